@@ -1,7 +1,7 @@
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo development)
 GOLANGCI_LINT ?= golangci-lint
 # Go's patterns pass over folders named testdata.
-PACKAGES = ./... ./testdata/demo
+PACKAGES = ./... ./testdata/demo ./testdata/sharedtest
 
 .PHONY: build run demo test race lint generate soak bench dist
 

@@ -9,10 +9,10 @@ import (
 
 	"citewatch/domain/format/pdf"
 	"citewatch/domain/format/pdf/pdftest"
-	"citewatch/domain/fulltext"
 	"citewatch/domain/paper"
 	"citewatch/domain/profile"
 	"citewatch/domain/source"
+	"citewatch/domain/source/fulltext"
 	"citewatch/jobs/jobstest"
 )
 

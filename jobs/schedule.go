@@ -9,15 +9,15 @@ import (
 
 	"citewatch/domain/account"
 	"citewatch/domain/alert"
-	"citewatch/domain/fulltext"
 	"citewatch/domain/library"
-	"citewatch/domain/lookup"
 	"citewatch/domain/outbox"
-	"citewatch/domain/poll"
+	"citewatch/domain/profile/upload"
 	"citewatch/domain/relevance"
 	"citewatch/domain/source"
+	"citewatch/domain/source/fulltext"
+	"citewatch/domain/source/lookup"
+	"citewatch/domain/source/poll"
 	"citewatch/domain/task"
-	"citewatch/domain/upload"
 )
 
 // The steps of a cycle, in order.

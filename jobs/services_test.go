@@ -8,10 +8,10 @@ import (
 	"testing"
 
 	"citewatch/domain/library"
-	"citewatch/domain/lookup"
 	"citewatch/domain/paper"
 	"citewatch/domain/postgres"
 	"citewatch/domain/profile"
+	"citewatch/domain/source/lookup"
 	"citewatch/jobs/jobstest"
 )
 

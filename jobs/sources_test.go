@@ -14,10 +14,10 @@ import (
 	"citewatch/domain/library"
 	"citewatch/domain/paper"
 	"citewatch/domain/postgres"
-	"citewatch/domain/sharedtest"
 	"citewatch/domain/source"
 	"citewatch/jobs/crawl"
 	"citewatch/jobs/jobstest"
+	"citewatch/testdata/sharedtest"
 )
 
 func preprint(number int, title string, categories ...string) jobstest.Preprint {

@@ -9,8 +9,8 @@ import (
 	"citewatch/domain/account"
 	"citewatch/domain/library"
 	"citewatch/domain/paper"
-	"citewatch/domain/poll"
 	"citewatch/domain/profile"
+	"citewatch/domain/source/poll"
 	"citewatch/jobs/jobstest"
 )
 

@@ -13,7 +13,7 @@ import (
 	"strconv"
 
 	"citewatch/domain/account"
-	"citewatch/domain/upload"
+	"citewatch/domain/profile/upload"
 	"citewatch/views/route"
 	"citewatch/views/words"
 )

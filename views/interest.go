@@ -2,11 +2,11 @@ package views
 
 import (
 	"citewatch/domain/library"
-	"citewatch/domain/lookup"
-	"citewatch/domain/poll"
 	"citewatch/domain/profile"
 	"citewatch/domain/search"
 	"citewatch/domain/source"
+	"citewatch/domain/source/lookup"
+	"citewatch/domain/source/poll"
 	"citewatch/views/words"
 )
 

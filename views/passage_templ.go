@@ -12,9 +12,9 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"strconv"
 
-	"citewatch/domain/period"
 	"citewatch/domain/profile"
 	"citewatch/domain/search"
+	"citewatch/domain/text/period"
 	"citewatch/views/route"
 	"citewatch/views/words"
 )

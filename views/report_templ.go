@@ -14,8 +14,8 @@ import (
 
 	"citewatch/domain/library"
 	"citewatch/domain/profile"
+	"citewatch/domain/profile/upload"
 	"citewatch/domain/relevance"
-	"citewatch/domain/upload"
 	"citewatch/views/route"
 	"citewatch/views/words"
 )

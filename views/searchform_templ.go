@@ -10,10 +10,10 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"citewatch/domain/discourse"
 	"citewatch/domain/query"
 	"citewatch/domain/search"
 	"citewatch/domain/source"
+	"citewatch/domain/text/discourse"
 	"citewatch/views/route"
 	"citewatch/views/words"
 )

@@ -12,8 +12,8 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"fmt"
 
-	"citewatch/domain/fulltext"
 	"citewatch/domain/source"
+	"citewatch/domain/source/fulltext"
 	"citewatch/views/route"
 	"citewatch/views/words"
 )

@@ -10,10 +10,10 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"citewatch/domain/discourse"
 	"citewatch/domain/library"
 	"citewatch/domain/profile"
 	"citewatch/domain/query"
+	"citewatch/domain/text/discourse"
 	"citewatch/views/route"
 )
 

@@ -10,9 +10,9 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"citewatch/domain/lookup"
 	"citewatch/domain/paper"
 	"citewatch/domain/source"
+	"citewatch/domain/source/lookup"
 	"citewatch/views/route"
 	"citewatch/views/words"
 )

@@ -14,7 +14,7 @@ import (
 	"citewatch/domain/library"
 	"citewatch/domain/paper"
 	"citewatch/domain/profile"
-	"citewatch/domain/reception"
+	"citewatch/domain/search/citesummary"
 	"citewatch/views/route"
 	"citewatch/views/words"
 )
@@ -25,7 +25,7 @@ type Work struct {
 	// Alert is set if the work was found for this user, and Interests are theirs that name it.
 	Alert      *alert.Alert
 	Interests  []profile.Interest
-	Remarks    []reception.Remark
+	Remarks    []citesummary.Remark
 	References []library.Paper
 	Citing     []Entry
 	Paging     Paging

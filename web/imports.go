@@ -12,7 +12,7 @@ import (
 
 	"citewatch/domain/invalid"
 	"citewatch/domain/profile"
-	"citewatch/domain/upload"
+	"citewatch/domain/profile/upload"
 	"citewatch/views"
 	"citewatch/views/route"
 )

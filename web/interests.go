@@ -7,9 +7,9 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"citewatch/domain/library"
-	"citewatch/domain/lookup"
-	"citewatch/domain/poll"
 	"citewatch/domain/profile"
+	"citewatch/domain/source/lookup"
+	"citewatch/domain/source/poll"
 	"citewatch/views"
 	"citewatch/views/route"
 )

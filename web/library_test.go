@@ -13,12 +13,12 @@ import (
 	"testing/iotest"
 
 	"citewatch/domain/account"
-	"citewatch/domain/belongings"
+	"citewatch/domain/account/userdata"
 	"citewatch/domain/format"
 	"citewatch/domain/library"
 	"citewatch/domain/paper"
 	"citewatch/domain/profile"
-	"citewatch/domain/upload"
+	"citewatch/domain/profile/upload"
 	"citewatch/web"
 	"citewatch/web/webtest"
 )
@@ -203,7 +203,7 @@ func TestAUserTakesTheirDataAndLeaves(t *testing.T) {
 	says(t, all.String(), "Zygote manuscript", "Eels at dusk", "leaves@example.org", "/lab", "!argon2", "!stays@", "!Neighbour")
 
 	says(t, visitor.Post("/settings/delete", "current", password).Prose(), "Your account is deleted")
-	tables, err := belongings.Tables(t.Context(), site.Pool)
+	tables, err := userdata.Tables(t.Context(), site.Pool)
 	site.Must(err)
 	var left bytes.Buffer
 	for _, table := range tables {

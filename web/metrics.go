@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"net/http"
 
-	"citewatch/domain/metrics"
 	"citewatch/domain/postgres"
+	"citewatch/domain/postgres/metrics"
 )
 
 // Metrics serves gauges for Prometheus. It asks for no sign-in, and so belongs on an address of its own.

@@ -4,12 +4,12 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"citewatch/domain/library"
-	"citewatch/domain/poll"
 	"citewatch/domain/profile"
 	"citewatch/domain/query"
 	"citewatch/domain/relevance"
 	"citewatch/domain/search"
 	"citewatch/domain/source"
+	"citewatch/domain/source/poll"
 	"citewatch/views"
 )
 

@@ -11,8 +11,8 @@ import (
 	"citewatch/domain/library"
 	"citewatch/domain/postgres"
 	"citewatch/domain/profile"
+	"citewatch/domain/profile/upload"
 	"citewatch/domain/relevance"
-	"citewatch/domain/upload"
 	"citewatch/views"
 )
 

@@ -14,7 +14,7 @@ import (
 	"citewatch/domain/account"
 	"citewatch/domain/invalid"
 	"citewatch/domain/postgres"
-	"citewatch/domain/upload"
+	"citewatch/domain/profile/upload"
 	"citewatch/views"
 )
 

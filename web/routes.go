@@ -7,8 +7,8 @@ import (
 	"github.com/labstack/echo/v4"
 	"github.com/labstack/echo/v4/middleware"
 
+	"citewatch/domain/profile/upload"
 	"citewatch/domain/task"
-	"citewatch/domain/upload"
 )
 
 const unsubscribeRoute = "/unsubscribe/:token"
@@ -125,7 +125,7 @@ func (s *server) routes(e *echo.Echo) {
 	get("/admin/users", admin, s.users)
 	post("/admin/users/invite", admin, s.invite)
 	post("/admin/users/:id/reset", admin, s.passwordLink)
-	post("/admin/users/:id/standing", admin, s.setStanding)
+	post("/admin/users/:id/standing", admin, s.setAccess)
 	post("/admin/settings", admin, s.saveRules)
 	post("/admin/works/:id/merge", admin, s.mergeWorks)
 	post("/admin/works/:id/split", admin, s.splitWork)

@@ -5,7 +5,6 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"citewatch/domain/discourse"
 	"citewatch/domain/invalid"
 	"citewatch/domain/library"
 	"citewatch/domain/paper"
@@ -13,6 +12,7 @@ import (
 	"citewatch/domain/query"
 	"citewatch/domain/search"
 	"citewatch/domain/source"
+	"citewatch/domain/text/discourse"
 	"citewatch/views"
 	"citewatch/views/route"
 )

@@ -10,9 +10,9 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"citewatch/domain/fulltext"
 	"citewatch/domain/postgres"
 	"citewatch/domain/source"
+	"citewatch/domain/source/fulltext"
 	"citewatch/views"
 	"citewatch/views/route"
 )

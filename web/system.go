@@ -8,9 +8,9 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/labstack/echo/v4"
 
-	"citewatch/domain/backup"
 	"citewatch/domain/library"
 	"citewatch/domain/postgres"
+	"citewatch/domain/postgres/backup"
 	"citewatch/domain/source"
 	"citewatch/domain/task"
 	"citewatch/views"

@@ -9,7 +9,6 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/labstack/echo/v4"
 
-	"citewatch/domain/discourse"
 	"citewatch/domain/library"
 	"citewatch/domain/paper"
 	"citewatch/domain/postgres"
@@ -17,6 +16,7 @@ import (
 	"citewatch/domain/query"
 	"citewatch/domain/search"
 	"citewatch/domain/text"
+	"citewatch/domain/text/discourse"
 	"citewatch/views"
 	"citewatch/views/route"
 )

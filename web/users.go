@@ -64,9 +64,9 @@ func (s *server) saveRules(c echo.Context) error {
 	return s.done(c, "/admin/users", "Saved.")
 }
 
-func (s *server) setStanding(c echo.Context) error {
-	standing := account.Standing{Admin: field(c, "admin") == "true", Disabled: field(c, "disabled") == "true"}
-	if err := account.SetStanding(ctx(c), s.Pool, pathID[account.UserID](c), standing); err != nil {
+func (s *server) setAccess(c echo.Context) error {
+	access := account.Access{Admin: field(c, "admin") == "true", Disabled: field(c, "disabled") == "true"}
+	if err := account.SetAccess(ctx(c), s.Pool, pathID[account.UserID](c), access); err != nil {
 		return s.showUsers(c, views.Users{}, err)
 	}
 	if pathID[account.UserID](c) == me(c).ID {

@@ -8,11 +8,11 @@ import (
 
 	"citewatch/domain/fate"
 	"citewatch/domain/library"
-	"citewatch/domain/lookup"
 	"citewatch/domain/novelty"
 	"citewatch/domain/paper"
 	"citewatch/domain/postgres"
 	"citewatch/domain/source"
+	"citewatch/domain/source/lookup"
 	"citewatch/views"
 	"citewatch/views/route"
 )

@@ -10,8 +10,8 @@ import (
 	"citewatch/domain/library"
 	"citewatch/domain/paper"
 	"citewatch/domain/profile"
-	"citewatch/domain/reception"
 	"citewatch/domain/relevance"
+	"citewatch/domain/search/citesummary"
 	"citewatch/views"
 	"citewatch/views/route"
 )
@@ -35,7 +35,7 @@ func (s *server) work(c echo.Context) (err error) {
 	if len(alerts) > 0 {
 		page.Alert = &alerts[0]
 	}
-	if page.Remarks, err = reception.Of(ctx(c), s.Pool, user.ID, page.Paper); err != nil {
+	if page.Remarks, err = citesummary.Of(ctx(c), s.Pool, user.ID, page.Paper); err != nil {
 		return err
 	}
 	if page.Versions, err = library.Publications(ctx(c), s.Pool, user.ID, id); err != nil {

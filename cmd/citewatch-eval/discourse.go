@@ -5,8 +5,8 @@ import (
 	"os"
 	"path/filepath"
 
-	"citewatch/domain/discourse"
 	"citewatch/domain/text"
+	"citewatch/domain/text/discourse"
 )
 
 type discourseTask struct {
@@ -81,7 +81,7 @@ func (set labelledSentences) figures(read func([]text.Token) discourse.Reading) 
 
 type trainCuesTask struct {
 	Path string `arg:"" help:"Labelled sentences, as the discourse task reads them." type:"path"`
-	Out  string `help:"The folder that the purpose's weights go in." type:"path" default:"domain/discourse/learned" placeholder:"DIR"`
+	Out  string `help:"The folder that the purpose's weights go in." type:"path" default:"domain/text/discourse/learned" placeholder:"DIR"`
 }
 
 func (t trainCuesTask) Run() error {

@@ -39,7 +39,7 @@ func (t filterTask) Run(ctx context.Context) error {
 		return err
 	}
 	return withRelevanceSet(ctx, t.Path, func(set relevanceSet) error {
-		r := replay{set, grades, relevance.NewTeacher(), make([][]string, len(set.topics))}
+		r := replay{set, grades, relevance.NewTrainer(), make([][]string, len(set.topics))}
 		if err := r.run(ctx, t.Appetite); err != nil {
 			return err
 		}
@@ -54,7 +54,7 @@ func (t filterTask) Run(ctx context.Context) error {
 type replay struct {
 	relevanceSet
 	grades    map[string]map[string]int
-	teacher   relevance.Teacher
+	trainer   relevance.Trainer
 	delivered [][]string // by topic
 }
 
@@ -92,7 +92,7 @@ func (r replay) week(ctx context.Context, week int) error {
 		// Each reader has a stream of their own, and so a past of their own.
 		past := r.papers(soFar)
 		slices.Reverse(past)
-		if err := r.teacher.Teach(ctx, r.pool, []profile.ID{t.profile}, relevance.Past{Papers: past, Recent: len(past), Weeks: float64(week + 1)}); err != nil {
+		if err := r.trainer.Train(ctx, r.pool, []profile.ID{t.profile}, relevance.Past{Papers: past, Recent: len(past), Weeks: float64(week + 1)}); err != nil {
 			return err
 		}
 		for _, paper := range r.papers(batch) {

@@ -8,7 +8,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"citewatch/domain/backup"
+	"citewatch/domain/postgres/backup"
 )
 
 type backupCommand struct {

@@ -11,7 +11,7 @@ import (
 
 	"citewatch/domain/citation"
 	"citewatch/domain/paper"
-	"citewatch/domain/sharedtest"
+	"citewatch/testdata/sharedtest"
 )
 
 // All references in this package's tests are invented.

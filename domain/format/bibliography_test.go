@@ -15,7 +15,7 @@ import (
 
 	"citewatch/domain/format/entry/entrytest"
 	"citewatch/domain/paper"
-	"citewatch/domain/sharedtest"
+	"citewatch/testdata/sharedtest"
 )
 
 var (

@@ -12,8 +12,8 @@ import (
 
 	"citewatch/domain/format/markup"
 	"citewatch/domain/paper"
-	"citewatch/domain/sharedtest"
 	"citewatch/domain/text"
+	"citewatch/testdata/sharedtest"
 )
 
 var (

@@ -53,9 +53,9 @@ func copyRows(ctx context.Context, tx pgx.Tx, table string, columns []string, ro
 	return err
 }
 
-// Tend refreshes the planner's statistics if the library has doubled since they were taken.
+// RefreshStatistics refreshes the planner's statistics if the library has doubled since they were taken.
 // Postgres would get to it in a minute or two, but a large import is slow by then.
-func Tend(ctx context.Context, db postgres.DB) error {
+func RefreshStatistics(ctx context.Context, db postgres.DB) error {
 	outgrown, err := postgres.Value[bool](ctx, db, `
 		SELECT papers > 2 * greatest(reltuples, 250) FROM library_size, pg_class WHERE oid = 'papers'::regclass`)
 	if err != nil || !outgrown {

@@ -10,9 +10,9 @@ import (
 	"citewatch/domain/account"
 	"citewatch/domain/invalid"
 	"citewatch/domain/library"
-	"citewatch/domain/lookup"
 	"citewatch/domain/paper"
 	"citewatch/domain/postgres"
+	"citewatch/domain/source/lookup"
 	"citewatch/domain/task"
 )
 

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"citewatch/domain/discourse"
 	"citewatch/domain/paper"
+	"citewatch/domain/text/discourse"
 )
 
 // Evidence is what a query found in one section of a paper.

@@ -8,7 +8,7 @@ import (
 	"citewatch/domain/format"
 	"citewatch/domain/paper"
 	"citewatch/domain/query"
-	"citewatch/domain/sharedtest"
+	"citewatch/testdata/sharedtest"
 )
 
 // BenchmarkMatching runs the index beside its baseline, trying every query on every paper.

@@ -7,9 +7,9 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"citewatch/domain/discourse"
 	"citewatch/domain/paper"
 	"citewatch/domain/query"
+	"citewatch/domain/text/discourse"
 )
 
 // shape spells a query with every bracket, and with stems for words.

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"citewatch/domain/discourse"
+	"citewatch/domain/text/discourse"
 )
 
 const purposeName = "purpose"

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"citewatch/domain/discourse"
 	"citewatch/domain/text"
+	"citewatch/domain/text/discourse"
 )
 
 // windowReach is how many words a window has on either side of its term, at most.

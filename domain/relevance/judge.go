@@ -77,7 +77,7 @@ func currentModel(ctx context.Context, db postgres.DB, id profile.ID) (model, er
 	if !errors.Is(err, postgres.ErrNotFound) {
 		return m, err
 	}
-	lessons, err := loadLessons(ctx, db, []profile.ID{id})
+	lessons, err := loadTrainingSets(ctx, db, []profile.ID{id})
 	if err != nil {
 		return m, err
 	}
@@ -88,7 +88,7 @@ func currentModel(ctx context.Context, db postgres.DB, id profile.ID) (model, er
 	if err != nil {
 		return m, err
 	}
-	models, err := NewTeacher().models(ctx, db, lessons, past)
+	models, err := NewTrainer().models(ctx, db, lessons, past)
 	if err != nil {
 		return m, err
 	}

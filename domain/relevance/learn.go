@@ -49,17 +49,17 @@ func Refresh(ctx context.Context, tx pgx.Tx) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	return len(profiles) > profilesAtOnce, NewTeacher().Teach(ctx, tx, profiles[:min(len(profiles), profilesAtOnce)], past)
+	return len(profiles) > profilesAtOnce, NewTrainer().Train(ctx, tx, profiles[:min(len(profiles), profilesAtOnce)], past)
 }
 
-// A Teacher makes models. It remembers the papers that it has read, so it must not outlive a change to them.
-type Teacher struct{ space *space }
+// A Trainer makes models. It remembers the papers that it has read, so it must not outlive a change to them.
+type Trainer struct{ space *space }
 
-// NewTeacher returns a Teacher that has read nothing yet.
-func NewTeacher() Teacher { return Teacher{newSpace()} }
+// NewTrainer returns a Trainer that has read nothing yet.
+func NewTrainer() Trainer { return Trainer{newSpace()} }
 
-// Teach makes and stores the models of some profiles.
-func (t Teacher) Teach(ctx context.Context, db postgres.DB, profiles []profile.ID, past Past) error {
+// Train makes and stores the models of some profiles.
+func (t Trainer) Train(ctx context.Context, db postgres.DB, profiles []profile.ID, past Past) error {
 	// Weighing changes the lessons' fingerprints, so it comes before reading them.
 	papers, err := postgres.Column[library.PaperID](ctx, db, `SELECT paper_id FROM examples WHERE profile_id = ANY ($1)`, profiles)
 	if err != nil {
@@ -68,7 +68,7 @@ func (t Teacher) Teach(ctx context.Context, db postgres.DB, profiles []profile.I
 	if err := weigh(ctx, db, t.space.lacking(append(papers, past.Papers...))); err != nil {
 		return err
 	}
-	lessons, err := loadLessons(ctx, db, profiles)
+	lessons, err := loadTrainingSets(ctx, db, profiles)
 	if err != nil {
 		return err
 	}
@@ -89,7 +89,7 @@ func (t Teacher) Teach(ctx context.Context, db postgres.DB, profiles []profile.I
 	return nil
 }
 
-func (t Teacher) models(ctx context.Context, db postgres.DB, lessons []lesson, past Past) ([]model, error) {
+func (t Trainer) models(ctx context.Context, db postgres.DB, lessons []trainingSet, past Past) ([]model, error) {
 	papers := slices.Clone(past.Papers)
 	for _, l := range lessons {
 		papers = append(append(papers, l.examples.wanted().papers()...), l.examples.unwanted().papers()...)
@@ -97,17 +97,17 @@ func (t Teacher) models(ctx context.Context, db postgres.DB, lessons []lesson, p
 	if err := t.space.load(ctx, db, papers); err != nil {
 		return nil, err
 	}
-	trainer := t.space.trainer(past)
+	fitter := t.space.fitter(past)
 	models := make([]model, len(lessons))
 	for i, l := range lessons {
-		models[i] = trainer.train(l)
+		models[i] = fitter.train(l)
 	}
 	return models, nil
 }
 
-// loadLessons reads fingerprints before examples, so that a rating made in between leaves its model outdated.
-func loadLessons(ctx context.Context, db postgres.DB, profiles []profile.ID) ([]lesson, error) {
-	lessons, err := postgres.All[lesson](ctx, db, `SELECT l.* FROM unnest($1::bigint[]) id, LATERAL (SELECT * FROM lessons WHERE profile_id = id OFFSET 0) l`, profiles)
+// loadTrainingSets reads fingerprints before examples, so that a rating made in between leaves its model outdated.
+func loadTrainingSets(ctx context.Context, db postgres.DB, profiles []profile.ID) ([]trainingSet, error) {
+	lessons, err := postgres.All[trainingSet](ctx, db, `SELECT l.* FROM unnest($1::bigint[]) id, LATERAL (SELECT * FROM lessons WHERE profile_id = id OFFSET 0) l`, profiles)
 	if err != nil {
 		return nil, fmt.Errorf("read what profiles have to learn: %w", err)
 	}

@@ -7,8 +7,8 @@ import (
 	"citewatch/domain/profile"
 )
 
-// A lesson is all that one profile's model is made from.
-type lesson struct {
+// A trainingSet is all that one profile's model is made from.
+type trainingSet struct {
 	ProfileID   profile.ID
 	Amount      float64
 	Appetite    Appetite
@@ -42,23 +42,23 @@ const (
 	subjectFeatures = 100
 )
 
-// A trainer makes models against one Past.
-type trainer struct {
+// A fitter makes models against one Past.
+type fitter struct {
 	*space
 	past     Past
 	postings postings
 	places   map[library.PaperID]int
 }
 
-func (s *space) trainer(past Past) trainer {
+func (s *space) fitter(past Past) fitter {
 	places := make(map[library.PaperID]int, len(past.Papers))
 	for place, id := range past.Papers {
 		places[id] = place
 	}
-	return trainer{s, past, s.postings(past.Papers), places}
+	return fitter{s, past, s.postings(past.Papers), places}
 }
 
-func (t trainer) train(l lesson) model {
+func (t fitter) train(l trainingSet) model {
 	struck := make([]feature, len(l.Struck))
 	for i, name := range l.Struck {
 		struck[i] = t.feature(name)
@@ -87,7 +87,7 @@ func (t trainer) train(l lesson) model {
 }
 
 // widen adds its neighbours to a subject, and returns how well they scored.
-func (t trainer) widen(subject blend, known examples, struck []feature) (wider blend, level float32) {
+func (t fitter) widen(subject blend, known examples, struck []feature) (wider blend, level float32) {
 	scores := t.postings.multiply(t.sum(subject, struck))
 	for _, e := range known {
 		if place, ok := t.places[e.PaperID]; ok {
@@ -110,7 +110,7 @@ func (t trainer) widen(subject blend, known examples, struck []feature) (wider b
 
 // scoresAsNew returns the scores that the past papers and the liked ones would get if they were new:
 // without what each gave the model itself.
-func (t trainer) scoresAsNew(weights vector, madeOf blend, known examples) (past, liked []float32) {
+func (t fitter) scoresAsNew(weights vector, madeOf blend, known examples) (past, liked []float32) {
 	past = t.postings.multiply(weights)
 	t.spread(weights, func(kept []float32) {
 		own := map[library.PaperID]float32{}

@@ -46,7 +46,7 @@ func SettingsOf(ctx context.Context, db postgres.DB, user account.UserID, id pro
 
 // Configure changes the settings of one of a user's profiles. They hold from the next news on.
 func Configure(ctx context.Context, db postgres.DB, user account.UserID, id profile.ID, s Settings) error {
-	if _, known := leeways[s.Appetite]; !known || s.Method != Default && s.Method != Classic {
+	if _, known := appetiteLimits[s.Appetite]; !known || s.Method != Default && s.Method != Classic {
 		return invalid.Input("Choose a method and a preference from the lists.")
 	}
 	if err := checkAmount(s.Amount); err != nil {

@@ -5,15 +5,15 @@ import (
 	"slices"
 )
 
-// A leeway is what an appetite allows.
-type leeway struct {
+// limits are what an appetite allows.
+type limits struct {
 	// margin is how far a suggestion must score above an ordinary paper, however thin the week.
 	margin float64
 	// least and most bound the factor by which ratings change the amount.
 	least, most float64
 }
 
-var leeways = map[Appetite]leeway{
+var appetiteLimits = map[Appetite]limits{
 	Broad:    {margin: 0.015, least: 1, most: 3},
 	Balanced: {margin: 0.025, least: 0.3, most: 2.5},
 	OnlyBest: {margin: 0.08, least: 0.2, most: 1},
@@ -35,8 +35,8 @@ const (
 
 // threshold returns the score that would have let the wanted amount of the recent papers through,
 // given the scores of the past papers and of the liked ones.
-func (l lesson) threshold(scores, liked []float32, past Past) float64 {
-	allowed := leeways[l.Appetite]
+func (l trainingSet) threshold(scores, liked []float32, past Past) float64 {
+	allowed := appetiteLimits[l.Appetite]
 	admitting := func(factor float64) float64 { return cutOff(scores[:past.Recent], factor*l.Amount*past.Weeks) }
 	earned := math.Pow(l.examples.precision()/usualPrecision, 1.5)
 	threshold := admitting(min(max(earned, allowed.least), allowed.most))

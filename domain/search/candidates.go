@@ -12,9 +12,9 @@ import (
 	"citewatch/domain/account"
 	"citewatch/domain/library"
 	"citewatch/domain/paper"
-	"citewatch/domain/period"
 	"citewatch/domain/postgres"
 	"citewatch/domain/query"
+	"citewatch/domain/text/period"
 )
 
 // A candidate is a paper that a passage may refer to.

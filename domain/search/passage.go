@@ -6,9 +6,9 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"citewatch/domain/period"
 	"citewatch/domain/query"
 	"citewatch/domain/text"
+	"citewatch/domain/text/period"
 )
 
 // MaxPassage is how many characters of a passage are read.

@@ -10,8 +10,8 @@ import (
 	"citewatch/domain/account"
 	"citewatch/domain/library"
 	"citewatch/domain/paper"
-	"citewatch/domain/period"
 	"citewatch/domain/postgres"
+	"citewatch/domain/text/period"
 )
 
 // A Shortlist is the outcome of stage one of finding a passage's source: the papers that fit its words and names best.

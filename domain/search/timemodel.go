@@ -3,7 +3,7 @@ package search
 import (
 	"math"
 
-	"citewatch/domain/period"
+	"citewatch/domain/text/period"
 )
 
 // feedbackPapers is how many of the best results a time model is estimated from.

@@ -11,7 +11,7 @@ import (
 	"citewatch/domain/library"
 	"citewatch/domain/paper"
 	"citewatch/domain/postgres"
-	"citewatch/domain/upload"
+	"citewatch/domain/profile/upload"
 )
 
 // FetchAuthor imports the works of an ORCID for a user. They come from OpenAlex, and so are public.

@@ -11,8 +11,8 @@ import (
 
 	"citewatch/domain/library"
 	"citewatch/domain/paper"
-	"citewatch/domain/poll"
 	"citewatch/domain/postgres"
+	"citewatch/domain/source/poll"
 	"citewatch/jobs/crawl/harvest"
 	"citewatch/jobs/crawl/openalex"
 )

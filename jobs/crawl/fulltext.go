@@ -11,9 +11,9 @@ import (
 
 	"citewatch/domain/format/jats"
 	"citewatch/domain/format/pdf"
-	"citewatch/domain/fulltext"
 	"citewatch/domain/paper"
 	"citewatch/domain/postgres"
+	"citewatch/domain/source/fulltext"
 	"citewatch/jobs/crawl/arxiv"
 	"citewatch/jobs/crawl/europepmc"
 	"citewatch/jobs/crawl/fetch"

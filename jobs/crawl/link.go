@@ -10,13 +10,13 @@ import (
 
 	"citewatch/domain/format/pdf"
 	"citewatch/domain/format/webpage"
-	"citewatch/domain/fulltext"
 	"citewatch/domain/library"
-	"citewatch/domain/lookup"
 	"citewatch/domain/paper"
-	"citewatch/domain/poll"
 	"citewatch/domain/postgres"
 	"citewatch/domain/profile"
+	"citewatch/domain/source/fulltext"
+	"citewatch/domain/source/lookup"
+	"citewatch/domain/source/poll"
 	"citewatch/jobs/crawl/fetch"
 )
 

@@ -10,13 +10,13 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"citewatch/domain/fulltext"
 	"citewatch/domain/library"
-	"citewatch/domain/lookup"
 	"citewatch/domain/paper"
 	"citewatch/domain/postgres"
+	"citewatch/domain/profile/upload"
 	"citewatch/domain/source"
-	"citewatch/domain/upload"
+	"citewatch/domain/source/fulltext"
+	"citewatch/domain/source/lookup"
 	"citewatch/jobs/crawl/fetch"
 	"citewatch/jobs/crawl/harvest"
 )

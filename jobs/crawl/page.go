@@ -11,9 +11,9 @@ import (
 
 	"citewatch/domain/format/feed"
 	"citewatch/domain/format/webpage"
-	"citewatch/domain/lookup"
 	"citewatch/domain/paper"
-	"citewatch/domain/poll"
+	"citewatch/domain/source/lookup"
+	"citewatch/domain/source/poll"
 	"citewatch/domain/text"
 	"citewatch/jobs/crawl/fetch"
 )

@@ -9,10 +9,10 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"citewatch/domain/paper"
-	"citewatch/domain/poll"
 	"citewatch/domain/postgres"
 	"citewatch/domain/profile"
 	"citewatch/domain/source"
+	"citewatch/domain/source/poll"
 	"citewatch/domain/text"
 	"citewatch/jobs/crawl/harvest"
 )

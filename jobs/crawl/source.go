@@ -9,12 +9,12 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"citewatch/domain/fulltext"
 	"citewatch/domain/library"
-	"citewatch/domain/lookup"
 	"citewatch/domain/paper"
 	"citewatch/domain/postgres"
 	"citewatch/domain/source"
+	"citewatch/domain/source/fulltext"
+	"citewatch/domain/source/lookup"
 	"citewatch/domain/text"
 	"citewatch/jobs/crawl/harvest"
 )
@@ -86,7 +86,7 @@ func (c *Crawler) readWindow(ctx context.Context, s source.Source, run source.Ru
 		if err := pgx.BeginFunc(ctx, c.pool, func(tx pgx.Tx) error { return storePage(ctx, tx, s, run, page) }); err != nil {
 			return err
 		}
-		if err := library.Tend(ctx, c.pool); err != nil {
+		if err := library.RefreshStatistics(ctx, c.pool); err != nil {
 			return err
 		}
 	}

@@ -8,8 +8,8 @@ import (
 	"citewatch/domain/account"
 	"citewatch/domain/library"
 	"citewatch/domain/paper"
-	"citewatch/domain/poll"
 	"citewatch/domain/profile"
+	"citewatch/domain/source/poll"
 )
 
 // The origins of records that no source delivered.

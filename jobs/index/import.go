@@ -14,9 +14,9 @@ import (
 
 	"citewatch/domain/format"
 	"citewatch/domain/library"
-	"citewatch/domain/lookup"
 	"citewatch/domain/paper"
 	"citewatch/domain/postgres"
+	"citewatch/domain/source/lookup"
 	"citewatch/domain/text"
 )
 
@@ -112,5 +112,5 @@ func (im *Import) store(ctx context.Context, d library.Delivery) error {
 			im.Stored(d.Items[i].Record, outcome.Work)
 		}
 	}
-	return library.Tend(ctx, im.DB)
+	return library.RefreshStatistics(ctx, im.DB)
 }

@@ -10,8 +10,8 @@ import (
 	"citewatch/domain/library"
 	"citewatch/domain/postgres"
 	"citewatch/domain/profile"
-	"citewatch/domain/topic"
-	"citewatch/domain/upload"
+	"citewatch/domain/profile/topic"
+	"citewatch/domain/profile/upload"
 )
 
 // ownPapers names the profile that tracks the citations of a user's own papers.

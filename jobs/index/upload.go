@@ -13,11 +13,11 @@ import (
 
 	"citewatch/domain/format"
 	"citewatch/domain/library"
-	"citewatch/domain/lookup"
 	"citewatch/domain/paper"
 	"citewatch/domain/postgres"
+	"citewatch/domain/profile/upload"
+	"citewatch/domain/source/lookup"
 	"citewatch/domain/text"
-	"citewatch/domain/upload"
 )
 
 // Upload carries a user's import on from wherever it is. What it stores is private to them.
@@ -98,7 +98,7 @@ func readUpload(ctx context.Context, db postgres.DB, u upload.Upload, file uploa
 			return err
 		}
 		position += len(some)
-		if err := library.Tend(ctx, db); err != nil {
+		if err := library.RefreshStatistics(ctx, db); err != nil {
 			return err
 		}
 	}

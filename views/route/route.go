@@ -9,9 +9,9 @@ import (
 	"citewatch/domain/alert"
 	"citewatch/domain/library"
 	"citewatch/domain/profile"
+	"citewatch/domain/profile/upload"
 	"citewatch/domain/relevance"
 	"citewatch/domain/source"
-	"citewatch/domain/upload"
 )
 
 // Filters is the page of the settings for repeats and languages.

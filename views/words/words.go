@@ -9,9 +9,9 @@ import (
 	"time"
 
 	"citewatch/domain/account"
-	"citewatch/domain/discourse"
 	"citewatch/domain/format/tex"
 	"citewatch/domain/library"
+	"citewatch/domain/text/discourse"
 )
 
 // Number writes n with thousands separators.

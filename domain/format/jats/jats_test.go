@@ -8,7 +8,7 @@ import (
 
 	"citewatch/domain/format/jats"
 	"citewatch/domain/paper"
-	"citewatch/domain/sharedtest"
+	"citewatch/testdata/sharedtest"
 )
 
 func contents(t testing.TB, path string) []byte {

@@ -13,7 +13,7 @@ import (
 	"citewatch/domain/format/pdf"
 	"citewatch/domain/format/pdf/pdftest"
 	"citewatch/domain/paper"
-	"citewatch/domain/sharedtest"
+	"citewatch/testdata/sharedtest"
 )
 
 func TestMain(m *testing.M) {

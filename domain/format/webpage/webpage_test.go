@@ -12,7 +12,7 @@ import (
 
 	"citewatch/domain/format/webpage"
 	"citewatch/domain/paper"
-	"citewatch/domain/sharedtest"
+	"citewatch/testdata/sharedtest"
 )
 
 // All pages written out in these tests are invented.

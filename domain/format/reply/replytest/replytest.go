@@ -9,7 +9,7 @@ import (
 
 	"citewatch/domain/format/reply"
 	"citewatch/domain/paper"
-	"citewatch/domain/sharedtest"
+	"citewatch/testdata/sharedtest"
 )
 
 // Recorded returns a real reply such as "pubmed/esearch.json", and skips the test if it is not installed.

@@ -9,21 +9,21 @@ import (
 	"citewatch/domain/postgres"
 )
 
-// A Standing is what the admins have decided about a user. A disabled user cannot sign in and gets no mail.
-type Standing struct{ Admin, Disabled bool }
+// Access is what the admins have decided about a user. A disabled user cannot sign in and gets no mail.
+type Access struct{ Admin, Disabled bool }
 
-// SetStanding changes a user's standing, unless that would leave nobody to manage the installation.
-func SetStanding(ctx context.Context, db postgres.DB, id UserID, s Standing) error {
+// SetAccess changes a user's access, unless that would leave nobody to manage the installation.
+func SetAccess(ctx context.Context, db postgres.DB, id UserID, a Access) error {
 	return pgx.BeginFunc(ctx, db, func(tx pgx.Tx) error {
 		// Locking them all keeps two admins from removing each other at once.
 		admins, err := postgres.Column[UserID](ctx, tx, `SELECT id FROM users WHERE admin AND NOT disabled ORDER BY id FOR NO KEY UPDATE`)
 		if err != nil {
 			return err
 		}
-		if len(admins) == 1 && admins[0] == id && (!s.Admin || s.Disabled) {
+		if len(admins) == 1 && admins[0] == id && (!a.Admin || a.Disabled) {
 			return invalid.Input("That would leave no admin. Make someone else one first.")
 		}
-		return postgres.Change(ctx, tx, `UPDATE users SET admin = $2, disabled = $3 WHERE id = $1`, id, s.Admin, s.Disabled)
+		return postgres.Change(ctx, tx, `UPDATE users SET admin = $2, disabled = $3 WHERE id = $1`, id, a.Admin, a.Disabled)
 	})
 }
 

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"testing"
 
-	"citewatch/domain/discourse"
 	"citewatch/domain/text"
+	"citewatch/domain/text/discourse"
 )
 
 // All sentences here are invented.

@@ -10,8 +10,8 @@ import (
 
 	"citewatch/domain/format"
 	"citewatch/domain/library"
-	"citewatch/domain/sharedtest"
-	"citewatch/domain/topic"
+	"citewatch/domain/profile/topic"
+	"citewatch/testdata/sharedtest"
 )
 
 // A shelf is a library whose papers' true subjects are known.

@@ -1,5 +1,5 @@
-// Package reception sums a work up in the words of the papers that cite it.
-package reception
+// Package citesummary sums a work up in the words of the papers that cite it.
+package citesummary
 
 import (
 	"cmp"
@@ -10,12 +10,12 @@ import (
 	"slices"
 
 	"citewatch/domain/account"
-	"citewatch/domain/discourse"
 	"citewatch/domain/library"
 	"citewatch/domain/novelty"
 	"citewatch/domain/paper"
 	"citewatch/domain/postgres"
 	"citewatch/domain/text"
+	"citewatch/domain/text/discourse"
 )
 
 // A Remark is a sentence in which a paper cites the work.

@@ -1,5 +1,5 @@
-// Package belongings gathers all that is one user's, to hand it over or to delete it.
-package belongings
+// Package userdata gathers all that is one user's, to hand it over or to delete it.
+package userdata
 
 import (
 	"context"
@@ -66,7 +66,7 @@ func Delete(ctx context.Context, db postgres.DB, user account.User) error {
 		if err := library.Lock(ctx, tx); err != nil {
 			return err
 		}
-		if err := account.SetStanding(ctx, tx, user.ID, account.Standing{Disabled: true}); err != nil {
+		if err := account.SetAccess(ctx, tx, user.ID, account.Access{Disabled: true}); err != nil {
 			return err
 		}
 		tables, err := Tables(ctx, tx)

@@ -1,4 +1,4 @@
-package reception_test
+package citesummary_test
 
 import (
 	"fmt"
@@ -12,7 +12,7 @@ import (
 	"citewatch/domain/paper"
 	"citewatch/domain/postgres"
 	"citewatch/domain/postgres/pgtest"
-	"citewatch/domain/reception"
+	"citewatch/domain/search/citesummary"
 )
 
 // All sentences here are invented.
@@ -39,7 +39,7 @@ func TestOf(t *testing.T) {
 	work, err := library.Get(t.Context(), db, library.Public, store(library.Public, paper.Record{Title: "Otters protect kelp", DOI: "10.5555/kelp"}))
 	must(err)
 	remembered := func(viewer account.UserID) (lines []string) {
-		remarks, err := reception.Of(t.Context(), db, viewer, work)
+		remarks, err := citesummary.Of(t.Context(), db, viewer, work)
 		must(err)
 		for _, r := range remarks {
 			lines = append(lines, fmt.Sprintf("%s compares=%t criticises=%t", r.Sentence, r.Compares, r.Criticises))

@@ -7,7 +7,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"citewatch/domain/belongings"
+	"citewatch/domain/account/userdata"
 	"citewatch/domain/format/export"
 	"citewatch/domain/library"
 	"citewatch/domain/profile"
@@ -21,7 +21,7 @@ func (s *server) downloadData(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	works, err := belongings.Works(ctx(c), s.Pool, user)
+	works, err := userdata.Works(ctx(c), s.Pool, user)
 	if err != nil {
 		return err
 	}
@@ -29,7 +29,7 @@ func (s *server) downloadData(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	tables, err := belongings.Tables(ctx(c), s.Pool)
+	tables, err := userdata.Tables(ctx(c), s.Pool)
 	if err != nil {
 		return err
 	}
@@ -61,7 +61,7 @@ func (s *server) downloadData(c echo.Context) error {
 func (s *server) deleteAccount(c echo.Context) error {
 	err := s.checkPassword(c)
 	if err == nil {
-		err = belongings.Delete(ctx(c), s.Pool, me(c))
+		err = userdata.Delete(ctx(c), s.Pool, me(c))
 	}
 	if err != nil {
 		return s.showSettings(c, views.Settings{Schedule: me(c).Schedule, Email: me(c).Email}, err)

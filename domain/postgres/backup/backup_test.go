@@ -15,9 +15,9 @@ import (
 	"github.com/pressly/goose/v3"
 
 	"citewatch/domain/account"
-	"citewatch/domain/backup"
 	"citewatch/domain/paper"
 	"citewatch/domain/postgres"
+	"citewatch/domain/postgres/backup"
 	"citewatch/domain/postgres/pgtest"
 	"citewatch/domain/profile"
 	"citewatch/jobs/jobstest"

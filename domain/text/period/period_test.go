@@ -5,8 +5,8 @@ import (
 	"testing"
 
 	"citewatch/domain/paper"
-	"citewatch/domain/period"
 	"citewatch/domain/text"
+	"citewatch/domain/text/period"
 )
 
 var readings = map[string]string{
