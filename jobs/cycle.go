@@ -4,58 +4,88 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
+	"github.com/jackc/pgx/v5"
+
+	"citewatch/domain/library"
+	"citewatch/domain/match"
 	"citewatch/domain/postgres"
+	"citewatch/domain/profile"
 	"citewatch/domain/task"
 )
 
 // Cycle crawls, matches and mails now, whatever the schedules say. It waits for its jobs,
 // whoever works them, but not for their retries. Some process must have started the workers.
 func (w Workers) Cycle(ctx context.Context) error {
-	phases := [][]step{matching, mailing}
-	queues := []string{task.UploadQueue, task.MatchQueue, task.MailQueue}
+	c := cycle{Workers: w, started: time.Now(), queues: []string{task.UploadQueue, task.MatchQueue, task.MailQueue, task.AccountMailQueue}}
+	phases := []func(context.Context) error{c.phase(importing), c.match, c.log, c.phase(mailing)}
 	if w.Crawler != nil {
+		c.queues = append(c.queues, task.HarvestQueue, task.PollQueue, task.CitationQueue, task.LookupQueue, task.FullTextQueue)
 		// Matching comes before reading too, because the likely matches are read first.
-		phases = [][]step{crawling, lookingUp, matching, reading, matching, mailing}
-		queues = append(queues, task.HarvestQueue, task.PollQueue, task.CitationQueue, task.LookupQueue, task.FullTextQueue)
+		phases = []func(context.Context) error{c.phase(crawling), c.phase(lookingUp), c.phase(importing), c.match, c.phase(reading), c.match, c.log, c.phase(mailing)}
 	}
-	// Earlier jobs may belong to a process that died. The cycle's own do the same work, and take turns with any that are alive.
-	earlier, err := postgres.Value[int64](ctx, w.Pool, `SELECT coalesce(max(id), 0) FROM river_job`)
-	if err != nil {
-		return err
-	}
-	for _, steps := range phases {
-		if err := w.enqueue(ctx, true, steps...); err != nil {
-			return err
-		}
-		if err := w.await(ctx, earlier, queues); err != nil {
+	for _, phase := range phases {
+		if err := phase(ctx); err != nil {
 			return err
 		}
 	}
-	failures, err := postgres.Column[string](ctx, w.Pool, `
-		SELECT DISTINCT kind || ': ' || (errors[1]->>'error') FROM river_job WHERE id > $1 AND state <> 'completed' AND cardinality(errors) > 0`, earlier)
-	for _, failure := range failures {
-		err = errors.Join(err, fmt.Errorf("the job %s", failure))
-	}
-	return err
+	return c.failures(ctx)
 }
 
-func (w Workers) await(ctx context.Context, earlier int64, queues []string) error {
-	for {
-		if err := w.enqueue(ctx, false, task.RescueOrphans); err != nil {
+// A cycle waits for the jobs of some queues. Those that were running before it started may belong to a
+// process that died, so it does not wait for them: its own do the same work, and take turns with any that are alive.
+type cycle struct {
+	Workers
+	started time.Time
+	queues  []string
+}
+
+func (c *cycle) phase(steps []step) func(context.Context) error {
+	return func(ctx context.Context) error {
+		if err := c.enqueue(ctx, true, steps...); err != nil {
 			return err
 		}
-		busy, err := postgres.Value[bool](ctx, w.Pool, `
-			SELECT EXISTS (SELECT FROM river_job WHERE id > $1 AND queue = ANY ($2) AND (state = 'running' OR state = 'available' AND errors IS NULL))`,
-			earlier, queues)
+		return c.await(ctx)
+	}
+}
+
+func (c *cycle) match(ctx context.Context) error {
+	if err := library.FinishIndexing(ctx, c.Pool); err != nil {
+		return err
+	}
+	return match.All(ctx, c.Pool)
+}
+
+func (c *cycle) log(ctx context.Context) error { return profile.LogRuns(ctx, c.Pool, true) }
+
+func (c *cycle) await(ctx context.Context) error {
+	for {
+		busy, err := postgres.Transact(ctx, c.Pool, func(tx pgx.Tx) (bool, error) {
+			if err := task.RescueOrphans(ctx, tx, false); err != nil {
+				return false, err
+			}
+			return task.Busy(ctx, tx, c.queues, c.started)
+		})
 		if err != nil || !busy {
 			return err
 		}
-		select {
-		case <-ctx.Done():
-			return ctx.Err()
-		case <-time.After(50 * time.Millisecond):
+		if err := task.Sleep(ctx, 50*time.Millisecond); err != nil {
+			return err
 		}
 	}
+}
+
+func (c *cycle) failures(ctx context.Context) error {
+	failed, err := postgres.Transact(ctx, c.Pool, func(tx pgx.Tx) ([]task.Job, error) { return task.FailedSince(ctx, tx, c.started) })
+	var messages []string
+	for _, job := range failed {
+		messages = append(messages, job.Kind+": "+job.Error)
+	}
+	slices.Sort(messages)
+	for _, message := range slices.Compact(messages) {
+		err = errors.Join(err, fmt.Errorf("the job %s", message))
+	}
+	return err
 }

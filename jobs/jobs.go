@@ -15,6 +15,9 @@ import (
 	"github.com/riverqueue/river/riverdriver/riverpgxv5"
 
 	"citewatch/domain/account"
+	"citewatch/domain/delivery"
+	"citewatch/domain/library"
+	"citewatch/domain/match"
 	"citewatch/domain/postgres"
 	"citewatch/domain/profile"
 	"citewatch/domain/profile/upload"
@@ -23,7 +26,6 @@ import (
 	"citewatch/jobs/crawl"
 	"citewatch/jobs/deliver"
 	"citewatch/jobs/index"
-	"citewatch/jobs/match"
 )
 
 // Workers is all that the jobs need.
@@ -39,17 +41,22 @@ type Workers struct {
 // Start works the queues until stop is called. Stopping interrupts the jobs, which go on where they were when next started.
 func (w Workers) Start(ctx context.Context) (stop func() error, err error) {
 	workers := river.NewWorkers()
-	queues := map[string]river.QueueConfig{task.IndexQueue: {MaxWorkers: 1}, task.MatchQueue: {MaxWorkers: 1}, task.MailQueue: {MaxWorkers: 3},
-		task.UploadQueue: {MaxWorkers: 2}}
+	queues := map[string]river.QueueConfig{task.IndexQueue: {MaxWorkers: 2}, task.UploadQueue: {MaxWorkers: 2}, task.MatchQueue: {MaxWorkers: match.SharesAtOnce},
+		task.MailQueue: {MaxWorkers: 3}, task.AccountMailQueue: {MaxWorkers: 2}}
+	sender := &deliver.Sender{Pool: w.Pool, Log: w.Log, Mailer: w.Mailer, BaseURL: w.BaseURL}
+	add(workers, w.Log, func(ctx context.Context, _ task.FinishIndexing) error { return library.FinishIndexing(ctx, w.Pool) })
 	add(workers, w.Log, func(ctx context.Context, _ task.Reindex) error { return index.Reindex(ctx, w.Pool, func() {}) })
 	add(workers, w.Log, func(ctx context.Context, t task.Upload) error {
 		return index.Upload(ctx, w.Pool, upload.ID(t.UploadID))
 	})
-	add(workers, w.Log, func(ctx context.Context, _ task.Match) error { return match.All(ctx, w.Pool) })
-	add(workers, w.Log, func(ctx context.Context, t task.Digest) error {
-		return deliver.Digest(ctx, w.Pool, w.BaseURL, account.UserID(t.UserID))
+	add(workers, w.Log, func(ctx context.Context, _ task.Match) error { return match.Start(ctx, w.Pool) })
+	add(workers, w.Log, func(ctx context.Context, t task.MatchShare) error {
+		return match.Run(ctx, w.Pool, match.ShareID(t.ShareID))
 	})
-	add(workers, w.Log, func(ctx context.Context, t task.Send) error { return w.Mailer.Send(ctx, w.Pool, w.Log, t.MessageID) })
+	add(workers, w.Log, func(ctx context.Context, t task.Digest) error {
+		return delivery.OpenDigest(ctx, w.Pool, account.UserID(t.UserID), t.Now)
+	})
+	add(workers, w.Log, func(ctx context.Context, t task.Send) error { return sender.Send(ctx, t.MessageID) })
 	if c := w.Crawler; c != nil {
 		maps.Copy(queues, map[string]river.QueueConfig{task.HarvestQueue: {MaxWorkers: 4}, task.PollQueue: {MaxWorkers: 6},
 			task.CitationQueue: {MaxWorkers: 1}, task.LookupQueue: {MaxWorkers: 1}, task.FullTextQueue: {MaxWorkers: 1}})
@@ -65,7 +72,7 @@ func (w Workers) Start(ctx context.Context) (stop func() error, err error) {
 
 	client, err := river.NewClient(riverpgxv5.New(w.Pool), &river.Config{
 		ID: postgres.NameOf(w.Pool), Workers: workers, Queues: queues, JobTimeout: jobTimeout, RescueStuckJobsAfter: jobTimeout + time.Hour,
-		FetchCooldown: 20 * time.Millisecond, FetchPollInterval: 500 * time.Millisecond,
+		FetchCooldown: 20 * time.Millisecond, FetchPollInterval: pollInterval,
 		Logger: slog.New(slog.DiscardHandler), // failures are logged below, in the product's own words
 	})
 	if err == nil {
@@ -76,6 +83,9 @@ func (w Workers) Start(ctx context.Context) (stop func() error, err error) {
 	}
 	return func() error { return client.StopAndCancel(context.WithoutCancel(ctx)) }, nil
 }
+
+// pollInterval matters only for retries, since Postgres tells the workers of each new job.
+const pollInterval = 15 * time.Second
 
 // jobTimeout is generous because every long job commits as it goes, and resumes.
 const jobTimeout = 3 * time.Hour
@@ -96,7 +106,7 @@ type step func(ctx context.Context, tx pgx.Tx, everything bool) error
 func (w Workers) enqueue(ctx context.Context, everything bool, steps ...step) error {
 	var failures []error
 	for _, s := range steps {
-		failures = append(failures, pgx.BeginFunc(ctx, w.Pool, func(tx pgx.Tx) error { return s(ctx, tx, everything) }))
+		failures = append(failures, postgres.InTx(ctx, w.Pool, func(tx pgx.Tx) error { return s(ctx, tx, everything) }))
 	}
 	return errors.Join(failures...)
 }

@@ -19,8 +19,8 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"citewatch/domain/account"
-	"citewatch/domain/alert"
-	"citewatch/domain/outbox"
+	"citewatch/domain/delivery"
+	"citewatch/domain/inbox"
 	"citewatch/domain/paper"
 	"citewatch/jobs/deliver"
 	"citewatch/jobs/jobstest"
@@ -35,7 +35,7 @@ func TestARefusedDigestIsSentOnceUnderOneMessageID(t *testing.T) {
 	w.News(eels)
 	w.Mail.RefuseNext(451, smtp.EnhancedCode{4, 3, 0})
 	w.Run()
-	if status := w.Alerts(user)[eels.Title].Status; status != alert.Pending {
+	if status := w.Alerts(user)[eels.Title].Status; status != inbox.Pending {
 		t.Fatalf("before the server accepted it, the alert is %s", status)
 	}
 
@@ -44,7 +44,7 @@ func TestARefusedDigestIsSentOnceUnderOneMessageID(t *testing.T) {
 	if id := accepted.Header.Get("Message-ID"); id == "" || id != refused.Header.Get("Message-ID") {
 		t.Errorf("the Message-ID changed from %q to %q", refused.Header.Get("Message-ID"), id)
 	}
-	if status := w.Alerts(user)[eels.Title].Status; status != alert.Sent {
+	if status := w.Alerts(user)[eels.Title].Status; status != inbox.Sent {
 		t.Errorf("after the server accepted it, the alert is %s", status)
 	}
 	w.Run()
@@ -103,7 +103,7 @@ func TestTheSchedulerKeepsToEachCadence(t *testing.T) {
 	if after, err := account.Get(t.Context(), w.Pool, daily.ID); err != nil || !after.NextDigestAt.After(time.Now()) {
 		t.Errorf("the next daily digest is at %v (%v)", after.NextDigestAt, err)
 	}
-	if status := w.Alerts(eager)["Eels again"].Status; status != alert.Pending {
+	if status := w.Alerts(eager)["Eels again"].Status; status != inbox.Pending {
 		t.Errorf("the second immediate alert is %s within the hour", status)
 	}
 }
@@ -128,11 +128,11 @@ func TestOnlyARefusalOfTheRecipientPausesAnAddress(t *testing.T) {
 	w := jobstest.New(t)
 	user := w.Reader(reader, keywords("eel"))
 	w.News(eels)
-	state := func() (bounce string, waiting []outbox.Waiting) {
+	state := func() (bounce string, waiting []delivery.Delivery) {
 		w.Run()
 		now, err := account.Get(t.Context(), w.Pool, user.ID)
 		w.Must(err)
-		waiting, err = outbox.List(t.Context(), w.Pool)
+		waiting, err = delivery.Outbox(t.Context(), w.Pool)
 		w.Must(err)
 		return now.Bounce, waiting
 	}
@@ -163,7 +163,9 @@ func TestMistakenMailSettingsAreExplained(t *testing.T) {
 	defer untrusted.Close()
 	closed := httptest.NewServer(nil)
 	closed.Close()
-	w.Must(pgx.BeginFunc(t.Context(), w.Pool, func(tx pgx.Tx) error { return outbox.Add(t.Context(), tx, outbox.Message{Recipient: reader}) }))
+	w.Must(pgx.BeginFunc(t.Context(), w.Pool, func(tx pgx.Tx) error {
+		return delivery.AddAccountMail(t.Context(), tx, delivery.Message{Recipient: reader})
+	}))
 
 	for address, advice := range map[string]string{
 		strings.Replace(w.Mail.URL, "smtp:", "smtps:", 1):          "use smtp:// rather than smtps://",
@@ -173,8 +175,8 @@ func TestMistakenMailSettingsAreExplained(t *testing.T) {
 	} {
 		mailer, err := deliver.NewMailer(address, "alerts@citewatch.test", "")
 		w.Must(err)
-		w.Must(mailer.Send(t.Context(), w.Pool, w.Log, 1))
-		waiting, err := outbox.List(t.Context(), w.Pool)
+		w.Must((&deliver.Sender{Pool: w.Pool, Log: w.Log, Mailer: mailer}).Send(t.Context(), 1))
+		waiting, err := delivery.Outbox(t.Context(), w.Pool)
 		w.Must(err)
 		says(t, waiting[0].Error, advice, "!letmein")
 	}

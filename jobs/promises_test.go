@@ -6,10 +6,11 @@ import (
 	"testing"
 
 	"citewatch/domain/account"
-	"citewatch/domain/alert"
+	"citewatch/domain/inbox"
 	"citewatch/domain/library"
 	"citewatch/domain/paper"
 	"citewatch/domain/profile"
+	"citewatch/domain/profile/edit"
 	"citewatch/jobs/jobstest"
 )
 
@@ -58,7 +59,7 @@ func TestEveryHitIsDeliveredHoweverLongTheList(t *testing.T) {
 	says(t, digest.Text, "One puffin", "and 60 more")
 	alerts := w.Alerts(user)
 	for _, p := range papers {
-		if alerts[p.Title].Status != alert.Sent {
+		if alerts[p.Title].Status != inbox.Sent {
 			t.Fatalf("%s is %q", p.Title, alerts[p.Title].Status)
 		}
 	}
@@ -126,7 +127,7 @@ func TestARepeatIsHeldBackUnlessItIsAHit(t *testing.T) {
 	w.News(reworded)
 	w.Run()
 
-	if held := w.Alerts(user)[reworded.Title]; held.Status != alert.Held || held.Repeats == nil {
+	if held := w.Alerts(user)[reworded.Title]; held.Status != inbox.Held || held.Repeats == nil {
 		t.Fatalf("the suggestion should be held back, naming what it repeats: %+v", held)
 	}
 	digest := w.Mail.Next()
@@ -234,7 +235,7 @@ func TestWhatWasSentOutlivesItsProfile(t *testing.T) {
 	w.News(paper.Record{Title: "Eels that were waiting", DOI: "10.5555/waiting"})
 	w.Run()
 
-	w.Must(profile.Delete(t.Context(), w.Pool, user.ID, id))
+	w.Must(edit.DeleteProfile(t.Context(), w.Pool, user.ID, id))
 	alerts := w.Alerts(user)
 	if len(alerts) != 1 || alerts["Eels that were sent"].Reasons[0].Query != "eel" {
 		t.Errorf("only the sent paper should be left, with its reason: %+v", alerts)

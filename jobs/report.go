@@ -16,12 +16,15 @@ type Report struct {
 // ReportSince counts what has happened since a moment, and names all that is failing now.
 func ReportSince(ctx context.Context, db postgres.DB, since time.Time) (Report, error) {
 	return postgres.One[Report](ctx, db, `
-		SELECT (SELECT count(*) FROM alerts WHERE created_at >= $1) AS alerts, (SELECT count(*) FROM digests WHERE sent_at >= $1) AS digests,
+		SELECT (SELECT count(*) FROM alerts WHERE created_at >= $1 AND listed AND state <> 'skipped') AS alerts, (SELECT count(*) FROM digests WHERE sent_at >= $1) AS digests,
 		ARRAY (
 			SELECT format('%s could not be read: %s', name, error) FROM sources WHERE error <> '' AND NOT paused
 			UNION ALL
 			SELECT DISTINCT format('%s could not be read: %s', CASE kind WHEN 'url' THEN value ELSE 'OpenAlex' END, error)
-			FROM polls JOIN interests ON id = interest_id WHERE error <> ''
+			FROM polls JOIN active_interests ON id = interest_id WHERE error <> ''
+			UNION ALL
+			SELECT format('The query of interest %s cannot be read, so it matches nothing. Its user has been asked to correct it.', id)
+			FROM active_interests WHERE unreadable_since IS NOT NULL
 			UNION ALL
 			(SELECT format('%s%s could not be looked up: %s', min(key), ' and ' || nullif(count(DISTINCT key) - 1, 0) || ' more', error)
 			 FROM lookups WHERE error <> '' AND user_id IS NOT NULL AND next_at IS NOT NULL GROUP BY error ORDER BY count(*) DESC LIMIT 20)

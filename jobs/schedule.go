@@ -5,19 +5,19 @@ import (
 	"errors"
 	"time"
 
-	"github.com/robfig/cron/v3"
-
 	"citewatch/domain/account"
-	"citewatch/domain/alert"
+	"citewatch/domain/delivery"
 	"citewatch/domain/library"
-	"citewatch/domain/outbox"
+	"citewatch/domain/match"
+	"citewatch/domain/profile"
 	"citewatch/domain/profile/upload"
-	"citewatch/domain/relevance"
 	"citewatch/domain/source"
 	"citewatch/domain/source/fulltext"
 	"citewatch/domain/source/lookup"
 	"citewatch/domain/source/poll"
 	"citewatch/domain/task"
+
+	"github.com/robfig/cron/v3"
 )
 
 // The steps of a cycle, in order.
@@ -25,9 +25,13 @@ var (
 	crawling  = []step{source.EnqueueDue, poll.EnqueueDue, source.EnqueueFollowUp}
 	lookingUp = []step{lookup.EnqueueDue}
 	reading   = []step{fulltext.EnqueueDue}
-	matching  = []step{upload.EnqueueDue, library.EnqueueUnfinished, relevance.EnqueueDue}
-	mailing   = []step{alert.LogRuns, outbox.EnqueueDue, alert.EnqueueDue}
+	importing = []step{upload.EnqueueDue, library.EnqueueUnfinished}
+	matching  = []step{match.EnqueueDue}
+	mailing   = []step{delivery.EnqueueOutbox, delivery.EnqueueDigests}
 )
+
+// DefaultTick is how often the scheduler looks for what is due.
+const DefaultTick = 20 * time.Second
 
 // Schedule starts whatever is due, now and at every tick, until stop is called. What is next
 // due is stored, so nothing is skipped during downtime, and any number of processes may tick.
@@ -38,14 +42,15 @@ func (w Workers) Schedule(ctx context.Context, tick time.Duration) (stop func())
 		}
 	}
 	startDue := func() {
-		for _, steps := range [][]step{{task.RescueOrphans}, crawling, lookingUp, reading, matching, mailing} {
+		for _, steps := range [][]step{{task.RescueOrphans}, crawling, lookingUp, reading, importing, matching, mailing} {
 			report(w.enqueue(ctx, false, steps...))
 		}
+		report(profile.LogRuns(ctx, w.Pool, false))
 	}
 	scheduler := cron.New(cron.WithChain(cron.SkipIfStillRunning(cron.DiscardLogger)))
 	scheduler.Schedule(cron.Every(tick), cron.FuncJob(startDue))
 	scheduler.Schedule(cron.Every(time.Hour), cron.FuncJob(func() {
-		report(errors.Join(account.Prune(ctx, w.Pool), source.Prune(ctx, w.Pool)))
+		report(errors.Join(account.Prune(ctx, w.Pool), source.Prune(ctx, w.Pool), match.Prune(ctx, w.Pool), match.HalveLargeShares(ctx, w.Pool)))
 	}))
 	startDue()
 	scheduler.Start()

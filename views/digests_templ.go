@@ -10,13 +10,13 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"citewatch/domain/alert"
+	"citewatch/domain/delivery"
 	"citewatch/views/route"
 	"citewatch/views/words"
 )
 
 // Digests lists a user's past digests.
-func Digests(digests []alert.Digest, paging Paging) templ.Component {
+func Digests(digests []delivery.Digest, paging Paging) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -158,7 +158,7 @@ func Digests(digests []alert.Digest, paging Paging) templ.Component {
 	})
 }
 
-func sentAt(d alert.Digest) templ.Component {
+func sentAt(d delivery.Digest) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -209,7 +209,7 @@ func sentAt(d alert.Digest) templ.Component {
 }
 
 // Digest shows all that a digest carried, however much of it the email had room for.
-func Digest(d alert.Digest, contents alert.Contents) templ.Component {
+func Digest(d delivery.Digest, contents delivery.Contents) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -3,7 +3,7 @@ package views
 import (
 	"fmt"
 
-	"citewatch/domain/alert"
+	"citewatch/domain/inbox"
 	"citewatch/domain/library"
 	"citewatch/domain/relevance"
 	"citewatch/domain/search"
@@ -14,7 +14,7 @@ import (
 type Entry struct {
 	library.Paper
 	whys   []words.Why
-	status alert.Status
+	status inbox.Status
 	rating *Rating // nil where no profile could learn from it
 }
 
@@ -40,11 +40,11 @@ func NeighbourEntries(neighbours []relevance.Neighbour) []Entry {
 		if n.Score.CCIDF > 0 {
 			likeness += ", with shared references"
 		}
-		return Entry{Paper: n.Paper, whys: []words.Why{{Sentence: words.Sentence{{Text: likeness}}, Likeness: &alert.Likeness{TFIDF: n.Score.TFIDF, CCIDF: n.Score.CCIDF}}}}
+		return Entry{Paper: n.Paper, whys: []words.Why{{Sentence: words.Sentence{{Text: likeness}}, Likeness: &inbox.Likeness{TFIDF: n.Score.TFIDF, CCIDF: n.Score.CCIDF}}}}
 	})
 }
 
-func alertEntry(a alert.Alert) Entry {
+func alertEntry(a inbox.Alert) Entry {
 	e := Entry{Paper: a.Paper, whys: words.Reasons(a), status: a.Status}
 	if a.Ratable() {
 		e.rating = &Rating{Work: a.WorkID, Given: a.Rating}

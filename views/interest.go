@@ -1,6 +1,8 @@
 package views
 
 import (
+	"strings"
+
 	"citewatch/domain/library"
 	"citewatch/domain/profile"
 	"citewatch/domain/search"
@@ -36,6 +38,9 @@ func (i Interest) busy() bool {
 
 // state is the zero state if there is nothing to report.
 func (i Interest) state() state {
+	if _, err := i.Query(); err != nil {
+		return state{"bad", "Cannot be read", words.Capital(strings.TrimSuffix(err.Error(), ".")) + ". It finds nothing until you correct it."}
+	}
 	switch unknown := i.Kind.AboutWork() && i.Work.ID == 0; {
 	case i.lookingUp():
 		return state{"", "Looking up", "The library does not have this paper yet."}
@@ -48,6 +53,14 @@ func (i Interest) state() state {
 	}
 	return state{}
 }
+
+func (i Interest) readable() bool {
+	_, err := i.Query()
+	return err == nil
+}
+
+// typed returns the interest as a user would type it.
+func (i Interest) typed() string { return i.Typed(i.Work) }
 
 // A Preview is what an interest would have found lately.
 type Preview struct {

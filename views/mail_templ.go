@@ -10,11 +10,11 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"citewatch/domain/outbox"
+	"citewatch/domain/delivery"
 	"citewatch/views/words"
 )
 
-func anyUntried(messages []outbox.Waiting) bool {
+func anyUntried(messages []delivery.Delivery) bool {
 	for _, message := range messages {
 		if message.Attempts == 0 {
 			return true
@@ -24,7 +24,7 @@ func anyUntried(messages []outbox.Waiting) bool {
 }
 
 // Mail is the admin's page on the outbox. tested is set after a test message has been queued.
-func Mail(messages []outbox.Waiting, bouncing int, tested bool) templ.Component {
+func Mail(messages []delivery.Delivery, bouncing int, tested bool) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -10,7 +10,7 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"citewatch/domain/alert"
+	"citewatch/domain/inbox"
 	"citewatch/domain/profile"
 	"citewatch/domain/relevance"
 	"citewatch/views/route"
@@ -26,8 +26,8 @@ type NearMisses struct {
 // CandidateEntries lists papers with what a profile makes of them, ready to be rated in it.
 func CandidateEntries(candidates []relevance.Candidate) []Entry {
 	return entries(candidates, func(c relevance.Candidate) Entry {
-		reason := alert.Suggested(c.Verdict, relevance.SpellingOf(c.Record()))
-		return Entry{Paper: c.Paper, whys: words.Reasons(alert.Alert{Reasons: []alert.Reason{reason}}),
+		reason := inbox.Suggested(c.Verdict, relevance.SpellingOf(c.Record()))
+		return Entry{Paper: c.Paper, whys: words.Reasons(inbox.Alert{Reasons: []inbox.Reason{reason}}),
 			rating: &Rating{Work: c.WorkID, Profile: c.Verdict.ProfileID}}
 	})
 }

@@ -12,8 +12,8 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"strconv"
 
+	"citewatch/domain/inbox"
 	"citewatch/domain/library"
-	"citewatch/domain/reading"
 	"citewatch/views/route"
 )
 
@@ -69,15 +69,15 @@ func MarkButtons(p library.Paper, back string) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = markButton(p, reading.Saved, p.Marks.Saved, "s", "Save", "✓ Saved").Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = markButton(p, inbox.Saved, p.Marks.Saved, "s", "Save", "✓ Saved").Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = markButton(p, reading.Read, p.Marks.Read, "m", "Mark as read", "✓ Read").Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = markButton(p, inbox.Read, p.Marks.Read, "m", "Mark as read", "✓ Read").Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = markButton(p, reading.Dismissed, p.Marks.Dismissed, "x", "Dismiss", "Dismissed · Undo").Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = markButton(p, inbox.Dismissed, p.Marks.Dismissed, "x", "Dismiss", "Dismissed · Undo").Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -90,7 +90,7 @@ func MarkButtons(p library.Paper, back string) templ.Component {
 }
 
 // The id lets htmx keep the focus on a button that it replaces.
-func markButton(p library.Paper, mark reading.Mark, on bool, key, offer, done string) templ.Component {
+func markButton(p library.Paper, mark inbox.Mark, on bool, key, offer, done string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -231,24 +231,24 @@ func listFooter(export string) templ.Component {
 	})
 }
 
-var markWording = map[reading.Mark]struct{ label, advice string }{
-	reading.Saved:     {"Saved", "Press Save under any paper to keep it here."},
-	reading.Read:      {"Read", "Press Mark as read under any paper to note it here."},
-	reading.Dismissed: {"Dismissed", "A paper that you dismiss leaves For you, and can be brought back from here."},
-	reading.Imported:  {"Imported", "The papers that you import are listed here, and are never emailed to you."},
+var markWording = map[inbox.Mark]struct{ label, advice string }{
+	inbox.Saved:     {"Saved", "Press Save under any paper to keep it here."},
+	inbox.Read:      {"Read", "Press Mark as read under any paper to note it here."},
+	inbox.Dismissed: {"Dismissed", "A paper that you dismiss leaves For you, and can be brought back from here."},
+	inbox.Imported:  {"Imported", "The papers that you import are listed here, and are never emailed to you."},
 }
 
-func markAddress(mark reading.Mark) string { return route.With("/saved", "list", string(mark)) }
+func markAddress(mark inbox.Mark) string { return route.With("/saved", "list", string(mark)) }
 
 func markTabs() (list []tab) {
-	for _, mark := range reading.Marks {
+	for _, mark := range inbox.Marks {
 		list = append(list, tab{markWording[mark].label, markAddress(mark)})
 	}
 	return list
 }
 
 // Marked lists the papers with one mark.
-func Marked(mark reading.Mark, list []Entry, paging Paging) templ.Component {
+func Marked(mark inbox.Mark, list []Entry, paging Paging) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

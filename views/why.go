@@ -3,41 +3,85 @@ package views
 import (
 	"fmt"
 
-	"citewatch/domain/fate"
+	"citewatch/domain/inbox"
+	"citewatch/domain/inbox/why"
 	"citewatch/domain/profile"
 	"citewatch/domain/relevance"
 )
 
-var causeHeadings = map[fate.Cause]string{
-	fate.Sent:           "It was sent",
-	fate.Sending:        "It is on its way",
-	fate.Waiting:        "It is waiting for your next digest",
-	fate.NoMail:         "You get no email",
-	fate.Held:           "It was held back as a repeat",
-	fate.Own:            "You already have it",
-	fate.Paused:         "Its profile is paused",
-	fate.WasPaused:      "Its profile was paused",
-	fate.OtherLanguage:  "It is in another language",
-	fate.BeforeInterest: "It arrived before your interest",
-	fate.WantedNow:      "It fits now, but did not when it came",
-	fate.BelowThreshold: "It is below the threshold",
-	fate.Unwanted:       "None of your interests fits it",
-	fate.Matching:       "It is being matched",
-	fate.History:        "It is history",
-	fate.NeverCrawled:   "It was never crawled",
+var outcomeHeadings = map[why.Outcome]string{
+	why.Sent:           "It was sent",
+	why.Sending:        "It is on its way",
+	why.Waiting:        "It is waiting for your next digest",
+	why.NoMail:         "You get no email",
+	why.Held:           "It was held back as a repeat",
+	why.Paused:         "Its profile is paused",
+	why.BeforeInterest: "It arrived before your interest",
+	why.SinceRating:    "It fits only since you rated a paper",
+	why.WantedNow:      "It fits now, but did not when it came",
+	why.RatedDown:      "You said that it is not for you",
+	why.BelowThreshold: "It is below the threshold",
+	why.Unwanted:       "None of your interests fits it",
+	why.Matching:       "It is being matched",
+	why.History:        "It is history",
+	why.NeverCrawled:   "It was never crawled",
 }
 
-var remedyWording = map[fate.Remedy]struct{ label, outcome string }{
-	fate.Send:         {"Treat it as news", "It counts as news for you now."},
-	fate.Resume:       {"Resume the profile and send it", "The profile is resumed."},
-	fate.ReadLanguage: {"I read this language too", "The language is added, and the paper counts as news for you now."},
-	fate.Release:      {"This was new to me: send it", "It will be in your next digest, and less like it will be held back."},
-	fate.Like:         {"More like this", RatingOutcome(relevance.MoreLikeThis)},
-	fate.MailNow:      {"Send the digest now", "Your digest is being sent."},
+// A wording is a heading and the sentence under it.
+type wording struct{ heading, sentence string }
+
+var knownWording = map[inbox.Cause]wording{
+	inbox.IsSeed:      {"You already have it", "It is one of your seeds, and those are never emailed."},
+	inbox.IsImported:  {"You already have it", "It is among your imports, and those are never emailed."},
+	inbox.IsDismissed: {"You dismissed it", "A paper that you have dismissed is not emailed. You can take that back above."},
+	inbox.IsRead:      {"You marked it as read", "A paper that you have read is not emailed. You can take that back above."},
+	inbox.IsKnown:     {"You said that you knew it", "A paper that you knew is not emailed. To take that back, say that it was new to you."},
+}
+
+// skippedWording has sentences that follow "On <date>".
+var skippedWording = map[inbox.Cause]wording{
+	inbox.IsSeed:        {"It was one of your seeds", "it was not emailed, because it was one of your seeds then."},
+	inbox.IsImported:    {"It was among your imports", "it was not emailed, because it was among your imports then."},
+	inbox.IsDismissed:   {"You had dismissed it", "it was not emailed, because you had dismissed it."},
+	inbox.IsRead:        {"You had marked it as read", "it was not emailed, because you had marked it as read."},
+	inbox.IsKnown:       {"You had said that you knew it", "it was not emailed, because you had said that you knew it."},
+	inbox.WhilePaused:   {"Its profile was paused", "it was listed but not emailed, because its profile was paused then."},
+	inbox.OtherLanguage: {"It is in another language", "it was left out, because it was not in one of the languages that you read."},
+	inbox.Liked:         {"You had already rated it", "it was not suggested, because you had already pressed “More like this” on it."},
+	inbox.Disliked:      {"You had said that it is not for you", "it was not suggested, because you had pressed “Not for me” on it."},
+	inbox.Unrecorded: {"It was listed but not emailed",
+		"either its profile was paused, or it was one of your seeds or imports. The release that found it did not note which."},
+}
+
+var droppedHeadings = map[inbox.DropCause]string{
+	inbox.Edited:         "It was dropped when you changed an interest",
+	inbox.Removed:        "It was dropped when you removed an interest",
+	inbox.ProfileDeleted: "It was dropped when you deleted its profile",
+}
+
+func (w Why) heading() string {
+	switch w.Outcome {
+	case why.Known:
+		return knownWording[w.Inbox.Known].heading
+	case why.Skipped:
+		return skippedWording[w.Inbox.Cause].heading
+	case why.Dropped:
+		return droppedHeadings[w.Inbox.Dropped.Cause]
+	}
+	return outcomeHeadings[w.Outcome]
+}
+
+var remedyWording = map[why.Remedy]struct{ label, outcome string }{
+	why.Send:         {"Treat it as news", "It counts as news for you now."},
+	why.Resume:       {"Resume the profile and send it", "The profile is resumed."},
+	why.ReadLanguage: {"I read this language too", "The language is added, and the paper counts as news for you now."},
+	why.Release:      {"This was new to me: send it", "It is no longer held back, and less like it will be."},
+	why.Like:         {"More like this", RatingOutcome(relevance.MoreLikeThis)},
+	why.MailNow:      {"Send the digest now", "Your digest is being sent."},
 }
 
 // RemedyOutcome says what a remedy has done.
-func RemedyOutcome(remedy fate.Remedy) string { return remedyWording[remedy].outcome }
+func RemedyOutcome(remedy why.Remedy) string { return remedyWording[remedy].outcome }
 
 func hitName(i profile.Interest) string {
 	if i.Kind == profile.Citation {

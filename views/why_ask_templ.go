@@ -123,7 +123,7 @@ func (a AskWhy) Page() templ.Component {
 					}
 					return nil
 				})
-				templ_7745c5c3_Err = live(fateID, route.AskWhy(a.Typed), a.lookingUp()).Render(templ.WithChildren(ctx, templ_7745c5c3_Var6), templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = live(answerID, route.AskWhy(a.Typed), a.lookingUp()).Render(templ.WithChildren(ctx, templ_7745c5c3_Var6), templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

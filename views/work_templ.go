@@ -10,7 +10,7 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"citewatch/domain/alert"
+	"citewatch/domain/inbox"
 	"citewatch/domain/library"
 	"citewatch/domain/paper"
 	"citewatch/domain/profile"
@@ -23,7 +23,7 @@ import (
 type Work struct {
 	library.Paper
 	// Alert is set if the work was found for this user, and Interests are theirs that name it.
-	Alert      *alert.Alert
+	Alert      *inbox.Alert
 	Interests  []profile.Interest
 	Remarks    []citesummary.Remark
 	References []library.Paper

@@ -3,7 +3,8 @@ package web
 import (
 	"github.com/labstack/echo/v4"
 
-	"citewatch/domain/alert"
+	"citewatch/domain/delivery"
+	"citewatch/domain/inbox"
 	"citewatch/domain/profile"
 	"citewatch/domain/source"
 	"citewatch/views"
@@ -12,15 +13,15 @@ import (
 func (s *server) forYou(c echo.Context) (err error) {
 	var page views.Alerts
 	if number(c, "page") <= 1 {
-		if page.Notices, err = alert.Notices(ctx(c), s.Pool, me(c).ID, 0); err != nil {
+		if page.Notices, err = inbox.Notices(ctx(c), s.Pool, me(c).ID, 0); err != nil {
 			return err
 		}
 	}
-	return s.showAlerts(c, page, alert.Filter{Statuses: alert.Shown, Undismissed: true})
+	return s.showAlerts(c, page, inbox.Filter{Statuses: inbox.Shown, Undismissed: true})
 }
 
 func (s *server) heldBack(c echo.Context) error {
-	return s.showAlerts(c, views.Alerts{Held: true}, alert.Filter{Statuses: []alert.Status{alert.Held}})
+	return s.showAlerts(c, views.Alerts{Held: true}, inbox.Filter{Statuses: []inbox.Status{inbox.Held}})
 }
 
 func (s *server) profilePapers(c echo.Context) error {
@@ -28,23 +29,23 @@ func (s *server) profilePapers(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return s.showAlerts(c, views.Alerts{Profile: p}, alert.Filter{Statuses: alert.Shown, Profile: p.ID, Undismissed: true})
+	return s.showAlerts(c, views.Alerts{Profile: p}, inbox.Filter{Statuses: inbox.Shown, Profile: p.ID, Undismissed: true})
 }
 
-func (s *server) showAlerts(c echo.Context, page views.Alerts, filter alert.Filter) (err error) {
+func (s *server) showAlerts(c echo.Context, page views.Alerts, filter inbox.Filter) (err error) {
 	user := me(c)
 	place, wanted := paging(c, pageSize)
-	if page.Alerts, place.Total, err = alert.List(ctx(c), s.Pool, user, filter, wanted); err != nil {
+	if page.Alerts, place.Total, err = inbox.List(ctx(c), s.Pool, user, filter, wanted); err != nil {
 		return err
 	}
 	page.Paging = place
 	if page.Profiles, err = profile.List(ctx(c), s.Pool, user.ID); err != nil {
 		return err
 	}
-	if page.Counts, err = alert.Count(ctx(c), s.Pool, user.ID); err != nil {
+	if page.Counts, err = inbox.Count(ctx(c), s.Pool, user.ID); err != nil {
 		return err
 	}
-	if page.Troubles, err = alert.Troubles(ctx(c), s.Pool, user.ID, source.Patience); err != nil {
+	if page.Troubles, err = delivery.Troubles(ctx(c), s.Pool, user.ID); err != nil {
 		return err
 	}
 	if page.Sources, err = source.List(ctx(c), s.Pool); err != nil {
@@ -55,7 +56,7 @@ func (s *server) showAlerts(c echo.Context, page views.Alerts, filter alert.Filt
 
 func (s *server) digests(c echo.Context) error {
 	place, wanted := paging(c, pageSize)
-	digests, total, err := alert.Digests(ctx(c), s.Pool, me(c).ID, wanted)
+	digests, total, err := delivery.Digests(ctx(c), s.Pool, me(c).ID, wanted)
 	if err != nil {
 		return err
 	}
@@ -64,11 +65,11 @@ func (s *server) digests(c echo.Context) error {
 }
 
 func (s *server) digest(c echo.Context) error {
-	digest, err := alert.GetDigest(ctx(c), s.Pool, me(c).ID, pathID[alert.DigestID](c))
+	digest, err := delivery.GetDigest(ctx(c), s.Pool, me(c).ID, pathID[inbox.DigestID](c))
 	if err != nil {
 		return err
 	}
-	contents, err := alert.ContentsOf(ctx(c), s.Pool, me(c), digest.ID)
+	contents, err := delivery.ContentsOf(ctx(c), s.Pool, me(c), digest.ID)
 	if err != nil {
 		return err
 	}

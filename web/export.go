@@ -8,13 +8,12 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"citewatch/domain/alert"
 	"citewatch/domain/format/export"
+	"citewatch/domain/inbox"
 	"citewatch/domain/invalid"
 	"citewatch/domain/library"
 	"citewatch/domain/profile"
 	"citewatch/domain/query"
-	"citewatch/domain/reading"
 	"citewatch/domain/search"
 	"citewatch/views"
 )
@@ -59,12 +58,12 @@ func (s *server) exportedList(c echo.Context, page *views.Export) (func(period) 
 		}
 		whose = "“" + p.Name + "”"
 	}
-	switch mark := reading.Mark(page.List); {
+	switch mark := inbox.Mark(page.List); {
 	case page.List == "alerts":
 		page.Title, page.Dates = "Everything found by "+whose, "Found"
 		return func(within period) ([]library.WorkID, error) {
-			alerts, _, err := alert.List(ctx(c), s.Pool, user, alert.Filter{Statuses: alert.Shown, Profile: page.Profile, From: within.from, Before: within.before}, library.Page{})
-			return worksOf(alerts, func(a alert.Alert) library.Paper { return a.Paper }), err
+			alerts, _, err := inbox.List(ctx(c), s.Pool, user, inbox.Filter{Statuses: inbox.Shown, Profile: page.Profile, From: within.from, Before: within.before}, library.Page{})
+			return worksOf(alerts, func(a inbox.Alert) library.Paper { return a.Paper }), err
 		}, nil
 	case page.List == "citing":
 		page.Title, page.Dates = "All that cites the papers tracked by "+whose, "Published"
@@ -78,10 +77,10 @@ func (s *server) exportedList(c echo.Context, page *views.Export) (func(period) 
 		}
 		page.Title = "Every result for " + query.Explain(request.Query)
 		return func(period) ([]library.WorkID, error) { return search.Works(ctx(c), s.Pool, user.ID, request) }, nil
-	case slices.Contains(reading.Marks, mark):
+	case slices.Contains(inbox.Marks, mark):
 		page.Title = "The papers that you have " + page.List
 		return func(period) ([]library.WorkID, error) {
-			papers, _, err := reading.List(ctx(c), s.Pool, user.ID, mark, library.Page{})
+			papers, _, err := inbox.Marked(ctx(c), s.Pool, user.ID, mark, library.Page{})
 			return worksOf(papers, func(p library.Paper) library.Paper { return p }), err
 		}, nil
 	}

@@ -10,7 +10,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"citewatch/domain/account"
-	"citewatch/domain/alert"
+	"citewatch/domain/inbox"
 	"citewatch/domain/library"
 	"citewatch/domain/profile"
 	"citewatch/views/route"
@@ -43,10 +43,10 @@ func (s *server) feed(c echo.Context) error {
 	if user.Disabled {
 		return echo.ErrNotFound
 	}
-	filter := alert.Filter{Statuses: alert.Shown, Profile: p.ID, From: new(time.Now().AddDate(0, 0, -feedDays))}
-	alerts, _, err := alert.List(ctx(c), s.Pool, user, filter, library.Page{})
+	filter := inbox.Filter{Statuses: inbox.Shown, Profile: p.ID, From: new(time.Now().AddDate(0, 0, -feedDays))}
+	alerts, _, err := inbox.List(ctx(c), s.Pool, user, filter, library.Page{})
 	if filter.From = nil; err == nil && len(alerts) < feedAtLeast {
-		alerts, _, err = alert.List(ctx(c), s.Pool, user, filter, library.Page{Size: feedAtLeast})
+		alerts, _, err = inbox.List(ctx(c), s.Pool, user, filter, library.Page{Size: feedAtLeast})
 	}
 	if err != nil {
 		return err
@@ -66,8 +66,8 @@ func (s *server) feed(c echo.Context) error {
 }
 
 // feedEntry gives only this profile's reasons, since a feed may be shared with others.
-func feedEntry(a alert.Alert, of profile.ID, base string) *feeds.AtomEntry {
-	own := alert.Alert{}
+func feedEntry(a inbox.Alert, of profile.ID, base string) *feeds.AtomEntry {
+	own := inbox.Alert{}
 	for _, reason := range a.Reasons {
 		if reason.ProfileID == of {
 			own.Reasons = append(own.Reasons, reason)

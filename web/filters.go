@@ -4,7 +4,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"citewatch/domain/account"
-	"citewatch/domain/alert"
+	"citewatch/domain/inbox"
 	"citewatch/domain/library"
 	"citewatch/domain/novelty"
 	"citewatch/domain/profile"
@@ -65,7 +65,7 @@ func (s *server) saveDetailsAreNews(c echo.Context) error {
 
 func (s *server) judgeNovelty(knew bool) echo.HandlerFunc {
 	return func(c echo.Context) error {
-		released, err := alert.JudgeNovelty(ctx(c), s.Pool, me(c).ID, pathID[library.WorkID](c), knew)
+		released, err := inbox.JudgeNovelty(ctx(c), s.Pool, me(c).ID, pathID[library.WorkID](c), knew)
 		if err != nil {
 			return err
 		}

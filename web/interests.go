@@ -2,12 +2,13 @@ package web
 
 import (
 	"fmt"
+	"slices"
 
-	"github.com/jackc/pgx/v5"
 	"github.com/labstack/echo/v4"
 
 	"citewatch/domain/library"
 	"citewatch/domain/profile"
+	"citewatch/domain/profile/edit"
 	"citewatch/domain/source/lookup"
 	"citewatch/domain/source/poll"
 	"citewatch/views"
@@ -16,6 +17,9 @@ import (
 
 // describe adds to each interest its work, and how its poll and look-up stand.
 func (s *server) describe(c echo.Context, interests []profile.Interest) ([]views.Interest, error) {
+	if len(interests) == 0 {
+		return nil, nil
+	}
 	works, err := profile.WorksOf(ctx(c), s.Pool, me(c).ID, interests)
 	if err != nil {
 		return nil, err
@@ -44,28 +48,55 @@ func (s *server) describe(c echo.Context, interests []profile.Interest) ([]views
 	return described, err
 }
 
-func (s *server) myInterest(c echo.Context) (profile.Interest, error) {
-	return profile.GetInterest(ctx(c), s.Pool, me(c).ID, pathID[profile.InterestID](c))
+// myVersions returns the versions of the interest in the address, the last first.
+func (s *server) myVersions(c echo.Context) ([]profile.Interest, error) {
+	return profile.Versions(ctx(c), s.Pool, me(c).ID, pathID[profile.InterestID](c))
 }
 
-func (s *server) interest(c echo.Context) error {
-	interest, err := s.myInterest(c)
+func (s *server) interest(c echo.Context) error { return s.showInterest(c, views.InterestPage{}) }
+
+func (s *server) showInterest(c echo.Context, page views.InterestPage) error {
+	versions, err := s.myVersions(c)
 	if err != nil {
 		return err
 	}
-	p, err := profile.Get(ctx(c), s.Pool, me(c).ID, interest.ProfileID)
+	if page.Profile, err = profile.Get(ctx(c), s.Pool, me(c).ID, versions[0].ProfileID); err != nil {
+		return err
+	}
+	if page.Versions, err = s.describe(c, versions); err != nil {
+		return err
+	}
+	if versions[0].Active() {
+		if page.Preview, err = s.preview(c, versions[0], pageSize); err != nil {
+			return err
+		}
+	}
+	return s.render(c, page.Page())
+}
+
+// editInterest saves what was typed, or goes back to an earlier version.
+func (s *server) editInterest(c echo.Context) error {
+	versions, err := s.myVersions(c)
 	if err != nil {
 		return err
 	}
-	described, err := s.describe(c, []profile.Interest{interest})
+	present := versions[0]
+	var draft profile.Draft
+	if at := slices.IndexFunc(versions, func(v profile.Interest) bool { return v.Version == number(c, "version") }); at >= 0 {
+		draft = versions[at].Draft
+	} else {
+		draft, err = profile.ParseDraft(present.Kind, field(c, "value"))
+	}
+	if err == nil {
+		err = edit.Update(ctx(c), s.Pool, me(c).ID, present.ID, draft)
+	}
+	if message, ok := refused(c, err); ok {
+		return s.showInterest(c, views.InterestPage{Typed: field(c, "value"), Problem: message})
+	}
 	if err != nil {
 		return err
 	}
-	preview, err := s.preview(c, interest, pageSize)
-	if err != nil {
-		return err
-	}
-	return s.render(c, views.InterestPage(p, described[0], preview))
+	return s.done(c, route.Interest(present.ID), "Saved. Papers that were waiting stay if the profile still wants them.")
 }
 
 func (s *server) checkInterest(c echo.Context) error {
@@ -78,7 +109,7 @@ func (s *server) checkInterest(c echo.Context) error {
 
 // chooseNamesake replaces an author's name with the one person whom the user means.
 func (s *server) chooseNamesake(c echo.Context) error {
-	name, err := s.myInterest(c)
+	name, err := profile.GetInterest(ctx(c), s.Pool, me(c).ID, pathID[profile.InterestID](c))
 	if err != nil {
 		return err
 	}
@@ -86,26 +117,31 @@ func (s *server) chooseNamesake(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	var added profile.InterestID
-	if err := pgx.BeginFunc(ctx(c), s.Pool, func(tx pgx.Tx) (err error) {
-		if err := profile.Remove(ctx(c), tx, me(c).ID, name.ID); err != nil {
-			return err
-		}
-		added, err = profile.Add(ctx(c), tx, me(c).ID, name.ProfileID, person)
-		return err
-	}); err != nil {
+	if err := edit.Update(ctx(c), s.Pool, me(c).ID, name.ID, person); err != nil {
 		return err
 	}
-	return redirect(c, route.Interest(added))
+	return redirect(c, route.Interest(name.ID))
 }
 
 func (s *server) removeInterest(c echo.Context) error {
-	interest, err := s.myInterest(c)
-	if err == nil {
-		err = profile.Remove(ctx(c), s.Pool, me(c).ID, interest.ID)
-	}
+	versions, err := s.myVersions(c)
 	if err != nil {
 		return err
 	}
-	return s.done(c, fmt.Sprint(route.Profile(interest.ProfileID), "#", interest.Kind), "The interest is removed.")
+	interest := versions[0]
+	if err := edit.Remove(ctx(c), s.Pool, me(c).ID, interest); err != nil {
+		return err
+	}
+	return redirect(c, route.With(route.Profile(interest.ProfileID), "removed", fmt.Sprint(interest.ID)))
+}
+
+func (s *server) restoreInterest(c echo.Context) error {
+	versions, err := s.myVersions(c)
+	if err != nil {
+		return err
+	}
+	if err := edit.Restore(ctx(c), s.Pool, me(c).ID, versions[0].ID); err != nil {
+		return err
+	}
+	return s.done(c, route.Profile(versions[0].ProfileID), "The interest is back, and what arrived meanwhile is being matched.")
 }

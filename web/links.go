@@ -7,7 +7,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"citewatch/domain/account"
-	"citewatch/domain/outbox"
+	"citewatch/domain/delivery"
 	"citewatch/domain/postgres"
 	"citewatch/domain/profile"
 	"citewatch/views"
@@ -26,7 +26,7 @@ func (s *server) mailLink(c echo.Context, link account.Link) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		return address, outbox.Add(ctx(c), tx, message)
+		return address, delivery.AddAccountMail(ctx(c), tx, message)
 	})
 }
 

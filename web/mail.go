@@ -5,7 +5,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"citewatch/domain/account"
-	"citewatch/domain/outbox"
+	"citewatch/domain/delivery"
 	"citewatch/views"
 	"citewatch/views/email"
 	"citewatch/views/words"
@@ -16,7 +16,7 @@ func (s *server) mailWarning(c echo.Context) string {
 	if c.Path() == "/admin/mail" {
 		return ""
 	}
-	if stuck, err := outbox.Stuck(ctx(c), s.Pool); err == nil && stuck > 0 {
+	if stuck, err := delivery.Stuck(ctx(c), s.Pool); err == nil && stuck > 0 {
 		return "The mail server has not accepted " + words.Count(stuck, "message") + "."
 	}
 	if bouncing, err := account.Bouncing(ctx(c), s.Pool); err == nil && bouncing > 0 && c.Path() == "/admin" {
@@ -26,7 +26,7 @@ func (s *server) mailWarning(c echo.Context) string {
 }
 
 func (s *server) mail(c echo.Context) error {
-	messages, err := outbox.List(ctx(c), s.Pool)
+	messages, err := delivery.Outbox(ctx(c), s.Pool)
 	if err != nil {
 		return err
 	}
@@ -40,7 +40,7 @@ func (s *server) mail(c echo.Context) error {
 func (s *server) testMail(c echo.Context) error {
 	message, err := email.Test(ctx(c), me(c).Email, s.BaseURL.String())
 	if err == nil {
-		err = pgx.BeginFunc(ctx(c), s.Pool, func(tx pgx.Tx) error { return outbox.Add(ctx(c), tx, message) })
+		err = pgx.BeginFunc(ctx(c), s.Pool, func(tx pgx.Tx) error { return delivery.AddAccountMail(ctx(c), tx, message) })
 	}
 	if err != nil {
 		return err
@@ -49,7 +49,7 @@ func (s *server) testMail(c echo.Context) error {
 }
 
 func (s *server) retryMail(c echo.Context) error {
-	if err := pgx.BeginFunc(ctx(c), s.Pool, func(tx pgx.Tx) error { return outbox.EnqueueDue(ctx(c), tx, true) }); err != nil {
+	if err := pgx.BeginFunc(ctx(c), s.Pool, func(tx pgx.Tx) error { return delivery.EnqueueOutbox(ctx(c), tx, true) }); err != nil {
 		return err
 	}
 	return s.done(c, "/admin/mail", "They are being tried now.")

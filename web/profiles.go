@@ -9,6 +9,7 @@ import (
 	"citewatch/domain/account"
 	"citewatch/domain/paper"
 	"citewatch/domain/profile"
+	"citewatch/domain/profile/edit"
 	"citewatch/domain/relevance"
 	"citewatch/domain/source"
 	"citewatch/views"
@@ -49,6 +50,14 @@ func (s *server) showProfile(c echo.Context, problem string) (err error) {
 		return err
 	}
 	if page.Members, err = s.describe(c, interests); err != nil {
+		return err
+	}
+	removed, err := profile.RecentlyRemoved(ctx(c), s.Pool, me(c).ID, page.ID)
+	if err != nil {
+		return err
+	}
+	page.JustRemoved = fieldID[profile.InterestID](c, "removed")
+	if page.Removed, err = s.describe(c, removed); err != nil {
 		return err
 	}
 	if page.Learned, err = relevance.LearnedBy(ctx(c), s.Pool, me(c).ID, page.ID); err != nil {
@@ -142,7 +151,7 @@ func (s *server) pauseProfile(paused bool) echo.HandlerFunc {
 }
 
 func (s *server) deleteProfile(c echo.Context) error {
-	if err := profile.Delete(ctx(c), s.Pool, me(c).ID, pathID[profile.ID](c)); err != nil {
+	if err := edit.DeleteProfile(ctx(c), s.Pool, me(c).ID, pathID[profile.ID](c)); err != nil {
 		return err
 	}
 	return s.done(c, "/profiles", "The profile is deleted.")

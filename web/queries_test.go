@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"testing"
 
+	"citewatch/domain/match"
 	"citewatch/domain/paper"
 	"citewatch/domain/profile"
-	"citewatch/jobs/match"
 	"citewatch/web/webtest"
 )
 

@@ -3,7 +3,7 @@ package web
 import (
 	"github.com/labstack/echo/v4"
 
-	"citewatch/domain/alert"
+	"citewatch/domain/delivery"
 	"citewatch/domain/library"
 	"citewatch/domain/profile"
 	"citewatch/domain/relevance"
@@ -25,7 +25,7 @@ func (s *server) rate(c echo.Context) error {
 // rateFromEmail acts only on a POST, since mail scanners open every link.
 func (s *server) rateFromEmail(c echo.Context) error {
 	page := views.EmailRating{Token: tidyParam(c, "token"), Asked: relevance.Rating(field(c, "rating")), Done: posted(c)}
-	user, found, err := alert.ByRatingToken(ctx(c), s.Pool, page.Token, fieldID[library.WorkID](c, "work"))
+	user, found, err := delivery.ByRatingToken(ctx(c), s.Pool, page.Token, fieldID[library.WorkID](c, "work"))
 	if err == nil && page.Done {
 		err = relevance.Rate(ctx(c), s.Pool, user.ID, 0, found.WorkID, page.Asked)
 	}

@@ -6,15 +6,15 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"citewatch/domain/inbox"
 	"citewatch/domain/library"
-	"citewatch/domain/reading"
 	"citewatch/views"
 )
 
 func (s *server) marked(c echo.Context) error {
-	mark := cmp.Or(reading.Mark(field(c, "list")), reading.Saved)
+	mark := cmp.Or(inbox.Mark(field(c, "list")), inbox.Saved)
 	place, wanted := paging(c, pageSize)
-	papers, total, err := reading.List(ctx(c), s.Pool, me(c).ID, mark, wanted)
+	papers, total, err := inbox.Marked(ctx(c), s.Pool, me(c).ID, mark, wanted)
 	if err != nil {
 		return err
 	}
@@ -23,14 +23,14 @@ func (s *server) marked(c echo.Context) error {
 }
 
 func (s *server) mark(c echo.Context) error {
-	mark, on := reading.Mark(cmp.Or(field(c, "mark"), field(c, "unmark"))), field(c, "mark") != ""
-	p, err := reading.Set(ctx(c), s.Pool, me(c).ID, pathID[library.WorkID](c), mark, on)
+	mark, on := inbox.Mark(cmp.Or(field(c, "mark"), field(c, "unmark"))), field(c, "mark") != ""
+	p, err := inbox.SetMark(ctx(c), s.Pool, me(c).ID, pathID[library.WorkID](c), mark, on)
 	switch back := localAddress(field(c, "back")); {
 	case err != nil:
 		return err
 	case isHTMX(c):
 		return s.render(c, views.MarkButtons(p, back))
-	case mark == reading.Dismissed && on:
+	case mark == inbox.Dismissed && on:
 		return s.done(c, back, "Dismissed. To undo that, open Saved and then Dismissed.")
 	default:
 		return redirect(c, fmt.Sprint(back, "#work-", p.WorkID))

@@ -8,6 +8,7 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/labstack/echo/v4"
 
+	"citewatch/domain/account"
 	"citewatch/domain/library"
 	"citewatch/domain/postgres"
 	"citewatch/domain/profile"
@@ -82,7 +83,10 @@ func (s *server) keepTopics(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	err = pgx.BeginFunc(ctx(c), s.Pool, func(tx pgx.Tx) (err error) {
+	err = postgres.InTx(ctx(c), s.Pool, func(tx pgx.Tx) (err error) {
+		if err := account.Lock(ctx(c), tx, me(c).ID); err != nil {
+			return err
+		}
 		var kept []profile.ID
 		for _, id := range u.ProfileIDs {
 			switch name := field(c, fmt.Sprint("name-", id)); {

@@ -7,7 +7,6 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"citewatch/domain/alert"
 	"citewatch/domain/format/export"
 	"citewatch/domain/profile"
 	"citewatch/views"
@@ -18,7 +17,7 @@ func (s *server) runLog(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	runs, err := alert.Runs(ctx(c), s.Pool, me(c).ID, p.ID)
+	runs, err := profile.Runs(ctx(c), s.Pool, me(c).ID, p.ID)
 	if err != nil {
 		return err
 	}

@@ -9,10 +9,12 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/labstack/echo/v4"
 
+	"citewatch/domain/account"
 	"citewatch/domain/library"
 	"citewatch/domain/paper"
 	"citewatch/domain/postgres"
 	"citewatch/domain/profile"
+	"citewatch/domain/profile/edit"
 	"citewatch/domain/query"
 	"citewatch/domain/search"
 	"citewatch/domain/text"
@@ -120,12 +122,15 @@ func (s *server) track(c echo.Context) error {
 		return s.showTrack(c, nil)
 	}
 	added, err := postgres.Transact(ctx(c), s.Pool, func(tx pgx.Tx) (_ profile.InterestID, err error) {
+		if err := account.Lock(ctx(c), tx, me(c).ID); err != nil {
+			return 0, err
+		}
 		if form.NewName != "" || form.Profile == 0 {
 			if form.Profile, err = profile.Named(ctx(c), tx, me(c).ID, form.NewName); err != nil {
 				return 0, err
 			}
 		}
-		return profile.Add(ctx(c), tx, me(c).ID, form.Profile, draft)
+		return edit.Add(ctx(c), tx, me(c).ID, form.Profile, draft)
 	})
 	if _, ok := refused(c, err); ok {
 		return s.showTrack(c, err)

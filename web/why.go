@@ -6,7 +6,7 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/labstack/echo/v4"
 
-	"citewatch/domain/fate"
+	"citewatch/domain/inbox/why"
 	"citewatch/domain/library"
 	"citewatch/domain/novelty"
 	"citewatch/domain/paper"
@@ -52,13 +52,13 @@ func (s *server) lookUpMissing(c echo.Context) error {
 
 func (s *server) why(c echo.Context) (err error) {
 	var page views.Why
-	if page.Fate, err = fate.Of(ctx(c), s.Pool, me(c), pathID[library.WorkID](c)); err != nil {
+	if page.Answer, err = why.Of(ctx(c), s.Pool, me(c), pathID[library.WorkID](c)); err != nil {
 		return err
 	}
 	if page.Novelty, err = novelty.Assess(ctx(c), s.Pool, me(c).ID, page.WorkID); err != nil {
 		return err
 	}
-	if page.Cause == fate.NeverCrawled {
+	if page.Outcome == why.NeverCrawled {
 		if page.Sources, err = source.List(ctx(c), s.Pool); err != nil {
 			return err
 		}
@@ -69,9 +69,9 @@ func (s *server) why(c echo.Context) (err error) {
 	return s.render(c, page.Page())
 }
 
-func (s *server) mend(c echo.Context) error {
-	work, remedy := pathID[library.WorkID](c), fate.Remedy(field(c, "remedy"))
-	if err := fate.Mend(ctx(c), s.Pool, me(c), work, remedy); err != nil {
+func (s *server) applyRemedy(c echo.Context) error {
+	work, remedy := pathID[library.WorkID](c), why.Remedy(field(c, "remedy"))
+	if err := why.Apply(ctx(c), s.Pool, me(c), work, remedy); err != nil {
 		return err
 	}
 	return s.done(c, route.Why(work), views.RemedyOutcome(remedy))

@@ -6,7 +6,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"citewatch/domain/alert"
+	"citewatch/domain/inbox"
 	"citewatch/domain/library"
 	"citewatch/domain/paper"
 	"citewatch/domain/profile"
@@ -28,7 +28,7 @@ func (s *server) work(c echo.Context) (err error) {
 	if page.Interests, err = profile.InterestsIn(ctx(c), s.Pool, user.ID, id); err != nil {
 		return err
 	}
-	alerts, _, err := alert.List(ctx(c), s.Pool, user, alert.Filter{Work: id}, library.Page{})
+	alerts, _, err := inbox.List(ctx(c), s.Pool, user, inbox.Filter{Work: id}, library.Page{})
 	if err != nil {
 		return err
 	}

@@ -10,9 +10,9 @@ import (
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"citewatch/domain/match"
 	"citewatch/domain/paper"
 	"citewatch/domain/postgres"
-	"citewatch/jobs/match"
 )
 
 type amountTask struct {
@@ -49,7 +49,7 @@ func (t amountTask) Run(ctx context.Context) error {
 			return err
 		}
 		weekly, err := postgres.Column[float64](ctx, pool, `
-			SELECT count(r.id)::float8 / $1 FROM profiles p LEFT JOIN reasons r ON r.profile_id = p.id GROUP BY p.id ORDER BY 1`, amountWeeks)
+			SELECT count(r.work_id)::float8 / $1 FROM profiles p LEFT JOIN reasons r ON r.profile_id = p.id GROUP BY p.id ORDER BY 1`, amountWeeks)
 		if err != nil {
 			return err
 		}

@@ -8,12 +8,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"citewatch/domain/library"
 	"citewatch/domain/paper"
-	"citewatch/domain/postgres"
 )
 
 type clusterTask struct{ input }
@@ -74,7 +72,7 @@ func groupCitations(ctx context.Context, pool *pgxpool.Pool, set string, citatio
 			record := paper.Record{Title: fmt.Sprint("Citing ", len(citing)+i), References: []paper.Reference{{Raw: c.Raw}}}
 			delivery.Items = append(delivery.Items, library.Item{Record: record})
 		}
-		outcomes, err := postgres.Transact(ctx, pool, func(tx pgx.Tx) ([]library.Outcome, error) { return library.Store(ctx, tx, delivery) })
+		outcomes, err := library.Store(ctx, pool, delivery, nil)
 		if err != nil {
 			return err
 		}

@@ -87,7 +87,9 @@ func (t topic) batch(week int) (batch, soFar []string) {
 
 func (r replay) week(ctx context.Context, week int) error {
 	var arrivals []library.Arrival
+	var profiles []profile.ID
 	for _, t := range r.topics {
+		profiles = append(profiles, t.profile)
 		batch, soFar := t.batch(week)
 		// Each reader has a stream of their own, and so a past of their own.
 		past := r.papers(soFar)
@@ -103,11 +105,7 @@ func (r replay) week(ctx context.Context, week int) error {
 	if err := postgres.Exec(ctx, r.pool, `ANALYZE ratings, models (profile_id), paper_vectors (paper_id)`); err != nil {
 		return err
 	}
-	var verdicts []relevance.Verdict
-	err := relevance.Suggest(ctx, r.pool, arrivals, func(some []relevance.Verdict) error {
-		verdicts = append(verdicts, some...)
-		return nil
-	})
+	verdicts, err := relevance.NewSuggester(arrivals).Suggest(ctx, r.pool, profiles)
 	if err != nil {
 		return err
 	}

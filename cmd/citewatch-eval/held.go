@@ -10,10 +10,11 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
-	"citewatch/domain/alert"
+	"citewatch/domain/inbox"
 	"citewatch/domain/library"
 	"citewatch/domain/novelty"
 	"citewatch/domain/paper"
+	"citewatch/domain/postgres"
 	"citewatch/domain/profile"
 )
 
@@ -121,16 +122,20 @@ func (t heldTask) readersOfTopics(set relevanceSet) ([]recipient, error) {
 }
 
 // receive records the reader's suggestions as the matcher would.
-func (r recipient) receive(ctx context.Context, pool *pgxpool.Pool, level novelty.Level) (alert.Counts, error) {
+func (r recipient) receive(ctx context.Context, pool *pgxpool.Pool, level novelty.Level) (inbox.Counts, error) {
 	if err := novelty.SetLevel(ctx, pool, r.user, level); err != nil {
-		return alert.Counts{}, err
+		return inbox.Counts{}, err
 	}
-	findings := make([]alert.Finding, len(r.suggested))
-	for i, work := range r.suggested {
-		findings[i] = alert.Finding{ProfileID: r.profile, WorkID: work, Reason: alert.Reason{Kind: profile.Seed, Likeness: &alert.Likeness{}}}
+	intake := &inbox.Intake{UserID: r.user}
+	for _, work := range r.suggested {
+		reason := inbox.Reason{Explanation: profile.Explanation{Kind: profile.Seed}, Likeness: &inbox.Likeness{}}
+		intake.Findings = append(intake.Findings, inbox.Finding{ProfileID: r.profile, WorkID: work, Reason: reason})
 	}
-	if err := pgx.BeginFunc(ctx, pool, func(tx pgx.Tx) error { return alert.Record(ctx, tx, findings) }); err != nil {
-		return alert.Counts{}, err
+	if err := inbox.Prepare(ctx, pool, novelty.NewChecker(r.suggested), []*inbox.Intake{intake}); err != nil {
+		return inbox.Counts{}, err
 	}
-	return alert.Count(ctx, pool, r.user)
+	if err := postgres.InTx(ctx, pool, func(tx pgx.Tx) error { return inbox.Receive(ctx, tx, []*inbox.Intake{intake}) }); err != nil {
+		return inbox.Counts{}, err
+	}
+	return inbox.Count(ctx, pool, r.user)
 }

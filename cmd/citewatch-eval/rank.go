@@ -12,9 +12,9 @@ import (
 	"slices"
 
 	"citewatch/domain/library"
+	"citewatch/domain/match"
 	"citewatch/domain/postgres"
 	"citewatch/domain/relevance"
-	"citewatch/jobs/match"
 )
 
 type rankTask struct {

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
 	"time"
 
 	"citewatch/domain/paper"
@@ -18,22 +19,32 @@ type speedTask struct {
 	News       int      `help:"The new papers to match." default:"2000"`
 	Profiles   int      `help:"The profiles to match them against." default:"10000"`
 	OpenSearch string   `name:"opensearch" placeholder:"URL" help:"A local OpenSearch, whose percolator is the baseline for keywords."`
+	Users      int      `help:"The seeded users of the benchmarks for clicks and for an idle minute." default:"200"`
 	Pages      bool     `negatable:"" default:"true" help:"Also time pages, with readers browsing during the matching."`
 	Growth     bool     `help:"Also match a day's papers with ten times the profiles, and with ten times the papers."`
 }
 
-// A benchmark returns rows of four cells: the work, our figure, the baseline's, and how they compare.
+// A benchmark reports its results as it has them.
 type benchmark struct {
 	name string
-	run  func(t speedTask, ctx context.Context, corpus []paper.Record) ([]string, error)
+	run  func(t speedTask, ctx context.Context, corpus []paper.Record) error
 }
 
 var benchmarks = []benchmark{
 	{"keywords", speedTask.keywords},
+	{"clicks", speedTask.clicking},
+	{"idle", speedTask.idling},
 	{"import", speedTask.importing},
 	{"match", speedTask.matching},
 	{"novelty", speedTask.findingRepeats},
 	{"search", speedTask.searching},
+}
+
+// report prints one result from a format with four cells between tabs: the work, our figure, the baseline's, and how they compare.
+// The work is printed last, since its width is not known beforehand.
+func report(format string, args ...any) {
+	cells := strings.Split(fmt.Sprintf(format, args...), "\t")
+	fmt.Printf("%-18s %-18s %-7s %s\n", cells[1], cells[2], cells[3], cells[0])
 }
 
 func (t speedTask) Run(ctx context.Context) error {
@@ -46,21 +57,20 @@ func (t speedTask) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	rows := []string{"work\tcitewatch\tbaseline\tratio"}
+	report("work\tcitewatch\tbaseline\tratio")
 	for _, b := range benchmarks {
 		if len(t.Only) > 0 && !slices.Contains(t.Only, b.name) {
 			continue
 		}
-		measured, err := b.run(t, ctx, corpus)
-		if err != nil {
+		if err := b.run(t, ctx, corpus); err != nil {
 			return fmt.Errorf("%s: %w", b.name, err)
 		}
-		rows = append(rows, measured...)
 	}
 	// The runtime keeps the address space that it has taken, so this is its peak.
 	var memory runtime.MemStats
 	runtime.ReadMemStats(&memory)
-	return printTable(append(rows, fmt.Sprintf("peak memory, with the corpus and without Postgres\t%d MB\t\t", memory.Sys>>20))...)
+	report("peak memory, with the corpus and without Postgres\t%d MB\t\t", memory.Sys>>20)
+	return nil
 }
 
 // timed returns the seconds that do takes.

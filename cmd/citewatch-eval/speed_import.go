@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"fmt"
 	"path/filepath"
 
 	"github.com/jackc/pgx/v5"
@@ -13,8 +12,8 @@ import (
 )
 
 // importing times the import of the corpus's file, until it is searchable, beside the least that Postgres could do with its records.
-func (t speedTask) importing(ctx context.Context, corpus []paper.Record) (rows []string, err error) {
-	err = withDatabase(ctx, func(pool *pgxpool.Pool) error {
+func (t speedTask) importing(ctx context.Context, corpus []paper.Record) error {
+	return withDatabase(ctx, func(pool *pgxpool.Pool) error {
 		bare, err := timed(func() error { return bareCopy(ctx, pool, corpus) })
 		if err != nil {
 			return err
@@ -23,10 +22,11 @@ func (t speedTask) importing(ctx context.Context, corpus []paper.Record) (rows [
 			_, err := importPapers(ctx, pool, filepath.Join(t.Path, "papers.jsonl"))
 			return err
 		})
-		rows = []string{fmt.Sprintf("importing %d papers, beside a COPY with a tsvector GIN index\t%.1f s\t%.1f s\t%.1f", len(corpus), ours, bare, ours/bare)}
+		if err == nil {
+			report("importing %d papers, beside a COPY with a tsvector GIN index\t%.1f s\t%.1f s\t%.1f", len(corpus), ours, bare, ours/bare)
+		}
 		return err
 	})
-	return rows, err
 }
 
 func bareCopy(ctx context.Context, pool *pgxpool.Pool, corpus []paper.Record) error {

@@ -1,178 +1,91 @@
 package main
 
 import (
-	"bytes"
 	"context"
-	"crypto/rand"
-	"encoding/json"
-	"errors"
 	"fmt"
-	"io"
-	"net/http"
 	"path/filepath"
-	"slices"
-	"strings"
 
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"citewatch/domain/library"
 	"citewatch/domain/paper"
-	"citewatch/domain/query"
+	"citewatch/domain/postgres"
+	"citewatch/domain/profile"
+	"citewatch/domain/profile/edit"
 )
 
-// keywords times stored queries against papers, text analysis included. Both sides are warm and use one thread for a batch.
-func (t speedTask) keywords(ctx context.Context, _ []paper.Record) ([]string, error) {
+// keywords times stored queries, each of another user, from the papers' arrival until their alerts are committed. Both sides are warm.
+func (t speedTask) keywords(ctx context.Context, corpus []paper.Record) error {
 	folder := filepath.Join(t.Path, "..", "..", "keywords")
+	stored, err := readPairs(filepath.Join(folder, "queries.tsv"))
+	if err != nil {
+		return err
+	}
 	_, queries, err := readQueries(filepath.Join(folder, "queries.tsv"))
 	if err != nil {
-		return nil, err
+		return err
 	}
 	papers, err := readPapers(filepath.Join(folder, "papers.jsonl"))
 	if err != nil {
-		return nil, err
+		return err
 	}
-	index := query.NewIndex(queries)
-	ours, matches, err := fastest(len(papers), func() (matches int, _ error) {
-		for _, p := range papers {
-			matches += len(index.Matching(query.Analyse(p)))
+	history, _, err := t.historyAndNews(corpus, smallLibrary)
+	if err != nil {
+		return err
+	}
+	var ours float64
+	var alerts int
+	if err := withDatabase(ctx, func(pool *pgxpool.Pool) (err error) {
+		b := matchBench{pool: pool}
+		if _, err := importRecords(ctx, pool, history, true); err != nil {
+			return err
 		}
-		return matches, nil
-	})
-	work := fmt.Sprintf("%d stored queries against %d papers (%d matches)", len(queries), len(papers), matches)
-	if t.OpenSearch == "" || err != nil {
-		return []string{fmt.Sprintf("%s\t%.0f papers/s\tnot run: give --opensearch\t", work, ours)}, err
-	}
-
-	p := percolator(strings.TrimSuffix(t.OpenSearch, "/") + "/citewatch-" + strings.ToLower(rand.Text()))
-	if err := p.store(ctx, queries); err != nil {
-		return nil, err
-	}
-	best, bestSize := 0.0, 0
-	for _, size := range []int{500, len(papers)} {
-		rate, found, failure := fastest(len(papers), func() (int, error) { return p.match(ctx, papers, size) })
-		if err = failure; err == nil && found != matches {
-			warn(fmt.Errorf("the percolator found %d matches, and citewatch %d", found, matches))
+		if err := addAskers(ctx, pool, stored); err != nil {
+			return err
 		}
-		if rate > best {
-			best, bestSize = rate, size
+		if b.news, err = importRecords(ctx, pool, papers, false); err != nil {
+			return err
 		}
+		if ours, err = fastest(len(papers), func() (float64, error) { return b.match(ctx, b.news) }); err != nil {
+			return err
+		}
+		alerts, err = postgres.Value[int](ctx, pool, `SELECT count(*) FROM alerts WHERE listed`)
+		return err
+	}); err != nil {
+		return err
 	}
-	return []string{fmt.Sprintf("%s, beside the percolator in batches of %d\t%.0f papers/s\t%.0f papers/s\t%.1f", work, bestSize, ours, best, ours/best)},
-		errors.Join(err, p.call(ctx, http.MethodDelete, "", "", &struct{}{}))
-}
-
-// fastest returns the best rate of a few rounds.
-func fastest(papers int, round func() (matches int, err error)) (rate float64, matches int, err error) {
-	for i := 0; i < 5 && err == nil; i++ {
-		var seconds float64
-		seconds, err = timed(func() (err error) { matches, err = round(); return err })
-		rate = max(rate, float64(papers)/seconds)
+	work := fmt.Sprintf("%d stored queries against %d papers, until %d alerts are committed", len(queries), len(papers), alerts)
+	if t.OpenSearch == "" {
+		report("%s; give --opensearch for the percolator\t%.0f papers/s\t\t", work, ours)
+		return nil
 	}
-	return rate, matches, err
-}
-
-// A percolator is the address of a throwaway index in a local OpenSearch.
-type percolator string
-
-const percolatorSettings = `{
-	"settings": {"number_of_replicas": 0, "analysis": {
-		"tokenizer": {"words": {"type": "pattern", "pattern": "[^\\p{L}\\p{N}]+"}},
-		"filter": {"stem": {"type": "stemmer", "language": "porter2"}, "start": {"type": "edge_ngram", "min_gram": 7, "max_gram": 7}},
-		"analyzer": {"stems": {"tokenizer": "words", "filter": ["lowercase", "asciifolding", "stem"]},
-		             "starts": {"tokenizer": "words", "filter": ["lowercase", "asciifolding", "start"]}}}},
-	"mappings": {"properties": {"query": {"type": "percolator"},
-		"title": {"type": "text", "analyzer": "stems", "fields": {"start": {"type": "text", "analyzer": "starts"}}},
-		"abstract": {"type": "text", "analyzer": "stems", "fields": {"start": {"type": "text", "analyzer": "starts"}}}}}}`
-
-func (p percolator) store(ctx context.Context, queries []query.Query) error {
-	var bulk strings.Builder
-	for _, q := range queries {
-		bulk.WriteString("{\"index\": {}}\n{\"query\": " + percolatorQuery(q) + "}\n")
-	}
-	var stored struct{ Errors bool }
-	err := errors.Join(p.call(ctx, http.MethodPut, "", percolatorSettings, &struct{}{}), p.call(ctx, http.MethodPost, "/_bulk?refresh=true", bulk.String(), &stored),
-		p.call(ctx, http.MethodPost, "/_forcemerge?max_num_segments=1", "", &struct{}{}), p.call(ctx, http.MethodPost, "/_refresh", "", &struct{}{}))
-	if stored.Errors {
-		return errors.New("OpenSearch refused some of the queries")
+	theirs, matches, err := timePercolator(ctx, t.OpenSearch, queries, papers)
+	if err == nil {
+		report("%s, beside the percolator's %d matches, which it does not write\t%.0f papers/s\t%.0f papers/s\t%.2f", work, matches, ours, theirs, ours/theirs)
 	}
 	return err
 }
 
-func percolatorQuery(q query.Query) string {
-	var must, mustNot, should []string
-	switch q := q.(type) {
-	case query.Phrase:
-		for _, section := range q.Sections() {
-			field, words := section.String(), q.Typed
-			if q.Prefix != "" {
-				field, words = field+".start", q.Prefix
-			}
-			should = append(should, fmt.Sprintf(`{"match_phrase": {%q: %q}}`, field, words))
-		}
-	case query.AnyOf:
-		for _, part := range q {
-			should = append(should, percolatorQuery(part))
-		}
-	case query.All:
-		for _, part := range q {
-			if excluded, ok := part.(query.Not); ok {
-				mustNot = append(mustNot, percolatorQuery(excluded.Query))
-			} else {
-				must = append(must, percolatorQuery(part))
-			}
+// addAskers adds a reader for each of the stored queries that can be read.
+func addAskers(ctx context.Context, pool *pgxpool.Pool, stored [][2]string) error {
+	readers, err := addReaders(ctx, pool, make([][]library.WorkID, len(stored)))
+	for i := 0; i < len(readers) && err == nil; i++ {
+		if draft, mistake := profile.ParseDraft(profile.Keywords, stored[i][1]); mistake == nil {
+			_, err = edit.Add(ctx, pool, readers[i].user, readers[i].profile, draft)
 		}
 	}
-	return fmt.Sprintf(`{"bool": {"must": [%s], "must_not": [%s], "should": [%s]}}`, strings.Join(must, ","), strings.Join(mustNot, ","), strings.Join(should, ","))
+	if err != nil {
+		return err
+	}
+	return postgres.Exec(ctx, pool, `VACUUM ANALYZE`)
 }
 
-func (p percolator) match(ctx context.Context, papers []paper.Record, batch int) (matches int, err error) {
-	type document struct {
-		Title    string `json:"title"`
-		Abstract string `json:"abstract"`
+// fastest returns the best rate of a few rounds, each of which returns its seconds.
+func fastest(papers int, round func() (float64, error)) (rate float64, err error) {
+	for i := 0; i < 5 && err == nil; i++ {
+		var seconds float64
+		seconds, err = round()
+		rate = max(rate, float64(papers)/seconds)
 	}
-	for some := range slices.Chunk(papers, batch) {
-		documents := make([]document, len(some))
-		for i, r := range some {
-			documents[i] = document{r.Title, r.Abstract}
-		}
-		list, err := json.Marshal(documents)
-		if err != nil {
-			return 0, err
-		}
-		var reply struct {
-			Hits struct {
-				Hits []struct {
-					Fields struct {
-						Slots []int `json:"_percolator_document_slot"`
-					}
-				}
-			}
-		}
-		if err := p.call(ctx, http.MethodPost, "/_search", fmt.Sprintf(
-			`{"size": 10000, "_source": false, "query": {"constant_score": {"filter": {"percolate": {"field": "query", "documents": %s}}}}}`, list), &reply); err != nil {
-			return 0, err
-		}
-		for _, hit := range reply.Hits.Hits {
-			matches += len(hit.Fields.Slots)
-		}
-	}
-	return matches, nil
-}
-
-func (p percolator) call(ctx context.Context, method, path, body string, reply any) error {
-	request, err := http.NewRequestWithContext(ctx, method, string(p)+path, strings.NewReader(body))
-	if err != nil {
-		return err
-	}
-	request.Header.Set("Content-Type", "application/json")
-	response, err := http.DefaultClient.Do(request)
-	if err != nil {
-		return err
-	}
-	defer response.Body.Close()
-	content, err := io.ReadAll(response.Body)
-	if err == nil && response.StatusCode != http.StatusOK {
-		err = fmt.Errorf("OpenSearch answers %s: %.300s", response.Status, bytes.TrimSpace(content))
-	}
-	if err != nil {
-		return err
-	}
-	return json.Unmarshal(content, reply)
+	return rate, err
 }

@@ -3,17 +3,17 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"citewatch/domain/library"
+	"citewatch/domain/match"
 	"citewatch/domain/paper"
 	"citewatch/domain/postgres"
-	"citewatch/domain/relevance"
-	"citewatch/jobs/match"
+	"citewatch/domain/profile"
 )
 
 const (
@@ -34,37 +34,41 @@ type matchBench struct {
 	profiles int
 }
 
-func (t speedTask) matching(ctx context.Context, corpus []paper.Record) (rows []string, err error) {
-	if t.News < 1 || t.News >= len(corpus) || t.Profiles < 1 {
-		return nil, errors.New("there must be profiles, new papers and earlier ones")
+// historyAndNews parts a corpus into its last papers, and at most some of those before them.
+func (t speedTask) historyAndNews(corpus []paper.Record, mostEarlier int) (history, news []paper.Record, err error) {
+	if t.News < 1 || t.News >= len(corpus) || t.Profiles < 1 || t.Users < 1 {
+		return nil, nil, errors.New("there must be profiles, new papers and earlier ones")
 	}
 	first := len(corpus) - t.News
-	err = withDatabase(ctx, func(pool *pgxpool.Pool) (err error) {
-		b := matchBench{pool: pool, history: corpus[max(0, first-t.Earlier):first], profiles: t.Profiles}
+	return corpus[max(0, first-min(t.Earlier, mostEarlier)):first], corpus[first:], nil
+}
+
+func (t speedTask) matching(ctx context.Context, corpus []paper.Record) error {
+	history, news, err := t.historyAndNews(corpus, t.Earlier)
+	if err != nil {
+		return err
+	}
+	return withDatabase(ctx, func(pool *pgxpool.Pool) (err error) {
+		b := matchBench{pool: pool, history: history, profiles: t.Profiles}
 		if b.works, err = seedLibrary(ctx, pool, b.history, t.Profiles); err != nil {
 			return err
 		}
-		if b.news, err = importRecords(ctx, pool, corpus[first:], false); err != nil {
+		if b.news, err = importRecords(ctx, pool, news, false); err != nil {
 			return err
 		}
-		if rows, err = b.speed(ctx); err == nil && t.Pages {
-			var pages []string
-			pages, err = b.pages(ctx)
-			rows = append(rows, pages...)
+		if err = b.speed(ctx); err == nil && t.Pages {
+			err = b.pages(ctx)
 		}
 		if err != nil || !t.Growth {
 			return err
 		}
-		grown, err := b.growth(ctx)
-		rows = append(rows, grown...)
-		return err
+		return b.growth(ctx)
 	})
-	return rows, err
 }
 
 // learn brings the models up to date with no news waiting, as the scheduler would have, and returns the seconds that took.
 func (b matchBench) learn(ctx context.Context) (float64, error) {
-	if err := postgres.Exec(ctx, b.pool, `UPDATE arrivals SET matched = true`); err != nil {
+	if err := postgres.Exec(ctx, b.pool, `UPDATE shares SET last_event_id = (SELECT coalesce(max(id), 0) FROM events)`); err != nil {
 		return 0, err
 	}
 	return timed(func() error { return match.All(ctx, b.pool) })
@@ -73,10 +77,12 @@ func (b matchBench) learn(ctx context.Context) (float64, error) {
 // arrive makes works news that no one has seen.
 func (b matchBench) arrive(ctx context.Context, works []library.WorkID) error {
 	return errors.Join(
-		postgres.Exec(ctx, b.pool, `TRUNCATE reasons, alerts CASCADE`),
+		postgres.Exec(ctx, b.pool, `TRUNCATE reasons, alerts, events`),
 		postgres.Exec(ctx, b.pool, `DELETE FROM paper_vectors WHERE paper_id = ANY ($1) AND paper_id NOT IN (SELECT paper_id FROM examples)`, works),
-		postgres.Exec(ctx, b.pool, `UPDATE arrivals SET matched = false, arrived_at = now() WHERE work_id = ANY ($1)`, works),
-		postgres.Exec(ctx, b.pool, `VACUUM ANALYZE papers, terms, paper_vectors, models, arrivals`))
+		postgres.Exec(ctx, b.pool, `
+			WITH again AS (UPDATE arrivals SET arrived_at = now() WHERE work_id = ANY ($1) RETURNING work_id)
+			INSERT INTO events (work_id, cause) SELECT work_id, 'arrived' FROM again ORDER BY work_id`, works),
+		postgres.Exec(ctx, b.pool, `VACUUM ANALYZE papers, terms, paper_vectors, models, arrivals, events`))
 }
 
 // match returns the seconds that it takes to turn works into alerts.
@@ -87,61 +93,52 @@ func (b matchBench) match(ctx context.Context, works []library.WorkID) (float64,
 	return timed(func() error { return match.All(ctx, b.pool) })
 }
 
-// score returns the seconds that it takes to score and explain the news, without writing alerts.
-func (b matchBench) score(ctx context.Context) (float64, error) {
+// matchAsOneShare is match with all readers in one share.
+func (b matchBench) matchAsOneShare(ctx context.Context) (float64, error) {
+	id, err := postgres.Value[match.ShareID](ctx, b.pool, `INSERT INTO shares (modulus, remainder, last_event_id) VALUES (1, 0, 0) RETURNING id`)
+	if err != nil {
+		return 0, err
+	}
 	if err := b.arrive(ctx, b.news); err != nil {
 		return 0, err
 	}
-	tx, err := b.pool.Begin(ctx)
-	if err != nil {
-		return 0, err
-	}
-	seconds, err := timed(func() error {
-		arrivals, _, err := library.TakeArrivals(ctx, tx, len(b.news))
-		if err == nil {
-			err = relevance.Suggest(ctx, tx, arrivals, func([]relevance.Verdict) error { return nil })
-		}
-		return err
-	})
-	return seconds, errors.Join(err, tx.Rollback(ctx))
+	seconds, err := timed(func() error { return match.Run(ctx, b.pool, id) })
+	return seconds, errors.Join(err, postgres.Exec(ctx, b.pool, `DELETE FROM shares WHERE id = $1`, id))
 }
 
-func (b matchBench) speed(ctx context.Context) ([]string, error) {
+func (b matchBench) speed(ctx context.Context) error {
 	learning, err := b.learn(ctx)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	scoring, err := b.score(ctx)
+	report("learning %d profiles over %d papers\t%.1f s\t\t", b.profiles, len(b.history), learning)
+	alone, err := b.matchAsOneShare(ctx)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	matching, err := b.match(ctx, b.news)
+	seconds, err := b.match(ctx, b.news)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	alerts, err := postgres.Value[int](ctx, b.pool, `SELECT count(*) FROM alerts`)
+	alerts, err := postgres.Value[int](ctx, b.pool, `SELECT count(*) FROM alerts WHERE listed`)
 	if err != nil {
-		return nil, err
+		return err
 	}
+	papers := float64(len(b.news))
+	report("%d new papers: scores, novelty and %d alerts, in two shares at once, beside one\t%.0f papers/s\t%.0f papers/s\t%.1f",
+		len(b.news), alerts, papers/seconds, papers/alone, alone/seconds)
 	whole, err := b.plainJoin(ctx, nil)
 	if err != nil {
-		return nil, err
+		return err
 	}
+	report("the same, beside the plain join\t%.0f papers/s\t%.1f papers/s\t%.1f", papers/seconds, whole.rate, papers/seconds/whole.rate)
 	short, err := b.plainJoin(ctx, new(shortProfile))
 	if err != nil {
-		return nil, err
+		return err
 	}
-	row := func(work string, seconds float64, plain joinResult) string {
-		rate := float64(len(b.news)) / seconds
-		return fmt.Sprintf("%s\t%.0f papers/s\t%.1f papers/s\t%.1f", work, rate, plain.rate, rate/plain.rate)
-	}
-	return []string{
-		fmt.Sprintf("learning %d profiles over %d papers\t%.1f s\t\t", b.profiles, len(b.history), learning),
-		row(fmt.Sprintf("%d new papers: scores, novelty and %d alerts, beside the plain join", len(b.news), alerts), matching, whole),
-		row(fmt.Sprintf("the same, beside the join with profiles cut to %d terms", shortProfile), matching, short),
-		row("scores and explanations alone, beside the plain join", scoring, whole),
-		fmt.Sprintf("pairs found, of those that the plain join passes\t%d\t%d\t%.4f", whole.Found, whole.Pairs, ratio(whole.Found, whole.Pairs)),
-	}, nil
+	report("the same, beside the join with profiles cut to %d terms\t%.0f papers/s\t%.1f papers/s\t%.1f", shortProfile, papers/seconds, short.rate, papers/seconds/short.rate)
+	report("pairs found, of those that the plain join passes\t%d\t%d\t%.4f", whole.Found, whole.Pairs, ratio(whole.Found, whole.Pairs))
+	return nil
 }
 
 type joinResult struct {
@@ -163,10 +160,12 @@ func (b matchBench) plainJoin(ctx context.Context, terms *int) (result joinResul
 		return result, err
 	}
 	sample := b.news[:min(len(b.news), joinSample)]
+	var profiles []profile.ID
+	var works []library.WorkID
 	seconds, err := timed(func() error {
 		for _, work := range sample {
-			one, err := postgres.One[joinResult](ctx, b.pool, `
-				SELECT count(*) AS pairs, count(*) FILTER (WHERE EXISTS (SELECT FROM reasons WHERE profile_id = s.profile_id AND work_id = $1)) AS found
+			passing, err := postgres.Column[profile.ID](ctx, b.pool, `
+				SELECT profile_id
 				FROM (SELECT profile_id, sum(p.weight::float8 * t.weight) AS score
 				      FROM paper_vectors, unnest(features, weights) p (feature, weight) JOIN profile_terms t USING (feature)
 				      WHERE paper_id = $1 GROUP BY profile_id) s
@@ -174,38 +173,43 @@ func (b matchBench) plainJoin(ctx context.Context, terms *int) (result joinResul
 			if err != nil {
 				return err
 			}
-			result.Pairs, result.Found = result.Pairs+one.Pairs, result.Found+one.Found
+			profiles, works = append(profiles, passing...), append(works, slices.Repeat([]library.WorkID{work}, len(passing))...)
 		}
 		return nil
 	})
-	result.rate = float64(len(sample)) / seconds
+	if err != nil {
+		return result, err
+	}
+	result.rate, result.Pairs = float64(len(sample))/seconds, len(profiles)
+	result.Found, err = postgres.Value[int](ctx, b.pool, `
+		SELECT count(*) FROM unnest($1::bigint[], $2::bigint[]) pair (profile_id, work_id) JOIN reasons USING (profile_id, work_id)`, profiles, works)
 	return result, err
 }
 
 // growth matches one day's papers as things are, with ten times the profiles, and with ten times the papers.
-func (b matchBench) growth(ctx context.Context) (rows []string, err error) {
+func (b matchBench) growth(ctx context.Context) error {
 	day := b.news[max(0, len(b.news)-papersADay):]
 	before, err := b.match(ctx, day)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	for _, step := range []struct {
 		name string
 		grow func(context.Context) error
 	}{{"profiles", b.moreProfiles}, {"papers", b.morePapers}} {
 		if err := step.grow(ctx); err != nil {
-			return nil, err
+			return err
 		}
 		if _, err := b.learn(ctx); err != nil {
-			return nil, err
+			return err
 		}
 		after, err := b.match(ctx, day)
 		if err != nil {
-			return nil, err
+			return err
 		}
-		rows = append(rows, fmt.Sprintf("a day's %d papers with ten times the %s, beside before\t%.2f s\t%.2f s\t%.1f", len(day), step.name, after, before, after/before))
+		report("a day's %d papers with ten times the %s, beside before\t%.2f s\t%.2f s\t%.1f", len(day), step.name, after, before, after/before)
 	}
-	return rows, nil
+	return nil
 }
 
 func (b matchBench) moreProfiles(ctx context.Context) error {
@@ -219,7 +223,7 @@ func (b matchBench) moreProfiles(ctx context.Context) error {
 // morePapers removes what moreProfiles added, and fills the library with older papers pieced together from the real ones.
 func (b matchBench) morePapers(ctx context.Context) error {
 	if err := errors.Join(
-		postgres.Exec(ctx, b.pool, `TRUNCATE reasons, alerts CASCADE`),
+		postgres.Exec(ctx, b.pool, `TRUNCATE reasons, alerts`),
 		postgres.Exec(ctx, b.pool, `DELETE FROM users WHERE id IN (SELECT id FROM users ORDER BY id OFFSET $1)`, b.profiles),
 	); err != nil {
 		return err

@@ -23,16 +23,16 @@ const (
 )
 
 // findingRepeats times the novelty step alone: a few suggestions each for many readers, and many hits for one.
-func (t speedTask) findingRepeats(ctx context.Context, corpus []paper.Record) (rows []string, err error) {
+func (t speedTask) findingRepeats(ctx context.Context, corpus []paper.Record) error {
 	if len(corpus) < floodOfHits+earlierAlerts {
-		return nil, errors.New("there are too few papers")
+		return errors.New("there are too few papers")
 	}
 	// In this order, a run of papers is on one subject, as a reader's alerts are.
 	records := slices.Clone(corpus[max(0, len(corpus)-noveltyLibrary):])
 	slices.SortStableFunc(records, func(a, b paper.Record) int {
 		return cmp.Or(slices.Compare(a.Categories, b.Categories), cmp.Compare(a.Venue, b.Venue))
 	})
-	err = withDatabase(ctx, func(pool *pgxpool.Pool) error {
+	return withDatabase(ctx, func(pool *pgxpool.Pool) error {
 		works, err := importRecords(ctx, pool, records, true)
 		if err != nil {
 			return err
@@ -43,7 +43,11 @@ func (t speedTask) findingRepeats(ctx context.Context, corpus []paper.Record) (r
 		}
 		for _, candidates := range [][]novelty.Candidate{suggestions, hits} {
 			var repeats []novelty.Repeat
-			seconds, err := timed(func() (err error) { repeats, err = novelty.Repeats(ctx, pool, candidates); return err })
+			var news []library.WorkID
+			for _, c := range candidates {
+				news = append(news, c.WorkID)
+			}
+			seconds, err := timed(func() (err error) { repeats, err = novelty.NewChecker(news).Repeats(ctx, pool, candidates); return err })
 			if err != nil {
 				return err
 			}
@@ -51,35 +55,37 @@ func (t speedTask) findingRepeats(ctx context.Context, corpus []paper.Record) (r
 			if candidates[0].Hit {
 				whose = "hits for one reader"
 			}
-			rows = append(rows, fmt.Sprintf("find the %d repeats among %d %s\t%.1f s\t\t", len(repeats), len(candidates), whose, seconds))
+			report("find the %d repeats among %d %s\t%.1f s\t\t", len(repeats), len(candidates), whose, seconds)
 		}
 		return nil
 	})
-	return rows, err
 }
 
-// addAlerts gives readers their earlier alerts and their new ones, and returns the new.
+// addAlerts gives readers their earlier alerts, and returns what is new to them.
 func (t speedTask) addAlerts(ctx context.Context, pool *pgxpool.Pool, works []library.WorkID) (suggestions, hits []novelty.Candidate, err error) {
 	readers, err := addReaders(ctx, pool, make([][]library.WorkID, t.Profiles+1))
 	if err != nil {
 		return nil, nil, err
 	}
 	for i, r := range readers {
-		var alerts []library.WorkID
-		if i == 0 {
-			alerts = works[:floodOfHits+earlierAlerts]
-			for _, work := range alerts[earlierAlerts:] {
-				hits = append(hits, novelty.Candidate{UserID: r.user, WorkID: work, Hit: true})
-			}
-		} else {
+		earlier, news := works[:earlierAlerts], works[earlierAlerts:earlierAlerts+floodOfHits]
+		if i > 0 {
 			first := i * newsEvery % ((len(works) - earlierAlerts) / newsEvery * newsEvery)
-			alerts = works[first : first+earlierAlerts]
+			earlier, news = works[first:first+earlierAlerts], nil
 			for n := range newAlerts {
-				suggestions = append(suggestions, novelty.Candidate{UserID: r.user, WorkID: alerts[n*newsEvery]})
+				news = append(news, earlier[n*newsEvery])
+			}
+		}
+		for _, work := range news {
+			if i == 0 {
+				hits = append(hits, novelty.Candidate{UserID: r.user, WorkID: work, Hit: true})
+			} else {
+				suggestions = append(suggestions, novelty.Candidate{UserID: r.user, WorkID: work})
 			}
 		}
 		if err := postgres.Exec(ctx, pool, `
-			INSERT INTO alerts (user_id, work_id, status) SELECT $1, unnest($2::bigint[]), 'sent' ON CONFLICT DO NOTHING`, r.user, alerts); err != nil {
+			INSERT INTO alerts (user_id, work_id, state) SELECT $1, work, 'pending' FROM (SELECT unnest($2::bigint[]) EXCEPT SELECT unnest($3::bigint[])) earlier (work)`,
+			r.user, earlier, news); err != nil {
 			return nil, nil, err
 		}
 	}

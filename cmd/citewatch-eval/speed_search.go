@@ -40,12 +40,12 @@ const (
 		JOIN papers USING (id) ORDER BY rank DESC, id`
 )
 
-func (speedTask) searching(ctx context.Context, corpus []paper.Record) (rows []string, err error) {
+func (speedTask) searching(ctx context.Context, corpus []paper.Record) error {
 	queries := searchesFrom(corpus)
 	if len(queries) == 0 {
-		return nil, errors.New("no title has three words in a row to search for")
+		return errors.New("no title has three words in a row to search for")
 	}
-	err = withDatabase(ctx, func(pool *pgxpool.Pool) (err error) {
+	return withDatabase(ctx, func(pool *pgxpool.Pool) (err error) {
 		if _, err := importRecords(ctx, pool, corpus, true); err != nil {
 			return err
 		}
@@ -54,10 +54,8 @@ func (speedTask) searching(ctx context.Context, corpus []paper.Record) (rows []s
 				return err
 			}
 		}
-		rows, err = timeSearches(ctx, pool, queries)
-		return err
+		return timeSearches(ctx, pool, queries)
 	})
-	return rows, err
 }
 
 // searchesFrom draws the same queries from a corpus every time, common words as often as titles use them.
@@ -74,7 +72,7 @@ func searchesFrom(corpus []paper.Record) []string {
 	return queries
 }
 
-func timeSearches(ctx context.Context, pool *pgxpool.Pool, queries []string) ([]string, error) {
+func timeSearches(ctx context.Context, pool *pgxpool.Pool, queries []string) error {
 	engines := [2]func(typed string, page library.Page) error{
 		func(typed string, page library.Page) error {
 			q, err := query.Parse(typed)
@@ -87,7 +85,6 @@ func timeSearches(ctx context.Context, pool *pgxpool.Pool, queries []string) ([]
 			return postgres.Exec(ctx, pool, tsRankPage, typed, page.Size, page.Offset)
 		},
 	}
-	var rows []string
 	for _, number := range []int{1, deepPage} {
 		page := library.Page{Offset: (number - 1) * resultsOnAPage, Size: resultsOnAPage}
 		// The two take turns, so that whatever else the machine does slows both. Each has the better of two tries.
@@ -98,15 +95,15 @@ func timeSearches(ctx context.Context, pool *pgxpool.Pool, queries []string) ([]
 				first, firstErr := timed(ask)
 				second, secondErr := timed(ask)
 				if err := errors.Join(firstErr, secondErr); err != nil {
-					return nil, fmt.Errorf("%s: %w", typed, err)
+					return fmt.Errorf("%s: %w", typed, err)
 				}
 				seconds[i] = append(seconds[i], min(first, second))
 			}
 		}
 		for _, percent := range []int{50, 95} {
 			ours, theirs := percentile(seconds[0], percent), percentile(seconds[1], percent)
-			rows = append(rows, fmt.Sprintf("page %d of %d searches, %dth percentile\t%.0f ms\tts_rank: %.0f ms\t%.2f of its time",
-				number, len(queries), percent, 1000*ours, 1000*theirs, ours/theirs))
+			report("page %d of %d searches, %dth percentile\t%.0f ms\tts_rank: %.0f ms\t%.2f",
+				number, len(queries), percent, 1000*ours, 1000*theirs, ours/theirs)
 		}
 	}
 	for _, extreme := range [][2]string{
@@ -118,9 +115,9 @@ func timeSearches(ctx context.Context, pool *pgxpool.Pool, queries []string) ([]
 		if _, refused := errors.AsType[*query.Error](err); refused {
 			outcome = "refused"
 		} else if err != nil {
-			return nil, err
+			return err
 		}
-		rows = append(rows, fmt.Sprintf("a search of %s\t%s in %.1f ms\t\t", extreme[0], outcome, 1000*took))
+		report("a search of %s\t%s in %.1f ms\t\t", extreme[0], outcome, 1000*took)
 	}
-	return rows, nil
+	return nil
 }

@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"citewatch/domain/account"
-	"citewatch/domain/alert"
+	"citewatch/domain/inbox"
 	"citewatch/domain/library"
 )
 
@@ -16,14 +16,14 @@ type alertLine struct {
 	ArXiv   string         `json:"arxiv,omitempty"`
 	PMID    string         `json:"pmid,omitempty"`
 	URL     string         `json:"url,omitempty"`
-	Status  alert.Status   `json:"status"`
-	Reasons []alert.Reason `json:"reasons"`
+	Status  inbox.Status   `json:"status"`
+	Reasons []inbox.Reason `json:"reasons"`
 	Repeats string         `json:"repeats,omitempty"`
 }
 
 func (cmd alertsCommand) Run(ctx context.Context, s settings) error {
 	return cmd.with(ctx, s, func(a app, user account.User) error {
-		alerts, _, err := alert.List(ctx, a.Pool, user, alert.Filter{Statuses: []alert.Status{alert.Pending, alert.Sent, alert.Held}}, library.Page{})
+		alerts, _, err := inbox.List(ctx, a.Pool, user, inbox.Filter{Statuses: []inbox.Status{inbox.Pending, inbox.Sent, inbox.Held}}, library.Page{})
 		if err != nil {
 			return err
 		}

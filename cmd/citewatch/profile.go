@@ -10,6 +10,7 @@ import (
 	"citewatch/domain/account"
 	"citewatch/domain/format"
 	"citewatch/domain/profile"
+	"citewatch/domain/profile/edit"
 	"citewatch/views/words"
 )
 
@@ -40,7 +41,7 @@ func (cmd profileImportCommand) Run(ctx context.Context, s settings) error {
 	return cmd.with(ctx, s, func(a app, user account.User) error {
 		refused := 0
 		for _, document := range documents {
-			accepted, remarks, err := profile.Import(ctx, a.Pool, user.ID, document)
+			accepted, remarks, err := edit.Import(ctx, a.Pool, user.ID, document)
 			if err != nil {
 				return fmt.Errorf("%s: %w", cmd.File.Name(), err)
 			}

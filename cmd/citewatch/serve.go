@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net"
@@ -8,11 +9,12 @@ import (
 	"time"
 
 	"citewatch/domain/account"
+	"citewatch/jobs"
 	"citewatch/web"
 )
 
 type serveCommand struct {
-	Tick time.Duration `hidden:"" default:"20s" help:"How often the scheduler looks for what is due."`
+	Tick time.Duration `hidden:"" help:"How often the scheduler looks for what is due."`
 }
 
 func (cmd serveCommand) Run(ctx context.Context, s settings) error {
@@ -25,7 +27,7 @@ func (cmd serveCommand) Run(ctx context.Context, s settings) error {
 		if err := a.offerSetUp(ctx); err != nil {
 			return err
 		}
-		return a.working(ctx, func() error { return a.serve(ctx, listener, cmd.Tick) })
+		return a.working(ctx, func() error { return a.serve(ctx, listener, cmp.Or(cmd.Tick, jobs.DefaultTick)) })
 	})
 }
 

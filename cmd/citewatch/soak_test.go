@@ -218,7 +218,7 @@ var (
 // checkMail requires every paper to be named or counted in exactly one message to each reader. A copy of that message, under the same Message-ID, is allowed.
 func (s *soak) checkMail(readers []string, faults int) {
 	jobstest.Eventually(s.t, "the outbox is empty", func() bool {
-		waiting, err := postgres.Value[bool](s.t.Context(), s.pool, `SELECT EXISTS (SELECT FROM outbox) OR EXISTS (SELECT FROM alerts WHERE status = 'pending')`)
+		waiting, err := postgres.Value[bool](s.t.Context(), s.pool, `SELECT EXISTS (SELECT FROM outbox) OR EXISTS (SELECT FROM sendable_alerts)`)
 		if waiting {
 			s.run("run", "--no-crawl")
 		}

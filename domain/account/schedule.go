@@ -79,6 +79,11 @@ func SetSchedule(ctx context.Context, db postgres.DB, id UserID, s Schedule) err
 		WHERE id = $1`, id, s.Cadence, s.Hour, int(s.Weekday), s.TimeZone, s.Next(time.Now()))
 }
 
+// SetNextDigest sets a user's next turn.
+func SetNextDigest(ctx context.Context, db postgres.DB, id UserID, at time.Time) error {
+	return postgres.Exec(ctx, db, `UPDATE users SET next_digest_at = $2 WHERE id = $1`, id, at)
+}
+
 // ByUnsubscribeToken returns the user whose digests carry a token.
 func ByUnsubscribeToken(ctx context.Context, db postgres.DB, token string) (User, error) {
 	return postgres.One[User](ctx, db, `SELECT `+userColumns+` FROM users WHERE unsubscribe_token = $1`, token)

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/jackc/pgx/v5"
+
 	"citewatch/domain/invalid"
 	"citewatch/domain/postgres"
 )
@@ -101,6 +103,14 @@ func ByEmail(ctx context.Context, db postgres.DB, typed string) (User, error) {
 func List(ctx context.Context, db postgres.DB, part string, limit int) ([]User, error) {
 	return postgres.All[User](ctx, db, `SELECT `+userColumns+` FROM users WHERE strpos(email, $1) > 0 ORDER BY bounce = '', email LIMIT $2`,
 		strings.ToLower(strings.TrimSpace(part)), limit)
+}
+
+// Delete removes an account, and with it every row that is the user's. It is the last step of userdata.Delete.
+func Delete(ctx context.Context, tx pgx.Tx, user User) error {
+	if err := postgres.Exec(ctx, tx, `SET CONSTRAINTS ALL DEFERRED`); err != nil {
+		return err
+	}
+	return postgres.Change(ctx, tx, `WITH links AS (DELETE FROM links WHERE email = $2) DELETE FROM users WHERE id = $1`, user.ID, user.Email)
 }
 
 // HasAdmin reports whether the installation has been set up.

@@ -51,7 +51,7 @@ func indexCited(ctx context.Context, tx pgx.Tx, owner account.UserID, descriptio
 	for i, work := range unknown {
 		cited := citedOnly(*best[work].Reference, nil)
 		document := query.AnalyseCited(text.Shorten(cited.Title, maxCitedTitle), cited.Authors[:min(len(cited.Authors), maxCitedAuthors)])
-		rows[i] = wordRow(best[work].citing, viewKey{work, owner}, cited.Date, document)
+		rows[i] = wordRow(best[work].citing, viewKey{work, owner}, cited.Date, wordValues(document))
 	}
-	return copyRows(ctx, tx, "cited_words", wordColumns(), rows)
+	return postgres.Copy(ctx, tx, "cited_words", wordColumns(), rows)
 }

@@ -42,15 +42,19 @@ func factsOf(records []paper.Record, announced []Fact) []Fact {
 }
 
 // StoreUpdates records corrections and retractions without storing the notices that announced them.
-func StoreUpdates(ctx context.Context, tx pgx.Tx, updates []paper.Update) error {
-	if err := Lock(ctx, tx); err != nil {
-		return err
+func StoreUpdates(ctx context.Context, db postgres.DB, updates []paper.Update) error {
+	for some := range slices.Chunk(updates, stepEffort/recordEffort) {
+		if err := write(ctx, db, newAnalyses(), func(w *writer) error {
+			works, err := storeUpdates(ctx, w, some)
+			if err != nil {
+				return err
+			}
+			return w.index(ctx, works)
+		}); err != nil {
+			return err
+		}
 	}
-	works, err := storeUpdates(ctx, tx, updates)
-	if err != nil {
-		return err
-	}
-	return refresh(ctx, tx, works)
+	return nil
 }
 
 // storeUpdates returns the works that the new ones among the updates are about.

@@ -3,8 +3,6 @@ package library
 import (
 	"context"
 
-	"github.com/jackc/pgx/v5"
-
 	"citewatch/domain/account"
 	"citewatch/domain/paper"
 	"citewatch/domain/postgres"
@@ -23,30 +21,6 @@ func FindRecorded(ctx context.Context, db postgres.DB, viewer account.UserID, id
 		return 0, err
 	}
 	return postgres.Value[WorkID](ctx, db, `SELECT work_id FROM visible_papers($1) WHERE work_id = $2`, viewer, work)
-}
-
-// Reserve returns the work that has an identifier. If there is none it makes a private
-// one, which joins the public work as soon as a record or a reference names it.
-func Reserve(ctx context.Context, tx pgx.Tx, user account.UserID, id paper.ID) (WorkID, error) {
-	if err := Lock(ctx, tx); err != nil {
-		return 0, err
-	}
-	keys := []string{string(id)}
-	r, err := loadRegistry(ctx, tx, user, keys)
-	if err != nil {
-		return 0, err
-	}
-	work := r.findOrCreate(keys, nil)
-	_, err = r.save(ctx, tx)
-	return work, err
-}
-
-// Join merges a user's reserved work, which has no record, into the work that it turned out to be.
-func Join(ctx context.Context, tx pgx.Tx, user account.UserID, reserved, work WorkID) error {
-	if err := Lock(ctx, tx); err != nil {
-		return err
-	}
-	return postgres.Exec(ctx, tx, `SELECT merge_works(id, $3) FROM works WHERE id = $2 AND owner_id = $1 AND id <> $3`, user, reserved, work)
 }
 
 // Versions returns the records of a work that the viewer may see, without bodies and references.

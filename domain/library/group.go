@@ -19,10 +19,10 @@ type grouper struct {
 	*registry
 	groups  map[WorkID]*group
 	byBlock map[citation.Block][]WorkID
-	// strangers are, for a public batch, the works that users have only cited. They
+	// privateMatches are, for a public batch, the works that users have only cited. They
 	// may join a public work, and have no say in anything else.
-	strangers map[citation.Block][]WorkID
-	added     []addedSketch
+	privateMatches map[citation.Block][]WorkID
+	added          []addedSketch
 }
 
 type group struct {
@@ -53,15 +53,20 @@ func loadGrouper(ctx context.Context, tx pgx.Tx, owner account.UserID, views []v
 	}
 	var works []WorkID
 	var referenceBlocks, paperBlocks []citation.Block
+	unsettled := 0
 	for _, m := range mentions {
 		if _, settled := m.settled(r); !settled {
+			unsettled++
 			works, referenceBlocks = append(works, r.holdersOf(m.keys)...), append(referenceBlocks, m.sketch.Blocks()...)
 		}
+	}
+	if err := r.drawIDs(ctx, tx, unsettled); err != nil {
+		return nil, err
 	}
 	for _, v := range views {
 		works = append(works, v.Work)
 		for _, record := range v.records {
-			paperBlocks = append(paperBlocks, citation.SketchOfRecord(record).Blocks()...)
+			paperBlocks = append(paperBlocks, citation.SketchOfRecord(record.Record).Blocks()...)
 		}
 	}
 	slices.Sort(referenceBlocks)
@@ -75,7 +80,7 @@ func loadGrouper(ctx context.Context, tx pgx.Tx, owner account.UserID, views []v
 		return nil, fmt.Errorf("find works alike: %w", err)
 	}
 
-	g := &grouper{registry: r, groups: map[WorkID]*group{}, byBlock: map[citation.Block][]WorkID{}, strangers: map[citation.Block][]WorkID{}}
+	g := &grouper{registry: r, groups: map[WorkID]*group{}, byBlock: map[citation.Block][]WorkID{}, privateMatches: map[citation.Block][]WorkID{}}
 	for _, s := range stored {
 		g.groups[s.Work] = &group{citation.Group{IDs: keyIDs(s.Keys), Sketches: s.Sketches, Recorded: s.Recorded}, s.Work}
 		g.private[s.Work] = s.Private
@@ -100,7 +105,7 @@ func (m *mention) settled(r *registry) (WorkID, bool) {
 func (g *grouper) file(work WorkID, sketch citation.Sketch) {
 	byBlock := g.byBlock
 	if g.owner == Public && g.private[work] {
-		byBlock = g.strangers
+		byBlock = g.privateMatches
 	}
 	for _, block := range sketch.Blocks() {
 		if works := byBlock[block]; len(works) == 0 || works[len(works)-1] != work {
@@ -113,7 +118,7 @@ func (g *grouper) file(work WorkID, sketch citation.Sketch) {
 func (g *grouper) placePaper(v view) {
 	own := g.groups[v.Work]
 	for _, record := range v.records {
-		sketch := citation.SketchOfRecord(record)
+		sketch := citation.SketchOfRecord(record.Record)
 		g.describe(g.joinAlike(own, sketch), sketch, &v.id)
 	}
 }
@@ -215,8 +220,8 @@ func (g *grouper) describe(own *group, sketch citation.Sketch, paper *PaperID) {
 	}
 	own.Sketches, g.added = append(own.Sketches, sketch), append(g.added, addedSketch{sketch, own.work, paper})
 	g.file(own.work, sketch)
-	// Each stranger is judged alone, so that one user's references have no bearing on another's.
-	for _, work := range g.alike(sketch, g.strangers) {
+	// Each of these is judged alone, so that one user's references have no bearing on another's.
+	for _, work := range g.alike(sketch, g.privateMatches) {
 		if g.private[work] && len(own.Matches(sketch, []citation.Group{g.groups[work].Group})) > 0 {
 			g.absorb(work, own.work)
 		}
@@ -233,7 +238,7 @@ func (g *grouper) save(ctx context.Context, tx pgx.Tx) ([]WorkID, error) {
 	for i, s := range g.added {
 		rows[i] = []any{g.survivor(s.work), nullable(g.owner), s.paper, s.Sketch, s.Blocks()}
 	}
-	return grown, copyRows(ctx, tx, "sketches", []string{"work_id", "owner_id", "paper_id", "sketch", "blocks"}, rows)
+	return grown, postgres.Copy(ctx, tx, "sketches", []string{"work_id", "owner_id", "paper_id", "sketch", "blocks"}, rows)
 }
 
 // holdersOf returns the works that have any of the keys.

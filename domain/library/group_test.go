@@ -5,7 +5,6 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"citewatch/domain/account"
@@ -54,9 +53,7 @@ func (l *citingLibrary) user(email string) account.UserID {
 
 func (l *citingLibrary) store(owner account.UserID, r paper.Record) library.WorkID {
 	l.Helper()
-	outcomes, err := postgres.Transact(l.Context(), l.db, func(tx pgx.Tx) ([]library.Outcome, error) {
-		return library.Store(l.Context(), tx, library.Delivery{Origin: "test", Owner: owner, Items: []library.Item{{Record: r}}})
-	})
+	outcomes, err := library.Store(l.Context(), l.db, library.Delivery{Origin: "test", Owner: owner, Items: []library.Item{{Record: r}}}, nil)
 	l.check(err)
 	return outcomes[0].Work
 }

@@ -31,6 +31,9 @@ func loadIdentifier(ctx context.Context, tx pgx.Tx, origin string, owner account
 	if err != nil {
 		return nil, err
 	}
+	if err := r.drawIDs(ctx, tx, len(entries)); err != nil {
+		return nil, err
+	}
 	for _, work := range r.holders {
 		works = append(works, work)
 	}
@@ -68,14 +71,14 @@ func (id *identifier) remember(k *knownRecord) {
 // placeSome places entries in order, until one of them needs records to leave a work first.
 func (id *identifier) placeSome(entries []*entry) (placed int, displaced []*knownRecord) {
 	for i, e := range entries {
-		candidates, strangers := id.candidates(e)
+		candidates, privateMatches := id.candidates(e)
 		chosen, displaced := id.choose(e, candidates)
 		if displaced != nil {
 			return i, displaced
 		}
 		id.place(e, chosen)
-		for _, stranger := range strangers {
-			id.absorb(stranger, e.work)
+		for _, private := range privateMatches {
+			id.absorb(private, e.work)
 		}
 	}
 	return len(entries), nil
@@ -83,13 +86,15 @@ func (id *identifier) placeSome(entries []*entry) (placed int, displaced []*know
 
 // place sets the entry's work, and whether the work is new to the library and to the origin.
 func (id *identifier) place(e *entry, chosen []candidate) {
-	e.newToLibrary, e.newToOrigin = true, true
+	e.newToLibrary, e.newToOrigin, e.guessed = true, true, false
 	var works []WorkID
 	for _, c := range chosen {
 		works = append(works, c.work)
+		servedBefore := slices.ContainsFunc(id.byWork[c.work], func(k *knownRecord) bool { return k.Origin == id.origin })
 		// A guess is no reason to keep a paper from being news.
-		served := slices.ContainsFunc(id.byWork[c.work], func(k *knownRecord) bool { return k.Origin == id.origin })
-		e.newToOrigin = e.newToOrigin && (!served || !c.named && c.likeness.Kinship == paper.Retitled)
+		isGuess := !c.named && c.likeness.Kinship == paper.Retitled
+		e.guessed = e.guessed || isGuess
+		e.newToOrigin = e.newToOrigin && (isGuess || !servedBefore)
 		e.newToLibrary = e.newToLibrary && c.match == nil
 	}
 	e.work = id.unite(works)
@@ -116,7 +121,7 @@ type candidate struct {
 
 // candidates returns the works that an entry may belong to, the surest first, and apart
 // from them the private works of any user that a public entry turns out to be.
-func (id *identifier) candidates(e *entry) (candidates []candidate, strangers []WorkID) {
+func (id *identifier) candidates(e *entry) (candidates []candidate, privateMatches []WorkID) {
 	add := func(c candidate) {
 		if c.work != 0 && !slices.ContainsFunc(candidates, func(other candidate) bool { return other.work == c.work }) {
 			candidates = append(candidates, c)
@@ -137,7 +142,7 @@ func (id *identifier) candidates(e *entry) (candidates []candidate, strangers []
 	}
 	for _, c := range id.alike(e) {
 		if id.owner == Public && c.match.Owner != Public {
-			strangers = append(strangers, c.work)
+			privateMatches = append(privateMatches, c.work)
 		} else {
 			add(c)
 		}
@@ -152,7 +157,7 @@ func (id *identifier) candidates(e *entry) (candidates []candidate, strangers []
 			add(named(work))
 		}
 	}
-	return candidates, strangers
+	return candidates, privateMatches
 }
 
 func (c candidate) isSamePublication() bool { return c.likeness.Kinship == paper.SamePublication }

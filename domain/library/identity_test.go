@@ -7,8 +7,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/jackc/pgx/v5"
-
 	"citewatch/domain/account"
 	"citewatch/domain/format/tex"
 	"citewatch/domain/library"
@@ -37,7 +35,7 @@ func (l *citingLibrary) deliver(origin string, owner account.UserID, records ...
 	for _, r := range records {
 		d.Items = append(d.Items, library.Item{Record: r, News: true})
 	}
-	outcomes, err := postgres.Transact(l.Context(), l.db, func(tx pgx.Tx) ([]library.Outcome, error) { return library.Store(l.Context(), tx, d) })
+	outcomes, err := library.Store(l.Context(), l.db, d, nil)
 	l.check(err)
 	return outcomes
 }

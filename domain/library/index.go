@@ -6,163 +6,140 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/jackc/pgx/v5"
-
-	"citewatch/domain/account"
-	"citewatch/domain/paper"
 	"citewatch/domain/postgres"
 )
 
-// A view is a work as everyone, or one owner of private records, sees it.
-type view struct {
-	viewKey
-	id      PaperID
-	record  paper.Record
-	records []paper.Record // that record puts together
-	facts   []Fact
-	digest  []byte
-}
-
-type viewKey struct {
-	Work  WorkID
-	Owner account.UserID
-}
-
-// loadViews puts the works' records together. Public records outrank private ones,
-// then published versions outrank preprints, both outrank what was read from a PDF,
-// and newer records outrank older.
-func loadViews(ctx context.Context, db postgres.DB, works []WorkID) ([]view, error) {
-	type storedRecord struct {
-		viewKey
-		Head      paper.Record
-		Sections  []paper.Section
-		Refs      []paper.Reference
-		Announced []Fact
-	}
-	stored, err := postgres.All[storedRecord](ctx, db, `
-		SELECT r.work_id AS work, coalesce(r.owner_id, 0) AS owner, head, sections, refs,
-		       ARRAY (SELECT u.kind FROM work_keys k JOIN updates u USING (key)
-		              WHERE k.work_id = r.work_id AND (k.owner_id IS NULL OR k.owner_id = r.owner_id)) AS announced
-		FROM records r WHERE r.work_id = ANY ($1) ORDER BY r.work_id, r.owner_id NULLS FIRST, r.id DESC`, works)
-	if err != nil {
-		return nil, fmt.Errorf("read records: %w", err)
-	}
-	var views []view
-	var public view
-	var publicRecords []paper.Record
-	for len(stored) > 0 {
-		first := stored[0]
-		var articles, preprints, fromPDFs []paper.Record
-		for ; len(stored) > 0 && stored[0].viewKey == first.viewKey; stored = stored[1:] {
-			r := stored[0].Head
-			r.Sections, r.References = stored[0].Sections, stored[0].Refs
-			switch {
-			case r.FromPDF:
-				fromPDFs = append(fromPDFs, r)
-			case r.IsPreprint():
-				preprints = append(preprints, r)
-			default:
-				articles = append(articles, r)
-			}
-		}
-		records := slices.Concat(articles, preprints, fromPDFs)
-		v := view{viewKey: first.viewKey, facts: factsOf(records, first.Announced)}
-		if public.Work == v.Work {
-			records, v.facts = slices.Concat(publicRecords, records), public.facts
-		}
-		v.record, v.records = paper.Combine(records), records
-		v.digest = digestOf(v.record, v.facts...)
-		if v.Owner == Public {
-			v.id, public, publicRecords = PaperID(v.Work), v, records
-		} else if public.Work == v.Work && bytes.Equal(v.digest, public.digest) {
-			continue // the owner's records add nothing
-		}
-		views = append(views, v)
-	}
-	return views, nil
-}
-
-// Records returns each paper's records put together, with its body.
-func Records(ctx context.Context, db postgres.DB, papers []PaperID) (map[PaperID]paper.Record, error) {
-	wanted, err := loadIndexed(ctx, db, `id = ANY ($1)`, papers)
-	if err != nil {
-		return nil, err
-	}
-	var works []WorkID
-	for key := range wanted {
-		works = append(works, key.Work)
-	}
-	views, err := loadViews(ctx, db, works)
-	records := make(map[PaperID]paper.Record, len(papers))
-	for _, v := range views {
-		if indexed, ok := wanted[v.viewKey]; ok {
-			records[indexed.ID] = v.record
-		}
-	}
-	return records, err
-}
-
+// An indexedPaper is a paper as it was before it is indexed again.
 type indexedPaper struct {
 	viewKey
-	ID     PaperID
-	Digest []byte
+	ID           PaperID
+	Digest       []byte
+	Facts        []Fact
+	Stems, Cited int
 }
 
-func loadIndexed[ID WorkID | PaperID](ctx context.Context, db postgres.DB, condition string, ids []ID) (map[viewKey]indexedPaper, error) {
-	papers, err := postgres.All[indexedPaper](ctx, db, `SELECT work_id AS work, coalesce(owner_id, 0) AS owner, id, digest FROM papers WHERE `+condition, ids)
-	byKey := make(map[viewKey]indexedPaper, len(papers))
+// index brings the works' papers in line with their records, and logs what has changed.
+func (w *writer) index(ctx context.Context, works []WorkID) error {
+	return w.indexPapers(ctx, works, false)
+}
+
+// rebuild makes the works' papers anew, even if their records are the same. It logs nothing, and so causes no email.
+func (w *writer) rebuild(ctx context.Context, works []WorkID) error {
+	return w.indexPapers(ctx, works, true)
+}
+
+func (w *writer) indexPapers(ctx context.Context, works []WorkID, rebuilding bool) error {
+	if len(works) == 0 {
+		return nil
+	}
+	changed, earlier, err := w.changedViews(ctx, works, rebuilding)
+	if err != nil {
+		return err
+	}
+	if err := w.analyses.require(changed); err != nil {
+		return err
+	}
+	if err := w.replacePapers(ctx, earlier, changed); err != nil {
+		return fmt.Errorf("index papers: %w", err)
+	}
+	bibliographies := make([]bibliography, len(changed))
+	var events []event
+	for i, v := range changed {
+		bibliographies[i].view = v
+		if !rebuilding {
+			bibliographies[i].citedBefore, events = new(earlier[v.viewKey].Cited), append(events, w.changesOf(v, earlier[v.viewKey])...)
+		}
+	}
+	if err := appendEvents(ctx, w, events); err != nil {
+		return err
+	}
+	return w.link(ctx, bibliographies)
+}
+
+// changedViews returns the views whose papers are to be written, and the papers that are to go.
+func (w *writer) changedViews(ctx context.Context, works []WorkID, all bool) (changed []view, outdated map[viewKey]indexedPaper, err error) {
+	views, err := loadViews(ctx, w, works)
+	if err != nil {
+		return nil, nil, err
+	}
+	papers, err := postgres.All[indexedPaper](ctx, w, `
+		SELECT work_id AS work, coalesce(owner_id, 0) AS owner, id, digest, facts,
+		       coalesce((SELECT cardinality(stems) FROM paper_terms WHERE paper_id = p.id), 0) AS stems,
+		       (SELECT count(*) FROM citations WHERE paper_id = p.id) AS cited
+		FROM papers p WHERE work_id = ANY ($1)`, works)
+	if err != nil {
+		return nil, nil, fmt.Errorf("read the indexed papers: %w", err)
+	}
+	outdated = make(map[viewKey]indexedPaper, len(papers))
 	for _, p := range papers {
-		byKey[p.viewKey] = p
+		outdated[p.viewKey] = p
 	}
-	return byKey, err
-}
-
-// index rebuilds the works' papers from their records, and returns the works that changed.
-// Unless force is set it leaves alone the papers that would come out the same.
-func index(ctx context.Context, tx pgx.Tx, works []WorkID, force bool) ([]WorkID, error) {
-	views, err := loadViews(ctx, tx, works)
-	if err != nil {
-		return nil, err
-	}
-	outdated, err := loadIndexed(ctx, tx, `work_id = ANY ($1)`, works)
-	if err != nil {
-		return nil, err
-	}
-	var fresh []view
-	var changed []WorkID
 	for _, v := range views {
 		old := outdated[v.viewKey]
-		if !force && bytes.Equal(old.Digest, v.digest) {
+		if !all && bytes.Equal(old.Digest, v.digest) {
 			delete(outdated, v.viewKey)
 			continue
 		}
 		if v.id = max(v.id, old.ID); v.id == 0 {
-			if v.id, err = postgres.Value[PaperID](ctx, tx, `SELECT nextval('work_ids')`); err != nil {
-				return nil, err
+			if v.id, err = postgres.Value[PaperID](ctx, w, `SELECT nextval('work_ids')`); err != nil {
+				return nil, nil, err
 			}
 		}
-		fresh, changed = append(fresh, v), append(changed, v.Work)
+		changed = append(changed, v)
 	}
+	return changed, outdated, nil
+}
+
+// changesOf returns the events by which a paper has become a view, but for its references.
+func (w *writer) changesOf(v view, old indexedPaper) []event {
+	events := []event{{Work: v.Work, Audience: v.Owner, Cause: revised}}
+	if grewMuch(old.Stems, len(w.analyses.texts[v.textKey].stems)) {
+		events[0].Cause = textAdded
+	}
+	hasNewFact := slices.ContainsFunc(v.facts, func(f Fact) bool { return !slices.Contains(old.Facts, f) })
+	if v.Owner == Public && old.ID != 0 && hasNewFact {
+		events = append(events, event{Work: v.Work, Cause: newFact, EarlierFacts: old.Facts})
+	}
+	return events
+}
+
+// grewMuch tells an abstract, a body or a bibliography that has arrived from one that was only reworded.
+func grewMuch(before, after int) bool { return after > before && 2*after >= 3*before }
+
+var storedPaperColumns = []string{"id", "work_id", "owner_id", "digest", "title", "authors", "date", "venue", "abstract", "language", "link", "doi", "arxiv", "pmid", "facts"}
+
+func (w *writer) replacePapers(ctx context.Context, outdated map[viewKey]indexedPaper, views []view) error {
 	var gone []PaperID
 	for _, old := range outdated {
 		gone = append(gone, old.ID)
 	}
-	// Deleting the terms first lets their trigger count them in one go rather than paper by paper.
-	for _, statement := range []string{`DELETE FROM paper_terms WHERE paper_id = ANY ($1)`, `DELETE FROM papers WHERE id = ANY ($1)`} {
-		if err := postgres.Exec(ctx, tx, statement, gone); err != nil {
-			return nil, fmt.Errorf("remove outdated papers: %w", err)
+	if len(gone) > 0 {
+		// Deleting the terms first lets their trigger count them in one go rather than paper by paper.
+		for _, statement := range []string{`DELETE FROM paper_terms WHERE paper_id = ANY ($1)`, `DELETE FROM papers WHERE id = ANY ($1)`} {
+			if err := postgres.Exec(ctx, w, statement, gone); err != nil {
+				return err
+			}
 		}
 	}
-	if err := writePapers(ctx, tx, fresh); err != nil {
-		return nil, fmt.Errorf("index papers: %w", err)
+	var papers, words, sentences, terms [][]any
+	for _, v := range views {
+		r, analysed := v.record, w.analyses.texts[v.textKey]
+		papers = append(papers, []any{v.id, v.Work, nullable(v.Owner), v.digest, r.Title, append([]string{}, r.Authors...),
+			r.Date, r.Venue, r.Abstract, analysed.language, r.Link(), r.DOI, r.ArXiv, r.PMID, v.facts})
+		words = append(words, wordRow(v.id, v.viewKey, r.Date, analysed.words))
+		for _, sentence := range analysed.sentences {
+			sentences = append(sentences, append([]any{v.id}, sentence...))
+		}
+		terms = append(terms, []any{v.id, v.Owner == Public, analysed.stems, analysed.counts})
 	}
-	absorbed, err := linkReferences(ctx, tx, fresh)
-	if err != nil || len(absorbed) == 0 {
-		return changed, err
+	if err := postgres.Copy(ctx, w, "papers", storedPaperColumns, papers); err != nil {
+		return err
 	}
-	// Linking merged works, private ones with records among them, and their papers must follow.
-	if _, err := index(ctx, tx, absorbed, false); err != nil {
-		return nil, err
+	if err := postgres.Copy(ctx, w, "paper_words", wordColumns(), words); err != nil {
+		return err
 	}
-	return CurrentIDs(ctx, tx, append(changed, absorbed...))
+	if err := postgres.Copy(ctx, w, "paper_sentences", sentenceColumns, sentences); err != nil {
+		return err
+	}
+	return postgres.Copy(ctx, w, "paper_terms", []string{"paper_id", "public", "stems", "counts"}, terms)
 }

@@ -6,8 +6,6 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 
-	"github.com/jackc/pgx/v5"
-
 	"citewatch/domain/account"
 	"citewatch/domain/paper"
 	"citewatch/domain/postgres"
@@ -21,13 +19,6 @@ type PaperID int64
 
 // Public stands in for an owner where there is none.
 const Public account.UserID = 0
-
-// Lock is held by whoever changes which works there are. Writers take turns, so that
-// two of them never create the same work, and readers are not held up.
-func Lock(ctx context.Context, tx pgx.Tx) error { return postgres.Lock(ctx, tx, "library") }
-
-// Hold keeps works from merging until tx ends. A transaction that stores a WorkID calls it first.
-func Hold(ctx context.Context, tx pgx.Tx) error { return postgres.LockShared(ctx, tx, "library") }
 
 // nullable writes Public as NULL in rows that are copied.
 func nullable(owner account.UserID) *account.UserID {
@@ -44,15 +35,6 @@ func digestOf(r paper.Record, facts ...Fact) []byte {
 	return hash.Sum(nil)[:16]
 }
 
-// copyRows is COPY for rows that are already in memory.
-func copyRows(ctx context.Context, tx pgx.Tx, table string, columns []string, rows [][]any) error {
-	if len(rows) == 0 {
-		return nil
-	}
-	_, err := tx.CopyFrom(ctx, pgx.Identifier{table}, columns, pgx.CopyFromRows(rows))
-	return err
-}
-
 // RefreshStatistics refreshes the planner's statistics if the library has doubled since they were taken.
 // Postgres would get to it in a minute or two, but a large import is slow by then.
 func RefreshStatistics(ctx context.Context, db postgres.DB) error {
@@ -61,5 +43,5 @@ func RefreshStatistics(ctx context.Context, db postgres.DB) error {
 	if err != nil || !outgrown {
 		return err
 	}
-	return postgres.Exec(ctx, db, `ANALYZE (SKIP_LOCKED) works, work_keys, records, papers, paper_words (paper_id), paper_terms (paper_id), paper_sentences (paper_id), terms, citations, arrivals`)
+	return postgres.Exec(ctx, db, `ANALYZE (SKIP_LOCKED) works, work_keys, records, papers, paper_words (paper_id), paper_terms (paper_id), paper_sentences (paper_id), terms, citations, arrivals, events`)
 }

@@ -6,38 +6,70 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/jackc/pgx/v5"
-
 	"citewatch/domain/account"
-	"citewatch/domain/citation"
 	"citewatch/domain/paper"
+	"citewatch/domain/postgres"
 )
 
-// linkReferences joins the views to the works that were cited in their name, and finds or creates
-// the work behind each of their references. It returns the works that took in another on the way.
-func linkReferences(ctx context.Context, tx pgx.Tx, views []view) (absorbed []WorkID, err error) {
-	byOwner := map[account.UserID][]view{}
-	for _, v := range views {
-		byOwner[v.Owner] = append(byOwner[v.Owner], v)
+// A bibliography is a paper's references on their way to the works that they cite.
+type bibliography struct {
+	view
+	// resumed is set if an earlier step has indexed the paper, and linked its references before position.
+	resumed  bool
+	position int
+	// citedBefore is how many works the paper cited before it changed, or nil if the change is not to be logged.
+	citedBefore *int
+
+	// mentions are those that this step links, and last says whether they end the list.
+	mentions []*mention
+	last     bool
+}
+
+// link joins papers to the works that were cited in their name, and finds or creates the work behind each
+// of their references, as far as the step's effort goes. It leaves the rest in unlinked_references.
+func (w *writer) link(ctx context.Context, bibliographies []bibliography) error {
+	byOwner := map[account.UserID][]bibliography{}
+	for i := range bibliographies {
+		b := &bibliographies[i]
+		b.mentions, b.last = w.affordable(w.analyses.mentions(b.view)[b.position:])
+		byOwner[b.Owner] = append(byOwner[b.Owner], *b)
 	}
+	var absorbed []WorkID
 	// Public papers go last, because only they can merge a work away from under another view.
 	for _, owner := range slices.Backward(slices.Sorted(maps.Keys(byOwner))) {
-		grown, err := linkAs(ctx, tx, owner, byOwner[owner])
+		grown, err := w.linkAs(ctx, owner, byOwner[owner])
 		if err != nil {
-			return nil, fmt.Errorf("link references: %w", err)
+			return fmt.Errorf("link references: %w", err)
 		}
 		absorbed = append(absorbed, grown...)
 	}
-	return absorbed, nil
+	if err := w.noteProgress(ctx, bibliographies); err != nil {
+		return fmt.Errorf("note how far references are linked: %w", err)
+	}
+	// Linking may have merged works, private ones with records among them, and their papers must follow.
+	return w.index(ctx, absorbed)
 }
 
-func linkAs(ctx context.Context, tx pgx.Tx, owner account.UserID, views []view) ([]WorkID, error) {
-	bibliographies := make([][]*mention, len(views))
-	for i, v := range views {
-		bibliographies[i] = mentionsIn(v.records)
+// affordable returns the first of the mentions that the step has effort left for, and whether that is all of them.
+func (w *writer) affordable(mentions []*mention) ([]*mention, bool) {
+	for i, m := range mentions {
+		if w.linkingEffort <= 0 {
+			return mentions[:i], false
+		}
+		w.linkingEffort -= referenceEffort(m.Reference)
 	}
-	mentions := slices.Concat(bibliographies...)
-	g, err := loadGrouper(ctx, tx, owner, views, mentions)
+	return mentions, true
+}
+
+func (w *writer) linkAs(ctx context.Context, owner account.UserID, bibliographies []bibliography) (absorbed []WorkID, err error) {
+	var views []view
+	var mentions []*mention
+	for _, b := range bibliographies {
+		if mentions = append(mentions, b.mentions...); !b.resumed {
+			views = append(views, b.view)
+		}
+	}
+	g, err := loadGrouper(ctx, w, owner, views, mentions)
 	if err != nil {
 		return nil, err
 	}
@@ -47,70 +79,62 @@ func linkAs(ctx context.Context, tx pgx.Tx, owner account.UserID, views []view) 
 	for _, m := range mentions {
 		m.work = g.placeMention(m)
 	}
-	absorbed, err := g.save(ctx, tx)
-	if err != nil {
+	if absorbed, err = g.save(ctx, w); err != nil {
 		return nil, err
 	}
+	for _, m := range mentions {
+		m.work = g.survivor(m.work)
+	}
+	return absorbed, w.writeCitations(ctx, owner, bibliographies)
+}
 
+// A citing is a row of citations.
+type citing struct {
+	PaperID   PaperID
+	CitedID   WorkID
+	Position  int
+	Reference paper.Reference
+}
+
+// writeCitations stores one citation for each work that a paper's placed mentions lead to.
+func (w *writer) writeCitations(ctx context.Context, owner account.UserID, bibliographies []bibliography) error {
 	var rows [][]any
 	var descriptions []description
-	for i, v := range views {
-		first := map[WorkID]*paper.Reference{}
-		for position, m := range bibliographies[i] {
-			switch work := g.survivor(m.work); {
-			case work == 0 || work == v.Work:
-			case first[work] != nil:
-				enrich(first[work], m.Reference)
-			default:
-				first[work] = &m.Reference
-				rows = append(rows, []any{v.id, work, owner == Public, position, first[work]})
-				descriptions = append(descriptions, description{v.id, work, first[work]})
+	for _, b := range bibliographies {
+		citations, err := w.takeEarlierCitations(ctx, b)
+		if err != nil {
+			return err
+		}
+		places := map[WorkID]int{}
+		for place, c := range citations {
+			places[c.CitedID] = place
+		}
+		for i, m := range b.mentions {
+			if place, cited := places[m.work]; cited {
+				enrich(&citations[place].Reference, m.Reference)
+			} else if m.work != 0 && m.work != b.Work {
+				places[m.work], citations = len(citations), append(citations, citing{b.id, m.work, b.position + i, m.Reference})
 			}
 		}
-	}
-	if err := indexCited(ctx, tx, owner, descriptions); err != nil {
-		return nil, err
-	}
-	return absorbed, copyRows(ctx, tx, "citations", []string{"paper_id", "cited_id", "public", "position", "reference"}, rows)
-}
-
-// A mention is a reference with all that could be read from it and from the text that cites it.
-type mention struct {
-	paper.Reference
-	keys   []string // its identifiers, or else the key of its wording
-	sketch citation.Sketch
-	work   WorkID
-}
-
-// mentionsIn reads each record by itself, since the numbers in a body count its own bibliography.
-func mentionsIn(records []paper.Record) []*mention {
-	var mentions []*mention
-	for _, r := range records {
-		r.References = slices.Clone(r.References)
-		for i, ref := range r.References {
-			r.References[i] = citation.Complete(ref)
-		}
-		citation.AddContexts(&r)
-		for _, ref := range r.References {
-			m := &mention{Reference: ref, keys: append(idKeys(ref.IDs()), localKeys(ref.ID)...), sketch: citation.SketchOf(ref)}
-			if len(m.keys) == 0 {
-				if key := wordingKey(ref, m.sketch); key != "" {
-					m.keys = []string{key}
-				}
-			}
-			mentions = append(mentions, m)
+		for i, c := range citations {
+			rows = append(rows, []any{c.PaperID, c.CitedID, owner == Public, c.Position, c.Reference})
+			descriptions = append(descriptions, description{c.PaperID, c.CitedID, &citations[i].Reference})
 		}
 	}
-	return mentions
+	if err := indexCited(ctx, w, owner, descriptions); err != nil {
+		return err
+	}
+	return postgres.Copy(ctx, w, "citations", []string{"paper_id", "cited_id", "public", "position", "reference"}, rows)
 }
 
-// enrich adds what another record's reference to the same work knows: a service
-// often gives the bare DOI, and the full text the title and the citing sentences.
-func enrich(ref *paper.Reference, other paper.Reference) {
-	if ref.Title == "" && other.Title != "" {
-		ref.Raw, ref.Title, ref.Authors, ref.Year, ref.Venue = other.Raw, other.Title, other.Authors, other.Year, other.Venue
+// takeEarlierCitations deletes and returns what earlier steps have stored for the works that a bibliography now mentions again.
+func (w *writer) takeEarlierCitations(ctx context.Context, b bibliography) ([]citing, error) {
+	if !b.resumed {
+		return nil, nil
 	}
-	if len(ref.Contexts) == 0 {
-		ref.Contexts = other.Contexts
+	works := make([]WorkID, len(b.mentions))
+	for i, m := range b.mentions {
+		works[i] = m.work
 	}
+	return postgres.All[citing](ctx, w, `DELETE FROM citations WHERE paper_id = $1 AND cited_id = ANY ($2) RETURNING paper_id, cited_id, position, reference`, b.id, works)
 }

@@ -5,15 +5,15 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/jackc/pgx/v5"
-
 	"citewatch/domain/account"
-	"citewatch/domain/alert"
+	"citewatch/domain/delivery"
 	"citewatch/domain/invalid"
 	"citewatch/domain/library"
+	"citewatch/domain/match"
 	"citewatch/domain/paper"
 	"citewatch/domain/postgres"
 	"citewatch/domain/profile"
+	"citewatch/domain/profile/edit"
 )
 
 func (l *citingLibrary) merge(a, b paper.Record) library.WorkID {
@@ -54,7 +54,7 @@ func (l *citingLibrary) interest(user account.UserID, d profile.Draft) {
 	l.Helper()
 	id, err := profile.Named(l.Context(), l.db, user, "Walls")
 	l.check(err)
-	_, err = profile.Add(l.Context(), l.db, user, id, d)
+	_, err = edit.Add(l.Context(), l.db, user, id, d)
 	l.check(err)
 }
 
@@ -65,36 +65,16 @@ func (l *citingLibrary) works(sql string, args ...any) []library.WorkID {
 	return works
 }
 
-// match stands in for the matcher: all news is a hit for the keywords that were there when it came.
-func (l *citingLibrary) match() {
-	l.Helper()
-	l.check(pgx.BeginFunc(l.Context(), l.db, func(tx pgx.Tx) error {
-		findings, err := postgres.All[alert.Finding](l.Context(), tx, `
-			WITH news AS (UPDATE arrivals SET matched = true WHERE NOT matched RETURNING *)
-			SELECT i.id AS interest_id, news.work_id FROM news JOIN interests i ON kind = 'keywords' AND created_at < arrived_at`)
-		if err == nil && len(findings) > 0 {
-			err = alert.Record(l.Context(), tx, findings)
-		}
-		return errors.Join(err, alert.Announce(l.Context(), tx))
-	}))
-}
+func (l *citingLibrary) match() { l.Helper(); l.check(match.All(l.Context(), l.db)) }
 
-// mail matches the news, returns the works that wait to be told of, and sends the user's alerts.
+// mail matches the news, returns the works that wait to be told of, and puts them in a digest.
 func (l *citingLibrary) mail(user account.UserID) []library.WorkID {
 	l.Helper()
 	l.match()
-	named := l.works(`SELECT work_id FROM alerts WHERE user_id = $1 AND status = 'pending'
+	named := l.works(`SELECT work_id FROM sendable_alerts WHERE user_id = $1
 		UNION ALL SELECT work_id FROM notices WHERE user_id = $1 AND digest_id IS NULL ORDER BY 1`, user)
-	l.check(postgres.Exec(l.Context(), l.db, `UPDATE users SET confirmed = true, next_digest_at = now()`))
-	if err := pgx.BeginFunc(l.Context(), l.db, func(tx pgx.Tx) error {
-		_, digest, err := alert.OpenDigest(l.Context(), tx, user)
-		if err != nil {
-			return err
-		}
-		return alert.MarkSent(l.Context(), tx, digest)
-	}); !errors.Is(err, alert.ErrNothingToSay) {
-		l.check(err)
-	}
+	l.check(postgres.Exec(l.Context(), l.db, `UPDATE users SET confirmed = true`))
+	l.check(delivery.OpenDigest(l.Context(), l.db, user, true))
 	return named
 }
 

@@ -145,6 +145,11 @@ func citedOnly(ref paper.Reference, ids []paper.ID) Paper {
 	return p
 }
 
+// VisiblePapers returns the papers by which the viewer sees those of the works that have a record, each with its work.
+func VisiblePapers(ctx context.Context, db postgres.DB, viewer account.UserID, works []WorkID) (map[PaperID]WorkID, error) {
+	return postgres.Value[map[PaperID]WorkID](ctx, db, `SELECT coalesce(json_object_agg(id, work_id), '{}') FROM visible_papers($1) WHERE work_id = ANY ($2)`, viewer, works)
+}
+
 // InOrder is Papers as a list in the order of works.
 func InOrder(ctx context.Context, db postgres.DB, viewer account.UserID, works []WorkID) ([]Paper, error) {
 	found, err := Papers(ctx, db, viewer, works)

@@ -3,7 +3,6 @@ package library
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	"github.com/jackc/pgx/v5"
 
@@ -12,17 +11,18 @@ import (
 )
 
 // A registry decides in memory which work each key of a batch stands for, and then
-// saves its decisions at once. It needs the library's lock.
+// saves its decisions at once. It needs the identity lock.
 type registry struct {
 	owner    account.UserID
 	holders  map[string]WorkID
 	private  map[WorkID]bool
 	recorded map[WorkID]bool // works that have a record, as opposed to being only cited
 
-	firstNew, nextID WorkID
-	newKeys          []string
-	survivors        map[WorkID]WorkID
-	losers           []WorkID // in the order of their merges
+	// spareIDs are for the works that it creates.
+	spareIDs, created []WorkID
+	newKeys           []string
+	survivors         map[WorkID]WorkID
+	losers            []WorkID // in the order of their merges
 }
 
 func loadRegistry(ctx context.Context, tx pgx.Tx, owner account.UserID, keys []string) (*registry, error) {
@@ -44,11 +44,15 @@ func loadRegistry(ctx context.Context, tx pgx.Tx, owner account.UserID, keys []s
 	}); err != nil {
 		return nil, fmt.Errorf("find works by key: %w", err)
 	}
-	// Nobody else draws from the sequence while the lock is held, so it can be counted on from here.
-	var err error
-	r.firstNew, err = postgres.Value[WorkID](ctx, tx, `SELECT nextval('work_ids')`)
-	r.nextID = r.firstNew
-	return r, err
+	return r, nil
+}
+
+// drawIDs readies the registry to create up to count works. Reserve draws from the same sequence without the lock.
+func (r *registry) drawIDs(ctx context.Context, tx pgx.Tx, count int) (err error) {
+	if r.spareIDs, err = postgres.Column[WorkID](ctx, tx, `SELECT nextval('work_ids') FROM generate_series(1, $1)`, count); err != nil {
+		return fmt.Errorf("draw ids for works: %w", err)
+	}
+	return nil
 }
 
 // holder returns the work that has key, or 0.
@@ -62,8 +66,8 @@ func (r *registry) survivor(work WorkID) WorkID {
 }
 
 func (r *registry) create() WorkID {
-	work := r.nextID
-	r.nextID++
+	work := r.spareIDs[0]
+	r.spareIDs, r.created = r.spareIDs[1:], append(r.created, work)
 	r.private[work] = r.owner != Public
 	return work
 }
@@ -76,18 +80,6 @@ func (r *registry) claim(work WorkID, keys []string) {
 			r.newKeys = append(r.newKeys, key)
 		}
 	}
-}
-
-// findOrCreate returns the holder of the first key that has one, or else a new work with all the keys.
-func (r *registry) findOrCreate(find, further []string) WorkID {
-	for _, key := range find {
-		if work := r.holder(key); work != 0 {
-			return work
-		}
-	}
-	work := r.create()
-	r.claim(work, slices.Concat(find, further))
-	return work
 }
 
 // unite makes the works one and returns it. A private record moves its owner's works
@@ -119,9 +111,9 @@ func (r *registry) save(ctx context.Context, tx pgx.Tx) ([]WorkID, error) {
 		holders[i] = r.holders[key]
 	}
 	if err := postgres.Exec(ctx, tx, `
-		WITH added AS (INSERT INTO works SELECT generate_series($1::bigint, $2::bigint - 1), nullif($3::bigint, 0)),
-		     keyed AS (INSERT INTO work_keys SELECT key, nullif($3::bigint, 0), work FROM unnest($4::text[], $5::bigint[]) k (key, work))
-		SELECT setval('work_ids', $2, false)`, r.firstNew, r.nextID, r.owner, r.newKeys, holders); err != nil {
+		WITH added AS (INSERT INTO works SELECT unnest($1::bigint[]), nullif($2::bigint, 0))
+		INSERT INTO work_keys SELECT key, nullif($2::bigint, 0), work FROM unnest($3::text[], $4::bigint[]) k (key, work)`,
+		r.created, r.owner, r.newKeys, holders); err != nil {
 		return nil, fmt.Errorf("add works: %w", err)
 	}
 	if r.owner == Public {
@@ -131,8 +123,8 @@ func (r *registry) save(ctx context.Context, tx pgx.Tx) ([]WorkID, error) {
 	}
 	var grown []WorkID
 	for _, loser := range r.losers {
-		if err := postgres.Exec(ctx, tx, `SELECT merge_works($1, $2)`, loser, r.survivor(loser)); err != nil {
-			return nil, fmt.Errorf("merge work %d into %d: %w", loser, r.survivor(loser), err)
+		if err := mergeWorks(ctx, tx, loser, r.survivor(loser)); err != nil {
+			return nil, err
 		}
 		grown = append(grown, r.survivor(loser))
 	}

@@ -3,6 +3,8 @@ package library
 import (
 	"context"
 	"errors"
+	"fmt"
+	"slices"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -21,6 +23,7 @@ type Scope struct {
 
 // A Reindex rebuilds papers, citation links and statistics from the stored records.
 type Reindex struct {
+	ID int64
 	Scope
 	Total, Done int
 	LastWorkID  WorkID
@@ -38,7 +41,7 @@ func (r Reindex) TimeLeft() time.Duration {
 }
 
 const (
-	reindexColumns = `origin, work_id, total, done, last_work_id, cancelled, started_at, finished_at`
+	reindexColumns = `id, origin, work_id, total, done, last_work_id, cancelled, started_at, finished_at`
 	inScope        = `FROM records WHERE $1 IN ('', origin) AND $2::bigint IN (0, work_id)`
 )
 
@@ -73,38 +76,58 @@ func LastReindex(ctx context.Context, db postgres.DB) (Reindex, error) {
 // ReindexSome rebuilds the next few works and reports whether more remain. Each step
 // commits, so search and alerts work throughout. It makes no news, and so no email.
 func ReindexSome(ctx context.Context, db postgres.DB) (more bool, err error) {
-	const step = 200
-	return postgres.Transact(ctx, db, func(tx pgx.Tx) (bool, error) {
-		if err := Lock(ctx, tx); err != nil {
-			return false, err
+	r, err := postgres.One[Reindex](ctx, db, `SELECT `+reindexColumns+` FROM reindexes WHERE finished_at IS NULL`)
+	if errors.Is(err, postgres.ErrNotFound) {
+		return false, nil
+	}
+	if err != nil {
+		return false, err
+	}
+	works, prepared, err := r.prepareStep(ctx, db)
+	if err != nil {
+		return false, fmt.Errorf("read the works to reindex: %w", err)
+	}
+	if len(works) == 0 {
+		return false, r.finish(ctx, db)
+	}
+	return true, write(ctx, db, prepared, func(w *writer) error {
+		// It may have been cancelled meanwhile, or another process may have taken this step.
+		stepped, err := w.Exec(ctx, `
+			UPDATE reindexes SET stepped_at = now(), last_work_id = $3, done = done + $4, total = greatest(total, done + $4)
+			WHERE finished_at IS NULL AND id = $1 AND last_work_id = $2`, r.ID, r.LastWorkID, works[len(works)-1], len(works))
+		if err != nil || stepped.RowsAffected() == 0 {
+			return err
 		}
-		r, err := postgres.One[Reindex](ctx, tx, `SELECT `+reindexColumns+` FROM reindexes WHERE finished_at IS NULL FOR UPDATE`)
-		if errors.Is(err, postgres.ErrNotFound) {
-			return false, nil
+		if err := refile(ctx, w, works); err != nil {
+			return err
 		}
-		if err != nil {
-			return false, err
-		}
-		works, err := postgres.Column[WorkID](ctx, tx, `SELECT DISTINCT work_id `+inScope+` AND work_id > $3 ORDER BY work_id LIMIT $4`, r.Origin, r.WorkID, r.LastWorkID, step)
-		if err != nil {
-			return false, err
-		}
-		if len(works) == 0 {
-			if r.Scope == (Scope{}) {
-				err = recount(ctx, tx)
-			}
-			return false, errors.Join(err, postgres.Exec(ctx, tx, `UPDATE reindexes SET finished_at = now(), done = total WHERE finished_at IS NULL`))
-		}
-		if err := refile(ctx, tx, works); err != nil {
-			return false, err
-		}
-		if _, err := index(ctx, tx, works, true); err != nil {
-			return false, err
-		}
-		return true, postgres.Exec(ctx, tx, `
-			UPDATE reindexes SET stepped_at = now(), last_work_id = $1, done = done + $2, total = greatest(total, done + $2) WHERE finished_at IS NULL`,
-			works[len(works)-1], len(works))
+		return w.rebuild(ctx, works)
 	})
+}
+
+// prepareStep returns as many of the next works as one step takes, analysed.
+func (r Reindex) prepareStep(ctx context.Context, db postgres.DB) ([]WorkID, *analyses, error) {
+	const mostWorks = 200
+	works, err := postgres.Column[WorkID](ctx, db, `SELECT DISTINCT work_id `+inScope+` AND work_id > $3 ORDER BY work_id LIMIT $4`, r.Origin, r.WorkID, r.LastWorkID, mostWorks)
+	if err != nil {
+		return nil, nil, err
+	}
+	prepared, effort := newAnalyses(), 0
+	const worksReadAtOnce = 20
+	for first := 0; first < len(works); first += worksReadAtOnce {
+		views, err := loadViews(ctx, db, works[first:min(first+worksReadAtOnce, len(works))])
+		if err != nil {
+			return nil, nil, err
+		}
+		for _, v := range views {
+			taken := slices.Index(works, v.Work)
+			if effort += effortOf(v.record); effort > stepEffort && taken > 0 {
+				return works[:taken], prepared, nil
+			}
+			prepared.add([]view{v})
+		}
+	}
+	return works, prepared, nil
 }
 
 // refile works out again the keys under which later records will find the works' own.
@@ -128,12 +151,27 @@ func refile(ctx context.Context, tx pgx.Tx, works []WorkID) error {
 		WHERE id = "ID" AND (title_key, blocks) <> ("Title", "Blocks")`, records)
 }
 
-// recount rebuilds the statistics, and has all that was derived from them worked out again.
-func recount(ctx context.Context, tx pgx.Tx) error {
-	return postgres.Exec(ctx, tx, `
-		DELETE FROM terms;
-		INSERT INTO terms SELECT stem, count(*) FROM paper_terms, unnest(stems) stem WHERE public GROUP BY stem;
-		UPDATE library_size SET papers = (SELECT count(*) FROM paper_terms WHERE public);
-		DELETE FROM thresholds;
-		DELETE FROM paper_vectors`)
+// finish ends a reindex. After a whole one it corrects the statistics. Counting them takes long, so that is done
+// without the lock, and only the differences are applied: what writers add meanwhile does not change those.
+func (r Reindex) finish(ctx context.Context, db postgres.DB) error {
+	var stems []string
+	var excess []int
+	var excessPapers int
+	if r.Scope == (Scope{}) {
+		if err := db.QueryRow(ctx, `
+			SELECT coalesce(array_agg(stem), '{}'), coalesce(array_agg(excess), '{}'),
+			       (SELECT papers FROM library_size) - (SELECT count(*) FROM paper_terms WHERE public)
+			FROM (SELECT stem, coalesce(terms.papers, 0) - coalesce(counted.papers, 0) AS excess
+			      FROM terms FULL JOIN (SELECT stem, count(*) AS papers FROM paper_terms, unnest(stems) stem WHERE public GROUP BY stem) counted USING (stem)) compared
+			WHERE excess <> 0`).Scan(&stems, &excess, &excessPapers); err != nil {
+			return fmt.Errorf("count the statistics: %w", err)
+		}
+	}
+	return write(ctx, db, newAnalyses(), func(w *writer) error {
+		return postgres.Exec(ctx, w, `
+			WITH finished AS (UPDATE reindexes SET finished_at = now(), done = total WHERE finished_at IS NULL AND id = $1 RETURNING id),
+			size AS (UPDATE library_size SET papers = papers - $4 FROM finished)
+			INSERT INTO terms SELECT stem, -excess FROM unnest($2::text[], $3::int[]) wrong (stem, excess), finished
+			ON CONFLICT (stem) DO UPDATE SET papers = terms.papers + excluded.papers`, r.ID, stems, excess, excessPapers)
+	})
 }

@@ -8,8 +8,8 @@ import (
 
 var sentenceColumns = []string{"paper_id", "number", "text", "stems", "details"}
 
-// sentenceRows returns an abstract as rows of paper_sentences.
-func sentenceRows(paper PaperID, abstract string) [][]any {
+// sentenceValues returns an abstract as rows of paper_sentences, without the paper's id.
+func sentenceValues(abstract string) [][]any {
 	var rows [][]any
 	for i, sentence := range text.Sentences(abstract) {
 		tokens := text.Tokens(sentence)
@@ -20,7 +20,7 @@ func sentenceRows(paper PaperID, abstract string) [][]any {
 			}
 		}
 		slices.Sort(stems)
-		rows = append(rows, []any{paper, i + 1, sentence, slices.Compact(stems), text.Details(sentence, tokens)})
+		rows = append(rows, []any{i + 1, sentence, slices.Compact(stems), text.Details(sentence, tokens)})
 	}
 	return rows
 }

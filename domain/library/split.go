@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/jackc/pgx/v5"
-
 	"citewatch/domain/invalid"
 	"citewatch/domain/paper"
 	"citewatch/domain/postgres"
@@ -14,47 +12,47 @@ import (
 
 // Split makes a new work of one publication of a public work on an admin's word, and returns it. No rule
 // joins the two again, and nobody is emailed. It returns postgres.ErrNotFound if there is no such publication.
-func Split(ctx context.Context, db postgres.DB, work WorkID, publication PublicationID) (WorkID, error) {
-	return postgres.Transact(ctx, db, func(tx pgx.Tx) (WorkID, error) {
-		rest, err := lockPublic(ctx, tx, work)
+func Split(ctx context.Context, db postgres.DB, work WorkID, publication PublicationID) (part WorkID, err error) {
+	err = write(ctx, db, newAnalyses(), func(w *writer) error {
+		rest, err := publicWork(ctx, w, work)
 		if err != nil {
-			return 0, err
+			return err
 		}
-		publications, err := Publications(ctx, tx, Public, rest)
+		publications, err := Publications(ctx, w, Public, rest)
 		if err != nil {
-			return 0, err
+			return err
 		}
 		at := slices.IndexFunc(publications, func(p Publication) bool { return p.ID == publication })
 		switch {
 		case at < 0:
-			return 0, postgres.ErrNotFound
+			return postgres.ErrNotFound
 		case len(publications) == 1:
-			return 0, invalid.Input("This is the work's only version, so there is nothing to split it from.")
+			return invalid.Input("This is the work's only version, so there is nothing to split it from.")
 		}
-		part, err := detach(ctx, tx, rest, func(k *knownRecord) bool { return slices.Contains(publications[at].recordIDs, k.ID) })
-		if err != nil {
-			return 0, err
+		if part, err = w.detach(ctx, rest, func(k *knownRecord) bool { return slices.Contains(publications[at].recordIDs, k.ID) }); err != nil {
+			return err
 		}
-		return part, postgres.Exec(ctx, tx, `INSERT INTO separations VALUES ($1, $2), ($2, $1)`, rest, part)
+		return postgres.Exec(ctx, w, `INSERT INTO separations VALUES ($1, $2), ($2, $1)`, rest, part)
 	})
+	return part, err
 }
 
 // displace makes a new work of public records that a guess had put with others.
-func displace(ctx context.Context, tx pgx.Tx, records []*knownRecord) error {
-	work, err := postgres.Value[WorkID](ctx, tx, `SELECT work_id FROM records WHERE origin = $1 AND key = $2 AND owner_id IS NULL`,
+func (w *writer) displace(ctx context.Context, records []*knownRecord) error {
+	work, err := postgres.Value[WorkID](ctx, w, `SELECT work_id FROM records WHERE origin = $1 AND key = $2 AND owner_id IS NULL`,
 		records[0].Origin, records[0].Key)
 	if err != nil {
 		return err
 	}
-	_, err = detach(ctx, tx, work, func(k *knownRecord) bool {
+	_, err = w.detach(ctx, work, func(k *knownRecord) bool {
 		return slices.ContainsFunc(records, func(other *knownRecord) bool { return other.Origin == k.Origin && other.Key == k.Key })
 	})
 	return err
 }
 
 // detach moves some public records of a work to a new one, with all that belongs to them.
-func detach(ctx context.Context, tx pgx.Tx, rest WorkID, leaves func(*knownRecord) bool) (WorkID, error) {
-	records, err := postgres.All[knownRecord](ctx, tx, `SELECT `+knownColumns+` FROM records r WHERE work_id = $1`, rest)
+func (w *writer) detach(ctx context.Context, rest WorkID, leaves func(*knownRecord) bool) (WorkID, error) {
+	records, err := postgres.All[knownRecord](ctx, w, `SELECT `+knownColumns+` FROM records r WHERE work_id = $1`, rest)
 	if err != nil {
 		return 0, err
 	}
@@ -63,7 +61,7 @@ func detach(ctx context.Context, tx pgx.Tx, rest WorkID, leaves func(*knownRecor
 	for _, k := range leaving {
 		ids = append(ids, k.ID)
 	}
-	part, err := postgres.Value[WorkID](ctx, tx, `
+	part, err := postgres.Value[WorkID](ctx, w, `
 		WITH part AS (INSERT INTO works (id, vouched) SELECT nextval('work_ids'), vouched FROM works WHERE id = $1 RETURNING id),
 		     records AS (UPDATE records SET work_id = (TABLE part) WHERE id = ANY ($2)),
 		     keys AS (UPDATE work_keys SET work_id = (TABLE part) WHERE work_id = $1 AND key = ANY ($3))
@@ -71,26 +69,25 @@ func detach(ctx context.Context, tx pgx.Tx, rest WorkID, leaves func(*knownRecor
 	if err != nil {
 		return 0, fmt.Errorf("split work %d: %w", rest, err)
 	}
-	if err := relink(ctx, tx, rest, part); err != nil {
+	if err := w.relink(ctx, rest, part); err != nil {
 		return 0, fmt.Errorf("index the parts of work %d: %w", rest, err)
 	}
-	return part, postgres.Exec(ctx, tx, `SELECT split_work($1, $2)`, rest, part)
+	return part, postgres.Exec(ctx, w, `SELECT split_work($1, $2)`, rest, part)
 }
 
-// relink indexes both parts of a work, and lets each reference to it find its own part.
-func relink(ctx context.Context, tx pgx.Tx, rest, part WorkID) error {
-	citing, err := postgres.Column[WorkID](ctx, tx, `
+// relink indexes both parts of a work, and has each reference to it find its own part.
+func (w *writer) relink(ctx context.Context, rest, part WorkID) error {
+	citing, err := w.Exec(ctx, `
 		WITH wordings AS (DELETE FROM work_keys WHERE work_id = $1 AND starts_with(key, $2)),
-		     sketches AS (DELETE FROM sketches WHERE work_id = $1)
-		SELECT DISTINCT p.work_id FROM citations c JOIN papers p ON p.id = c.paper_id WHERE c.cited_id = $1`, rest, wordingKeyPrefix)
+		     sketches AS (DELETE FROM sketches WHERE work_id = $1),
+		     citing AS (DELETE FROM citations WHERE cited_id = $1 RETURNING paper_id)
+		INSERT INTO unlinked_references (paper_id, position) SELECT paper_id, 0 FROM citing
+		ON CONFLICT (paper_id) DO UPDATE SET position = 0`, rest, wordingKeyPrefix)
 	if err != nil {
 		return err
 	}
-	if _, err := index(ctx, tx, []WorkID{rest, part}, true); err != nil {
-		return err
-	}
-	_, err = index(ctx, tx, citing, true)
-	return err
+	w.unfinished = w.unfinished || citing.RowsAffected() > 0
+	return w.rebuild(ctx, []WorkID{rest, part})
 }
 
 // takeSides parts the public records by leaves, and puts each private one with those that it is more like.

@@ -38,9 +38,13 @@ func wordColumns() []string {
 	return columns
 }
 
-// wordRow returns the values of wordColumns.
-func wordRow(id PaperID, of viewKey, date paper.Date, d *query.Document) []any {
-	row := []any{id, of.Work, nullable(of.Owner), date, stemRunOf(d.Tokens(query.Title)), stemRunOf(d.Tokens(query.Abstract)),
+// wordRow returns the values of wordColumns, given those that come from the text.
+func wordRow(id PaperID, of viewKey, date paper.Date, fromText []any) []any {
+	return append([]any{id, of.Work, nullable(of.Owner), date}, fromText...)
+}
+
+func wordValues(d *query.Document) []any {
+	row := []any{stemRunOf(d.Tokens(query.Title)), stemRunOf(d.Tokens(query.Abstract)),
 		tallyOf(d.Tokens(query.Abstract)), lexemesOf(d), d.Byline()}
 	for _, section := range sections {
 		row = append(row, runOf(d.Tokens(section.Section)))

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"context"
 	_ "embed" // for the long query
-	"fmt"
+	"maps"
 	"slices"
+
+	"github.com/jackc/pgx/v5"
 
 	"citewatch/domain/account"
 	"citewatch/domain/library"
@@ -23,10 +25,13 @@ const (
 )
 
 // A pair is a new paper and an earlier one that it may repeat.
-type pair struct {
-	PaperID, EarlierID library.PaperID
-	RepeatsID          library.WorkID
-	Repetition         float64
+type pair struct{ PaperID, EarlierID library.PaperID }
+
+// A resemblance is a pair with its score.
+type resemblance struct {
+	pair
+	repeatsID  library.WorkID
+	repetition float64
 }
 
 // A reader is one user's share of some candidates.
@@ -34,134 +39,153 @@ type reader struct {
 	Point
 	ID         account.UserID
 	candidates []Candidate
-	// papers has the version of each candidate that the user sees.
-	papers []library.PaperID
-	// alike has the pairs of each candidate, closest first.
-	alike [][]pair
+	// alike has the resemblances of each candidate, closest first.
+	alike [][]resemblance
 }
 
-// readersOf groups candidates by user, leaving out those who have novelty off, and finds their pairs.
+// readersOf groups candidates by user, leaving out those who have novelty off.
 func readersOf(ctx context.Context, db postgres.DB, candidates []Candidate) ([]reader, error) {
-	users, works := make([]account.UserID, len(candidates)), make([]library.WorkID, len(candidates))
-	for i, c := range candidates {
-		users[i], works[i] = c.UserID, c.WorkID
+	byUser := map[account.UserID][]Candidate{}
+	for _, c := range candidates {
+		byUser[c.UserID] = append(byUser[c.UserID], c)
 	}
-	readers, err := postgres.All[reader](ctx, db, `SELECT id, `+pointColumns+` FROM users WHERE id = ANY ($1) AND novelty_level <> 'off' ORDER BY id`, distinct(users))
-	if err != nil || len(readers) == 0 {
-		return nil, err
-	}
-	papers, err := postgres.Column[library.PaperID](ctx, db, `
-		SELECT coalesce((SELECT id FROM visible_papers(c.user_id) WHERE work_id = c.work_id), 0)
-		FROM unnest($1::bigint[], $2::bigint[]) WITH ORDINALITY c (user_id, work_id, place) ORDER BY place`, users, works)
-	if err != nil {
-		return nil, err
-	}
-	byID := make(map[account.UserID]*reader, len(readers))
+	readers, err := postgres.All[reader](ctx, db, `SELECT id, `+pointColumns+` FROM users WHERE id = ANY ($1) AND novelty_level <> 'off' ORDER BY id`,
+		slices.Collect(maps.Keys(byUser)))
 	for i := range readers {
-		byID[readers[i].ID] = &readers[i]
+		readers[i].candidates = byUser[readers[i].ID]
 	}
-	for i, c := range candidates {
-		if r := byID[c.UserID]; r != nil {
-			r.candidates, r.papers = append(r.candidates, c), append(r.papers, papers[i])
-		}
-	}
-	if err := shortlist(ctx, db, readers); err != nil {
-		return nil, fmt.Errorf("find papers that are alike: %w", err)
-	}
-	return readers, scorePairs(ctx, db, readers)
+	return readers, err
 }
 
 func distinct[T cmp.Ordered](values []T) []T {
 	return slices.Compact(slices.Sorted(slices.Values(values)))
 }
 
-// A holding is a paper in a user's history.
+// A holding is a work that a user has.
 type holding struct {
-	UserID  account.UserID
-	PaperID library.PaperID
+	UserID account.UserID
+	WorkID library.WorkID
 }
 
-// shortlist gives the readers' candidates their pairs, as yet unscored.
-func shortlist(ctx context.Context, db postgres.DB, readers []reader) error {
-	var users []account.UserID
-	var papers []library.PaperID
-	minShare := 1.0
-	for _, r := range readers {
-		users, papers, minShare = append(users, r.ID), append(papers, r.papers...), min(minShare, shareForRepetition*r.minRepetition())
+// holdings say which of some works each user has in their history, and of which they see a paper of their own.
+type holdings struct {
+	has map[holding]bool
+	own map[holding]library.PaperID
+}
+
+func (h holdings) paperOf(user account.UserID, work library.WorkID) library.PaperID {
+	return cmp.Or(h.own[holding{user, work}], library.PaperID(work))
+}
+
+func loadHoldings(ctx context.Context, db postgres.DB, users []account.UserID, works []library.WorkID) (holdings, error) {
+	h := holdings{has: map[holding]bool{}, own: map[holding]library.PaperID{}}
+	var one holding
+	var own library.PaperID
+	rows, _ := db.Query(ctx, `
+		SELECT user_id, work_id, 0 FROM novelty_history WHERE user_id = ANY ($1) AND work_id = ANY ($2)
+		UNION ALL
+		SELECT owner_id, work_id, id FROM papers WHERE owner_id = ANY ($1) AND work_id = ANY ($2)`, users, works)
+	_, err := pgx.ForEachRow(rows, []any{&one.UserID, &one.WorkID, &own}, func() error {
+		if own == 0 {
+			h.has[one] = true
+		} else {
+			h.own[one] = own
+		}
+		return nil
+	})
+	return h, err
+}
+
+// shortlist gives the readers' candidates their resemblances, as yet unscored.
+func (c *Checker) shortlist(ctx context.Context, db postgres.DB, readers []reader) (err error) {
+	users, minShare := make([]account.UserID, len(readers)), 1.0
+	for i, r := range readers {
+		users[i], minShare = r.ID, min(minShare, r.minShare())
 	}
-	found, err := overlaps(ctx, db, distinct(papers), users, minShare)
+	if c.overlaps == nil || minShare < c.overlaps.minShare {
+		if c.overlaps, err = newOverlapIndex(ctx, db, c.works, minShare); err != nil {
+			return err
+		}
+	}
+	histories, err := postgres.Column[library.WorkID](ctx, db, `SELECT DISTINCT work_id FROM novelty_history WHERE user_id = ANY ($1)`, users)
 	if err != nil {
 		return err
 	}
-	var works []library.WorkID
-	for _, own := range found {
-		for _, o := range own {
+	if err := c.overlaps.add(ctx, db, histories); err != nil {
+		return err
+	}
+	works := slices.Clone(c.works)
+	for _, found := range c.overlaps.found {
+		for _, o := range found {
 			works = append(works, o.work)
 		}
 	}
-	holdings, err := postgres.All[holding](ctx, db, `
-		SELECT user_id, coalesce((SELECT id FROM visible_papers(h.user_id) WHERE work_id = h.work_id), 0) AS paper_id
-		FROM novelty_history h WHERE user_id IN (SELECT unnest($1::bigint[])) AND work_id = ANY ($2)`, users, distinct(works))
+	held, err := loadHoldings(ctx, db, users, distinct(works))
 	if err != nil {
 		return err
 	}
-	has := make(map[holding]bool, len(holdings))
-	for _, h := range holdings {
-		has[h] = true
-	}
 	for i := range readers {
-		readers[i].shortlist(found, has)
+		readers[i].shortlist(c.overlaps.found, held)
 	}
 	return nil
 }
 
-func (r *reader) shortlist(found map[library.PaperID][]overlap, has map[holding]bool) {
-	// The candidates are in the history already, but each may repeat only those before it. The rest have place 0.
+func (r *reader) minShare() float64 { return shareForRepetition * r.minRepetition() }
+
+func (r *reader) shortlist(found map[library.PaperID][]overlap, held holdings) {
+	// A candidate may repeat only the candidates before it. The history has place 0.
 	places := make(map[library.WorkID]int, len(r.candidates))
 	for i, c := range r.candidates {
 		places[c.WorkID] = i + 1
 	}
-	r.alike = make([][]pair, len(r.candidates))
-	for i, paper := range r.papers {
-		earlier := slices.DeleteFunc(slices.Clone(found[paper]), func(o overlap) bool {
-			return o.share < shareForRepetition*r.minRepetition() || places[o.work] > i || !has[holding{r.ID, o.paper}]
-		})
+	r.alike = make([][]resemblance, len(r.candidates))
+	minShare := r.minShare()
+	for i, c := range r.candidates {
+		paper := held.paperOf(r.ID, c.WorkID)
+		var earlier []overlap
+		for _, o := range found[paper] {
+			place := places[o.work]
+			cameBefore := 0 < place && place <= i || place == 0 && held.has[holding{r.ID, o.work}]
+			if o.share >= minShare && cameBefore && o.paper == held.paperOf(r.ID, o.work) {
+				earlier = append(earlier, o)
+			}
+		}
 		slices.SortFunc(earlier, func(a, b overlap) int {
 			return cmp.Or(cmp.Compare(b.share, a.share), cmp.Compare(places[a.work], places[b.work]), cmp.Compare(a.work, b.work))
 		})
 		for _, o := range earlier[:min(len(earlier), shortlistSize)] {
-			r.alike[i] = append(r.alike[i], pair{PaperID: paper, EarlierID: o.paper, RepeatsID: o.work})
+			r.alike[i] = append(r.alike[i], resemblance{pair: pair{paper, o.paper}, repeatsID: o.work})
 		}
 	}
 }
 
-// scorePairs has Postgres score the readers' pairs, and drops those too far apart to be repeats.
-func scorePairs(ctx context.Context, db postgres.DB, readers []reader) error {
+// score has Postgres score the readers' resemblances, and drops those too faint to be repeats.
+func (c *Checker) score(ctx context.Context, db postgres.DB, readers []reader) error {
 	var papers, earlier []library.PaperID
 	for _, r := range readers {
-		for _, p := range slices.Concat(r.alike...) {
-			papers, earlier = append(papers, p.PaperID), append(earlier, p.EarlierID)
+		for _, alike := range slices.Concat(r.alike...) {
+			if _, scored := c.repetitions[alike.pair]; !scored {
+				c.repetitions[alike.pair], papers, earlier = 0, append(papers, alike.PaperID), append(earlier, alike.EarlierID)
+			}
 		}
 	}
-	if len(papers) == 0 {
-		return nil
-	}
-	scored, err := postgres.All[pair](ctx, db, repetitionsSQL, papers, earlier)
-	if err != nil {
-		return fmt.Errorf("score papers that are alike: %w", err)
-	}
-	repetitions := make(map[[2]library.PaperID]float64, len(scored))
-	for _, p := range scored {
-		repetitions[[2]library.PaperID{p.PaperID, p.EarlierID}] = p.Repetition
+	if len(papers) > 0 {
+		var p pair
+		var repetition float64
+		rows, _ := db.Query(ctx, repetitionsSQL, papers, earlier)
+		if _, err := pgx.ForEachRow(rows, []any{&p.PaperID, &p.EarlierID, &repetition}, func() error { c.repetitions[p] = repetition; return nil }); err != nil {
+			return err
+		}
 	}
 	for _, r := range readers {
-		for i, pairs := range r.alike {
-			for at, p := range pairs {
-				pairs[at].Repetition = repetitions[[2]library.PaperID{p.PaperID, p.EarlierID}]
+		least := r.minRepetition()
+		for i, alike := range r.alike {
+			for at := range alike {
+				alike[at].repetition = c.repetitions[alike[at].pair]
 			}
-			r.alike[i] = slices.DeleteFunc(pairs, func(p pair) bool { return p.Repetition < r.minRepetition() })
-			slices.SortFunc(r.alike[i], func(a, b pair) int {
-				return cmp.Or(cmp.Compare(b.Repetition, a.Repetition), cmp.Compare(a.RepeatsID, b.RepeatsID))
+			r.alike[i] = slices.DeleteFunc(alike, func(a resemblance) bool { return a.repetition < least })
+			slices.SortFunc(r.alike[i], func(a, b resemblance) int {
+				return cmp.Or(cmp.Compare(b.repetition, a.repetition), cmp.Compare(a.repeatsID, b.repeatsID))
 			})
 		}
 	}

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"citewatch/domain/alert"
+	"citewatch/domain/inbox"
 	"citewatch/domain/library"
 	"citewatch/domain/novelty"
 	"citewatch/domain/paper"
@@ -47,16 +47,16 @@ func TestTheShortcutsHoldBackWhatBruteForceWould(t *testing.T) {
 	for _, level := range []novelty.Level{novelty.RepeatsOnly, novelty.Strict} {
 		reader := c.withReader(string(level)+"@example.org", "trial")
 		c.Must(novelty.SetLevel(t.Context(), c.Pool, reader.user.ID, level))
-		var findings []alert.Finding
+		var findings []inbox.Finding
 		for _, r := range records {
 			findings = append(findings, reader.suggestion(r.Title))
 		}
-		slices.SortFunc(findings, func(a, b alert.Finding) int { return int(a.WorkID - b.WorkID) })
+		slices.SortFunc(findings, func(a, b inbox.Finding) int { return int(a.WorkID - b.WorkID) })
 		for batch := range slices.Chunk(findings, 25) {
 			reader.find(batch...)
 		}
 
-		alerts := map[library.WorkID]alert.Alert{}
+		alerts := map[library.WorkID]inbox.Alert{}
 		for _, a := range c.Alerts(reader.user) {
 			alerts[a.WorkID] = a
 		}
@@ -66,9 +66,9 @@ func TestTheShortcutsHoldBackWhatBruteForceWould(t *testing.T) {
 			scores, err := novelty.Scores(t.Context(), c.Pool, append(history, got.ID), len(history))
 			c.Must(err)
 			switch want := scores[0]; {
-			case (novelty.Point{Level: level}).Repeats(want) != (got.Status == alert.Held):
+			case (novelty.Point{Level: level}).Repeats(want) != (got.Status == inbox.Held):
 				t.Errorf("%s: %s is %s, but scores %+v", level, got.Title, got.Status, want)
-			case got.Status != alert.Held:
+			case got.Status != inbox.Held:
 				history = append(history, got.ID)
 			case got.Repeats.ID != want.ClosestID || math.Abs(got.Repetition-want.Repetition) > 1e-9:
 				t.Errorf("%s: %s repeats %d by %v, but scores %+v", level, got.Title, got.Repeats.ID, got.Repetition, want)

@@ -16,8 +16,6 @@ type Assessment struct {
 	// Closest is nil if nothing that the user had shares a word with it.
 	Closest   *library.Paper
 	Sentences []Sentence
-
-	work library.WorkID
 }
 
 // Assess compares a work with a user's history: all of it or, if the work is an alert, what came no later.
@@ -26,7 +24,7 @@ func Assess(ctx context.Context, db postgres.DB, user account.UserID, work libra
 	if err != nil {
 		return Assessment{}, err
 	}
-	history, err := historyBefore(ctx, db, user, p.WorkID, nil)
+	history, err := historyBefore(ctx, db, user, p.WorkID, nil, nil)
 	if err != nil {
 		return Assessment{}, err
 	}
@@ -34,7 +32,7 @@ func Assess(ctx context.Context, db postgres.DB, user account.UserID, work libra
 	if err != nil {
 		return Assessment{}, err
 	}
-	a := Assessment{Score: scores[0], work: p.WorkID}
+	a := Assessment{Score: scores[0]}
 	if a.Sentences, err = sentencesOf(ctx, db, p.ID, a.ClosestID, history...); err != nil || a.ClosestID == 0 {
 		return a, err
 	}
@@ -50,15 +48,16 @@ func Assess(ctx context.Context, db postgres.DB, user account.UserID, work libra
 // pooled bounds the cost of a history of many thousand papers. Repeats are looked for in all of it.
 const pooled = 1000
 
-// historyBefore returns the latest papers that a user had when a work came, and the one that it repeats, less those left out.
-func historyBefore(ctx context.Context, db postgres.DB, user account.UserID, work library.WorkID, leftOut []library.WorkID) ([]library.PaperID, error) {
+// historyBefore returns the latest papers that a user had when a work came, and the one that it repeats. It adds
+// the works that are arriving before it, and leaves others out.
+func historyBefore(ctx context.Context, db postgres.DB, user account.UserID, work library.WorkID, arriving, leftOut []library.WorkID) ([]library.PaperID, error) {
 	papers, err := postgres.Column[library.PaperID](ctx, db, `
-		WITH alert AS (SELECT created_at, repeats_id FROM alerts WHERE user_id = $1 AND work_id = $2)
+		WITH alert AS (SELECT created_at, repeats_id FROM alerts WHERE user_id = $1 AND work_id = $2 AND listed AND state <> 'skipped')
 		SELECT id FROM visible_papers($1) WHERE work_id = ANY (ARRAY (
-			SELECT work_id FROM novelty_history
-			WHERE user_id = $1 AND work_id <> ALL ($3::bigint[] || $2::bigint) AND since <= coalesce((SELECT created_at FROM alert), now())
+			SELECT work_id FROM (SELECT work_id, since FROM novelty_history WHERE user_id = $1 UNION ALL SELECT unnest($5::bigint[]), now()) history
+			WHERE work_id <> ALL ($3::bigint[] || $2::bigint) AND since <= coalesce((SELECT created_at FROM alert), now())
 			  AND work_id NOT IN (SELECT work_id FROM alerts WHERE user_id = $1 AND repeats_id = $2)
-			ORDER BY since DESC, work_id DESC LIMIT $4) || (SELECT repeats_id FROM alert))`, user, work, leftOut, pooled)
+			ORDER BY since DESC, work_id DESC LIMIT $4) || (SELECT repeats_id FROM alert))`, user, work, leftOut, pooled, arriving)
 	if err != nil {
 		return nil, fmt.Errorf("read a user's history: %w", err)
 	}

@@ -10,7 +10,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"citewatch/domain/account"
-	"citewatch/domain/alert"
+	"citewatch/domain/inbox"
 	"citewatch/domain/library"
 	"citewatch/domain/novelty"
 	"citewatch/domain/paper"
@@ -89,22 +89,35 @@ func record(name, abstract string) paper.Record {
 
 func (c clinic) work(name string) library.WorkID { return c.WorkOf(c.user.ID, doi(name)) }
 
-func (c clinic) suggestion(name string) alert.Finding {
-	return alert.Finding{InterestID: c.seed, WorkID: c.work(name), Reason: alert.Reason{Kind: profile.Seed, Likeness: &alert.Likeness{}}}
+func (c clinic) suggestion(name string) inbox.Finding {
+	reason := inbox.Reason{Explanation: profile.Explanation{Kind: profile.Seed}, Likeness: &inbox.Likeness{}}
+	return inbox.Finding{ProfileID: c.profile, InterestID: c.seed, WorkID: c.work(name), Reason: reason}
 }
 
-func (c clinic) hit(name string) alert.Finding {
-	return alert.Finding{InterestID: c.keywords, WorkID: c.work(name), Reason: alert.Reason{Kind: profile.Keywords}}
+func (c clinic) hit(name string) inbox.Finding {
+	reason := inbox.Reason{Explanation: profile.Explanation{Kind: profile.Keywords}}
+	return inbox.Finding{ProfileID: c.profile, InterestID: c.keywords, WorkID: c.work(name), Reason: reason}
 }
 
-// find records findings as one batch of the matcher's.
-func (c clinic) find(findings ...alert.Finding) {
+func (c clinic) intake(findings ...inbox.Finding) *inbox.Intake {
+	return &inbox.Intake{UserID: c.user.ID, Findings: findings}
+}
+
+// find has the reader receive findings as one batch of the matcher's.
+func (c clinic) find(findings ...inbox.Finding) { c.t.Helper(); c.findFor(c.intake(findings...)) }
+
+func (c clinic) findFor(intakes ...*inbox.Intake) {
 	c.t.Helper()
-	c.Must(pgx.BeginFunc(c.t.Context(), c.Pool, func(tx pgx.Tx) error { return alert.Record(c.t.Context(), tx, findings) }))
+	var works []library.WorkID
+	for _, in := range intakes {
+		works = append(works, in.Works()...)
+	}
+	c.Must(inbox.Prepare(c.t.Context(), c.Pool, novelty.NewChecker(works), intakes))
+	c.Must(pgx.BeginFunc(c.t.Context(), c.Pool, func(tx pgx.Tx) error { return inbox.Receive(c.t.Context(), tx, intakes) }))
 }
 
 // expect checks an alert's status and the title of what it repeats, and returns it.
-func (c clinic) expect(name string, status alert.Status, repeats string) alert.Alert {
+func (c clinic) expect(name string, status inbox.Status, repeats string) inbox.Alert {
 	c.t.Helper()
 	a, repeated := c.Alerts(c.user)[name], ""
 	if a.Repeats != nil {
@@ -118,7 +131,7 @@ func (c clinic) expect(name string, status alert.Status, repeats string) alert.A
 
 func (c clinic) judge(name string, knew bool) novelty.Point {
 	c.t.Helper()
-	_, err := alert.JudgeNovelty(c.t.Context(), c.Pool, c.user.ID, c.work(name), knew)
+	_, err := inbox.JudgeNovelty(c.t.Context(), c.Pool, c.user.ID, c.work(name), knew)
 	c.Must(err)
 	point, err := novelty.PointOf(c.t.Context(), c.Pool, c.user.ID)
 	c.Must(err)

@@ -1,5 +1,5 @@
 // Package novelty finds the new papers that only repeat what a user already has. The
-// measures themselves are SQL functions: see the migration on novelty.
+// measures themselves are SQL functions: see migrations/functions/novelty.
 package novelty
 
 import (

@@ -1,27 +1,43 @@
 package novelty
 
 import (
+	"cmp"
 	"context"
-	_ "embed" // for the long query
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/jackc/pgx/v5"
 
-	"citewatch/domain/account"
 	"citewatch/domain/library"
 	"citewatch/domain/postgres"
 )
 
-//go:embed sketch.sql
-var sketchSQL string
+const (
+	// A new paper's sketch is its rarest stems that other papers have too.
+	sketchSize = 24
+	// fewestStems leaves out what is too little to judge by, such as "No abstract is available".
+	fewestStems = 12
+)
 
-// A sketch is a new paper's rarest stems.
-type sketch struct {
-	PaperID library.PaperID
-	Stems   []string
-	// Size is how many of them another paper can be expected to have.
-	Size int
+// An abstract is a paper with the stems of its abstract, some of them more than once, between spaces.
+type abstract struct {
+	paper library.PaperID
+	work  library.WorkID
+	stems string
+}
+
+// eachAbstract reads the abstracts of all papers of the works.
+func eachAbstract(ctx context.Context, db postgres.DB, works []library.WorkID, use func(abstract)) error {
+	var a abstract
+	rows, _ := db.Query(ctx, `
+		SELECT id, work_id, array_to_string(ARRAY (SELECT array_to_string(stems, ' ') FROM paper_sentences WHERE paper_id = p.id), ' ')
+		FROM papers p WHERE work_id = ANY ($1)`, works)
+	if _, err := pgx.ForEachRow(rows, []any{&a.paper, &a.work, &a.stems}, func() error { use(a); return nil }); err != nil {
+		return fmt.Errorf("read abstracts: %w", err)
+	}
+	return nil
 }
 
 // An overlap is an earlier paper that has a share of a new one's sketch.
@@ -31,53 +47,119 @@ type overlap struct {
 	share float64
 }
 
-// overlaps returns, for each new paper, those in any of the users' histories that have at least minShare of its sketch.
-// Each earlier paper is read once, however many users have it.
-func overlaps(ctx context.Context, db postgres.DB, papers []library.PaperID, users []account.UserID, minShare float64) (map[library.PaperID][]overlap, error) {
-	sketches, err := postgres.All[sketch](ctx, db, sketchSQL, papers)
-	if err != nil || len(sketches) == 0 {
+// An overlapIndex finds the papers that have at least minShare of a new paper's sketch. It reads each work once.
+type overlapIndex struct {
+	minShare float64
+	sketches []sketch
+	postings map[string]*posting
+	read     map[library.WorkID]bool
+	// found has each new paper's overlaps among the works that have been read.
+	found map[library.PaperID][]overlap
+	// shared counts stems by sketch, and is all zeros between uses.
+	shared []int
+}
+
+type sketch struct {
+	paper library.PaperID
+	// size is how many of its stems another paper can be expected to have.
+	size int
+}
+
+// A posting lists the sketches that have a stem.
+type posting struct {
+	sketches []int
+	// lastSeenIn keeps a stem from counting twice for one paper.
+	lastSeenIn library.PaperID
+}
+
+// newOverlapIndex sketches the papers of new works, and compares them with each other.
+func newOverlapIndex(ctx context.Context, db postgres.DB, works []library.WorkID, minShare float64) (*overlapIndex, error) {
+	var abstracts []abstract
+	papersWith := map[string]int{}
+	if err := eachAbstract(ctx, db, works, func(a abstract) {
+		abstracts = append(abstracts, a)
+		for stem := range strings.FieldsSeq(a.stems) {
+			papersWith[stem] = 0
+		}
+	}); err != nil {
 		return nil, err
 	}
-	type posting struct {
-		sketches []int
-		// lastSeenIn keeps a stem from counting twice for one paper.
-		lastSeenIn library.PaperID
-	}
-	postings := map[string]*posting{}
-	for i, s := range sketches {
-		for _, stem := range s.Stems {
-			if postings[stem] == nil {
-				postings[stem] = &posting{}
-			}
-			postings[stem].sketches = append(postings[stem].sketches, i)
-		}
+	var stem string
+	var papers int
+	rows, _ := db.Query(ctx, `SELECT stem, papers FROM terms WHERE stem = ANY ($1)`, slices.Sorted(maps.Keys(papersWith)))
+	if _, err := pgx.ForEachRow(rows, []any{&stem, &papers}, func() error { papersWith[stem] = papers; return nil }); err != nil {
+		return nil, fmt.Errorf("count stems: %w", err)
 	}
 
-	found, shared := map[library.PaperID][]overlap{}, make([]int, len(sketches))
-	var earlier overlap
-	var stems string
-	rows, _ := db.Query(ctx, `
-		SELECT id, work_id, array_to_string(ARRAY (SELECT array_to_string(stems, ' ') FROM paper_sentences WHERE paper_id = p.id), ' ')
-		FROM papers p WHERE work_id IN (SELECT work_id FROM novelty_history WHERE user_id = ANY ($1))`, users)
-	if _, err := pgx.ForEachRow(rows, []any{&earlier.paper, &earlier.work, &stems}, func() error {
-		clear(shared)
-		for stem := range strings.FieldsSeq(stems) {
-			if p := postings[stem]; p != nil && p.lastSeenIn != earlier.paper {
-				p.lastSeenIn = earlier.paper
-				for _, i := range p.sketches {
-					shared[i]++
+	x := &overlapIndex{minShare: minShare, postings: map[string]*posting{}, read: map[library.WorkID]bool{}, found: map[library.PaperID][]overlap{}}
+	for _, a := range abstracts {
+		x.addSketch(a, papersWith)
+	}
+	x.shared = make([]int, len(x.sketches))
+	for _, a := range abstracts {
+		x.read[a.work] = true
+		x.compare(a)
+	}
+	return x, nil
+}
+
+func (x *overlapIndex) addSketch(a abstract, papersWith map[string]int) {
+	type counted struct {
+		stem   string
+		papers int
+	}
+	var shareable, lone []counted
+	for _, stem := range distinct(strings.Fields(a.stems)) {
+		if c := (counted{stem, papersWith[stem]}); c.papers >= 2 {
+			shareable = append(shareable, c)
+		} else {
+			lone = append(lone, c)
+		}
+	}
+	if len(shareable)+len(lone) < fewestStems {
+		return
+	}
+	slices.SortFunc(shareable, func(a, b counted) int { return cmp.Or(a.papers-b.papers, strings.Compare(a.stem, b.stem)) })
+	shareable = shareable[:min(len(shareable), sketchSize)]
+	// A stem that no second public paper has costs nothing to try, and a private one may have it.
+	for _, c := range append(shareable, lone...) {
+		if x.postings[c.stem] == nil {
+			x.postings[c.stem] = &posting{}
+		}
+		x.postings[c.stem].sketches = append(x.postings[c.stem].sketches, len(x.sketches))
+	}
+	x.sketches = append(x.sketches, sketch{a.paper, max(len(shareable), 1)})
+}
+
+// add compares the new papers with those of the works that it has not read yet.
+func (x *overlapIndex) add(ctx context.Context, db postgres.DB, works []library.WorkID) error {
+	unread := slices.DeleteFunc(works, func(work library.WorkID) bool { return x.read[work] })
+	for _, work := range unread {
+		x.read[work] = true
+	}
+	if len(unread) == 0 || len(x.sketches) == 0 {
+		return nil
+	}
+	return eachAbstract(ctx, db, unread, x.compare)
+}
+
+func (x *overlapIndex) compare(earlier abstract) {
+	var touched []int
+	for stem := range strings.FieldsSeq(earlier.stems) {
+		if p := x.postings[stem]; p != nil && p.lastSeenIn != earlier.paper {
+			p.lastSeenIn = earlier.paper
+			for _, i := range p.sketches {
+				if x.shared[i]++; x.shared[i] == 1 {
+					touched = append(touched, i)
 				}
 			}
 		}
-		for i, count := range shared {
-			if s := &sketches[i]; count > 0 && float64(count) >= minShare*float64(s.Size) && s.PaperID != earlier.paper {
-				earlier.share = float64(count) / float64(s.Size)
-				found[s.PaperID] = append(found[s.PaperID], earlier)
-			}
-		}
-		return nil
-	}); err != nil {
-		return nil, fmt.Errorf("read the users' histories: %w", err)
 	}
-	return found, nil
+	for _, i := range touched {
+		s := x.sketches[i]
+		if share := float64(x.shared[i]) / float64(s.size); share >= x.minShare && s.paper != earlier.paper {
+			x.found[s.paper] = append(x.found[s.paper], overlap{earlier.paper, earlier.work, share})
+		}
+		x.shared[i] = 0
+	}
 }

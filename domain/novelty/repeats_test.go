@@ -5,9 +5,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/jackc/pgx/v5"
-
-	"citewatch/domain/alert"
+	"citewatch/domain/inbox"
 	"citewatch/domain/library"
 	"citewatch/domain/novelty"
 	"citewatch/domain/profile"
@@ -18,7 +16,7 @@ func TestARewordingIsHeldBackInALibraryOfTwenty(t *testing.T) {
 	c := newClinic(t)
 	c.News(record("reworded", reworded))
 	c.Run()
-	c.expect("reworded", alert.Held, "trial")
+	c.expect("reworded", inbox.Held, "trial")
 	c.Mail.None()
 
 	c.judge("reworded", false)
@@ -34,9 +32,9 @@ func TestLevels(t *testing.T) {
 		c.Must(novelty.SetLevel(t.Context(), c.Pool, reader.user.ID, level))
 		for _, name := range []string{"reworded", "followup", "unrelated"} {
 			if reader.find(reader.suggestion(name)); slices.Contains(held, name) {
-				reader.expect(name, alert.Held, "trial")
+				reader.expect(name, inbox.Held, "trial")
 			} else {
-				reader.expect(name, alert.Pending, "")
+				reader.expect(name, inbox.Pending, "")
 			}
 		}
 	}
@@ -49,13 +47,13 @@ func TestAHitIsMarkedAndSentWithItsNewSentences(t *testing.T) {
 	c := newClinic(t)
 	c.History(record("longer", trial+" "+addition), record("reworded", reworded))
 	c.find(c.hit("longer"))
-	if got := c.expect("longer", alert.Pending, "trial").NewSentences; !slices.Equal(got, []string{addition}) {
+	if got := c.expect("longer", inbox.Pending, "trial").NewSentences; !slices.Equal(got, []string{addition}) {
 		t.Errorf("the new sentences are %q", got)
 	}
 	c.find(c.suggestion("reworded"))
-	c.expect("reworded", alert.Held, "trial")
+	c.expect("reworded", inbox.Held, "trial")
 	c.find(c.hit("reworded"))
-	c.expect("reworded", alert.Pending, "trial")
+	c.expect("reworded", inbox.Pending, "trial")
 	c.Run()
 	jobstest.Says(t, c.Mail.Next().Prose(), "2 new papers", "but this is new:", addition)
 }
@@ -65,15 +63,15 @@ func TestOneDigestsPapersAreCheckedAgainstEachOther(t *testing.T) {
 	c.History(record("reworded", reworded), record("replication", replication))
 	first := c.withReader("first@example.org", "invented.1")
 	first.find(first.suggestion("trial"), first.suggestion("reworded"), first.suggestion("replication"))
-	first.expect("trial", alert.Pending, "")
-	first.expect("reworded", alert.Held, "trial")
-	first.expect("replication", alert.Held, "trial")
+	first.expect("trial", inbox.Pending, "")
+	first.expect("reworded", inbox.Held, "trial")
+	first.expect("replication", inbox.Held, "trial")
 
 	// Of two alike, the hit is the one that is sent.
 	second := c.withReader("second@example.org", "invented.1")
 	second.find(second.suggestion("trial"), second.hit("reworded"))
-	second.expect("reworded", alert.Pending, "")
-	second.expect("trial", alert.Held, "reworded")
+	second.expect("reworded", inbox.Pending, "")
+	second.expect("trial", inbox.Held, "reworded")
 }
 
 func TestAProfileCanCountNewDetailsAsNews(t *testing.T) {
@@ -81,8 +79,8 @@ func TestAProfileCanCountNewDetailsAsNews(t *testing.T) {
 	c.History(record("reworded", reworded), record("replication", replication))
 	c.Must(profile.SetDetailsAreNews(t.Context(), c.Pool, c.user.ID, c.profile, true))
 	c.find(c.suggestion("reworded"), c.suggestion("replication"))
-	c.expect("reworded", alert.Held, "trial")
-	got := c.expect("replication", alert.Pending, "trial").NewSentences
+	c.expect("reworded", inbox.Held, "trial")
+	got := c.expect("replication", inbox.Pending, "trial").NewSentences
 	if len(got) != 2 {
 		t.Fatalf("the new sentences are %q", got)
 	}
@@ -94,8 +92,8 @@ func TestTooLittleTextIsNeverARepeat(t *testing.T) {
 	const apology = "No abstract is available for this article."
 	c.History(record("editorial", apology), record("obituary", apology), record("bare", ""))
 	c.find(c.suggestion("editorial"), c.suggestion("obituary"), c.suggestion("bare"))
-	c.expect("obituary", alert.Pending, "")
-	c.expect("bare", alert.Pending, "")
+	c.expect("obituary", inbox.Pending, "")
+	c.expect("bare", inbox.Pending, "")
 	if point := c.judge("bare", true); point.Shift != 0 {
 		t.Errorf("a paper without an abstract moved the point by %v", point.Shift)
 	}
@@ -105,13 +103,11 @@ func TestAPrivateAbstractCountsOnlyForItsOwner(t *testing.T) {
 	c := newClinic(t)
 	c.History(record("bare", ""), record("unrelated", unrelated))
 	owner, other := c.withReader("owner@example.org", "bare"), c.withReader("other@example.org", "bare")
-	c.Must(pgx.BeginFunc(t.Context(), c.Pool, func(tx pgx.Tx) error {
-		_, err := library.Store(t.Context(), tx, library.Delivery{Origin: "upload", Owner: owner.user.ID, Items: []library.Item{{Record: record("bare", unrelated)}}})
-		return err
-	}))
-	c.find(owner.suggestion("unrelated"), other.suggestion("unrelated"))
-	owner.expect("unrelated", alert.Held, "bare")
-	other.expect("unrelated", alert.Pending, "")
+	_, err := library.Store(t.Context(), c.Pool, library.Delivery{Origin: "upload", Owner: owner.user.ID, Items: []library.Item{{Record: record("bare", unrelated)}}}, nil)
+	c.Must(err)
+	c.findFor(owner.intake(owner.suggestion("unrelated")), other.intake(other.suggestion("unrelated")))
+	owner.expect("unrelated", inbox.Held, "bare")
+	other.expect("unrelated", inbox.Pending, "")
 }
 
 func TestVerdictsMoveOneUsersPoint(t *testing.T) {
@@ -132,9 +128,9 @@ func TestVerdictsMoveOneUsersPoint(t *testing.T) {
 	// The point decides: this reader is sent what the next one is spared.
 	lenient, other := c.withReader("lenient@example.org", "trial"), c.withReader("other@example.org", "trial")
 	lenient.judge("reworded", false)
-	c.find(lenient.suggestion("retold"), other.suggestion("retold"))
-	lenient.expect("retold", alert.Pending, "")
-	other.expect("retold", alert.Held, "trial")
+	c.findFor(lenient.intake(lenient.suggestion("retold")), other.intake(other.suggestion("retold")))
+	lenient.expect("retold", inbox.Pending, "")
+	other.expect("retold", inbox.Held, "trial")
 }
 
 func TestWhatAUserKnewJoinsTheirHistoryAndSurvivesAMerge(t *testing.T) {
@@ -143,7 +139,7 @@ func TestWhatAUserKnewJoinsTheirHistoryAndSurvivesAMerge(t *testing.T) {
 	c.judge("unrelated", true)
 	c.Exec(`SELECT merge_works($1, $2)`, c.work("unrelated"), c.work("copy"))
 	c.find(c.suggestion("again"))
-	c.expect("again", alert.Held, "copy")
+	c.expect("again", inbox.Held, "copy")
 }
 
 func TestImportsAreHistory(t *testing.T) {
@@ -151,7 +147,7 @@ func TestImportsAreHistory(t *testing.T) {
 	c.History(record("unrelated", unrelated), record("again", unrelated+" Coffee helped."))
 	c.Exec(`INSERT INTO marks (user_id, work_id, imported) VALUES ($1, $2, true)`, c.user.ID, c.work("unrelated"))
 	c.find(c.suggestion("again"))
-	c.expect("again", alert.Held, "unrelated")
+	c.expect("again", inbox.Held, "unrelated")
 }
 
 func TestTheMeasuresFollowTheirFormulas(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"log/slog"
 
+	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/jackc/pgx/v5/stdlib"
 	"github.com/pressly/goose/v3"
@@ -32,6 +33,9 @@ func migrate(ctx context.Context, pool *pgxpool.Pool) error {
 		if _, err := schema.Up(ctx); err != nil {
 			return fmt.Errorf("migrate the database: %w", err)
 		}
+		if err := pgx.BeginFunc(ctx, pool, func(tx pgx.Tx) error { return applyFunctions(ctx, tx) }); err != nil {
+			return err
+		}
 
 		queue, err := rivermigrate.New(riverpgxv5.New(pool), &rivermigrate.Config{Logger: slog.New(slog.DiscardHandler)})
 		if err == nil {
@@ -42,4 +46,27 @@ func migrate(ctx context.Context, pool *pgxpool.Pool) error {
 		}
 		return nil
 	})
+}
+
+// applyFunctions replaces the functions, views and triggers if they are not this release's. Doing so at every start
+// would wait for the other processes' queries. The comment on goose's table says whose they are, and no backup holds it.
+func applyFunctions(ctx context.Context, tx pgx.Tx) error {
+	fingerprint, err := migrations.Fingerprint()
+	if err != nil {
+		return err
+	}
+	applied, err := Value[string](ctx, tx, `SELECT coalesce(obj_description('goose_db_version'::regclass, 'pg_class'), '')`)
+	if err != nil || applied == fingerprint {
+		return err
+	}
+	scripts, err := migrations.Functions()
+	if err != nil {
+		return err
+	}
+	for _, script := range scripts {
+		if err := Exec(ctx, tx, script.SQL); err != nil {
+			return fmt.Errorf("apply %s: %w", script.Path, err)
+		}
+	}
+	return Exec(ctx, tx, `COMMENT ON TABLE goose_db_version IS '`+fingerprint+`'`)
 }

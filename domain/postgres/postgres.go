@@ -106,9 +106,20 @@ func Change(ctx context.Context, db DB, sql string, args ...any) error {
 	return err
 }
 
-// Transact returns what do returns, having run it in a transaction.
+// InTx runs do in a transaction. If Postgres ends that to break a deadlock, do runs again, so it must change nothing but the database.
+func InTx(ctx context.Context, db DB, do func(pgx.Tx) error) error {
+	const attempts = 3
+	_, nested := db.(pgx.Tx) // the locks of the outer transaction would still be held
+	for attempt := 1; ; attempt++ {
+		if err := pgx.BeginFunc(ctx, db, do); !hasCode(err, deadlockDetected) || nested || attempt == attempts {
+			return err
+		}
+	}
+}
+
+// Transact is InTx for a function that returns something.
 func Transact[T any](ctx context.Context, db DB, do func(pgx.Tx) (T, error)) (result T, err error) {
-	err = pgx.BeginFunc(ctx, db, func(tx pgx.Tx) error {
+	err = InTx(ctx, db, func(tx pgx.Tx) error {
 		result, err = do(tx)
 		return err
 	})
@@ -116,9 +127,27 @@ func Transact[T any](ctx context.Context, db DB, do func(pgx.Tx) (T, error)) (re
 }
 
 // IsDuplicate reports whether err is the violation of a unique constraint.
-func IsDuplicate(err error) bool {
+func IsDuplicate(err error) bool { return hasCode(err, uniqueViolation) }
+
+const (
+	uniqueViolation  = "23505"
+	deadlockDetected = "40P01"
+)
+
+func hasCode(err error, code string) bool {
 	failure, ok := errors.AsType[*pgconn.PgError](err)
-	return ok && failure.Code == "23505"
+	return ok && failure.Code == code
+}
+
+// Copy is COPY for rows that are already in memory.
+func Copy(ctx context.Context, tx pgx.Tx, table string, columns []string, rows [][]any) error {
+	if len(rows) == 0 {
+		return nil
+	}
+	if _, err := tx.CopyFrom(ctx, pgx.Identifier{table}, columns, pgx.CopyFromRows(rows)); err != nil {
+		return fmt.Errorf("write to %s: %w", table, err)
+	}
+	return nil
 }
 
 // Storable returns an error's message as text that Postgres accepts, whatever a server put in it.

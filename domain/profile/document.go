@@ -46,14 +46,16 @@ func (e *Entries) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
-type list struct {
-	key     string
-	kind    Kind
-	entries *Entries
+// A Section is a Document's entries of one kind, under their key in the file.
+type Section struct {
+	Key     string
+	Kind    Kind
+	Entries *Entries
 }
 
-func (d *Document) lists() []list {
-	return []list{{"keywords", Keywords, &d.Keywords}, {"citations", Citation, &d.Citations},
+// Sections returns all of the document's sections, empty or not.
+func (d *Document) Sections() []Section {
+	return []Section{{"keywords", Keywords, &d.Keywords}, {"citations", Citation, &d.Citations},
 		{"urls", URL, &d.URLs}, {"seeds", Seed, &d.Seeds}, {"authors", Author, &d.Authors}}
 }
 
@@ -93,63 +95,6 @@ func explainJSON(data []byte, err error) error {
 	return invalid.Input("%w. %s", err, form)
 }
 
-// A Remark is about one entry of an imported Document.
-type Remark struct {
-	Place   string // such as "seeds, entry 2"
-	Message string
-	Refused bool
-}
-
-// Import adds a document's interests to the user's profile of that name, which it
-// creates if need be. An entry that is refused does not keep the others out.
-func Import(ctx context.Context, db postgres.DB, user account.UserID, d Document) (accepted int, remarks []Remark, err error) {
-	id, err := Named(ctx, db, user, d.Name)
-	if err != nil {
-		return 0, nil, err
-	}
-	for _, list := range d.lists() {
-		for i, entry := range *list.entries {
-			if entry == "" {
-				continue
-			}
-			remark, err := importEntry(ctx, db, user, id, list.kind, entry)
-			message, refused := invalid.Message(err)
-			switch {
-			case refused:
-				remark = message
-			case err != nil:
-				return accepted, remarks, err
-			default:
-				accepted++
-			}
-			if remark != "" {
-				remarks = append(remarks, Remark{fmt.Sprintf("%s, entry %d", list.key, i+1), remark, refused})
-			}
-		}
-	}
-	return accepted, remarks, nil
-}
-
-func importEntry(ctx context.Context, db postgres.DB, user account.UserID, profile ID, kind Kind, entry string) (remark string, err error) {
-	draft, err := ParseDraft(kind, entry)
-	if err != nil {
-		return "", err
-	}
-	id, err := Add(ctx, db, user, profile, draft)
-	if err != nil || !kind.AboutWork() {
-		return "", err
-	}
-	interest, err := GetInterest(ctx, db, user, id)
-	if err != nil {
-		return "", err
-	}
-	work, err := library.Get(ctx, db, user, interest.WorkID)
-	if err != nil || work.ID != 0 || kind == Citation && work.CitedBy > 0 {
-		return "", err
-	}
-	return paper.ID(draft.Value).Label() + " is not in the library. It is kept and will be looked up; check that it is right.", nil
-}
-
 // Export returns a user's profiles as documents. A work that has no identifier or
 // address cannot be written in one, and is returned among the omitted.
 func Export(ctx context.Context, db postgres.DB, user account.UserID) (documents []Document, omitted []library.Paper, err error) {
@@ -167,13 +112,13 @@ func Export(ctx context.Context, db postgres.DB, user account.UserID) (documents
 			return nil, nil, err
 		}
 		d := Document{Name: p.Name}
-		for _, list := range d.lists() {
+		for _, section := range d.Sections() {
 			for _, interest := range interests {
-				if interest.Kind != list.kind {
+				if interest.Kind != section.Kind {
 					continue
 				}
-				if entry := exportEntry(interest, works[interest.WorkID]); entry != "" {
-					*list.entries = append(*list.entries, entry)
+				if entry := interest.Typed(works[interest.WorkID]); entry != "" {
+					*section.Entries = append(*section.Entries, entry)
 				} else {
 					omitted = append(omitted, works[interest.WorkID])
 				}
@@ -184,7 +129,8 @@ func Export(ctx context.Context, db postgres.DB, user account.UserID) (documents
 	return documents, omitted, nil
 }
 
-func exportEntry(i Interest, work library.Paper) string {
+// Typed returns an interest as a user would type it, given its work. It is empty for a work with no identifier or address.
+func (i Interest) Typed(work library.Paper) string {
 	switch {
 	case i.Kind == Author && i.AuthorID() != "":
 		return i.AuthorID().Value()

@@ -3,52 +3,173 @@ package profile
 import (
 	"context"
 	"fmt"
+	"slices"
 	"time"
+
+	"github.com/jackc/pgx/v5"
 
 	"citewatch/domain/account"
 	"citewatch/domain/library"
 	"citewatch/domain/paper"
 	"citewatch/domain/postgres"
+	"citewatch/domain/query"
 )
 
-// A Hit is an arrival that satisfies an interest.
+// A Hit is a paper that satisfies an interest.
 type Hit struct {
-	Interest
-	Paper library.PaperID
-	Work  library.WorkID
-	// Reference is the entry by which the paper cites a tracked work, if its bibliography is known.
-	Reference paper.Reference
+	Interest    Interest
+	PaperID     library.PaperID
+	Explanation Explanation
 }
 
-// LinkedHits returns the arrivals that cite a work which was tracked when they came,
-// and those that an interest's own poll found as news.
-func LinkedHits(ctx context.Context, db postgres.DB, arrivals []library.Arrival) ([]Hit, error) {
-	papers, audiences, times := library.Columns(arrivals)
-	hits, err := postgres.All[Hit](ctx, db, `
-		WITH arrival AS (
-			SELECT a.*, p.work_id FROM unnest($1::bigint[], $2::bigint[], $3::timestamptz[]) a (paper_id, audience, at)
-			JOIN papers p ON p.id = a.paper_id)
-		SELECT `+interestColumns+`, a.paper_id AS paper, a.work_id AS work, c.reference
-		FROM arrival a JOIN citations c USING (paper_id) JOIN interests i ON i.work_id = c.cited_id
-		WHERE i.kind = 'citation' AND a.audience IN (0, i.user_id) AND i.created_at <= a.at
-		UNION ALL
-		SELECT `+interestColumns+`, a.paper_id, a.work_id, '{}'
-		FROM arrival a JOIN sightings s USING (work_id) JOIN interests i ON i.id = s.interest_id
-		WHERE s.news AND a.audience = i.user_id`, papers, audiences, times)
-	if err != nil {
-		return nil, fmt.Errorf("find citations and polled papers: %w", err)
+// An Explanation says how a paper satisfies an interest. Its kind says which fields are set.
+type Explanation struct {
+	Kind Kind `json:"kind"`
+
+	// Query and Evidence are for keywords.
+	Query    string           `json:"query,omitempty"`
+	Evidence []query.Evidence `json:"evidence,omitempty"`
+
+	// Work and Title name the tracked work that is cited, or the nearest seed.
+	Work         library.WorkID `json:"work,omitempty"`
+	Title        string         `json:"title,omitempty"`
+	SelfCitation bool           `json:"self_citation,omitempty"`
+	// Sentence is where the paper cites the tracked work, if its text is known.
+	Sentence string `json:"sentence,omitempty"`
+
+	// URL is the watched address, whose page title, if any, is in Title.
+	URL string `json:"url,omitempty"`
+	// Author is the tracked author, as the paper spells the name where that is known.
+	Author string `json:"author,omitempty"`
+}
+
+// Strength ranks a hit among others.
+func (e Explanation) Strength() float64 {
+	if strength := e.Kind.rules().strength; strength != nil {
+		return strength(e)
+	}
+	return 1
+}
+
+// Papers are read once, and can then be tried against any number of interests.
+type Papers struct {
+	ids       []library.PaperID
+	records   map[library.PaperID]paper.Record
+	documents map[library.PaperID]*query.Document
+}
+
+// ReadPapers reads papers with their bodies.
+func ReadPapers(ctx context.Context, db postgres.DB, ids []library.PaperID) (*Papers, error) {
+	ids = slices.Compact(slices.Sorted(slices.Values(ids)))
+	records, err := library.Records(ctx, db, ids)
+	return &Papers{ids, records, map[library.PaperID]*query.Document{}}, err
+}
+
+// Record returns one of the papers.
+func (p *Papers) Record(id library.PaperID) paper.Record { return p.records[id] }
+
+func (p *Papers) document(id library.PaperID) *query.Document {
+	document := p.documents[id]
+	if document == nil {
+		document = query.Analyse(p.records[id])
+		// The words of thousands of full texts would take too much memory.
+		if len(p.records[id].Sections) == 0 {
+			p.documents[id] = document
+		}
+	}
+	return document
+}
+
+// A Search looks among some papers for the hits of some users.
+type Search struct {
+	Papers *Papers
+	Users  []account.UserID
+	// EndedAfter, if set, also takes in the versions of interests that have been edited or removed since then.
+	EndedAfter *time.Time
+	// Counts says whether a paper counts for an interest, should it satisfy it. It is not asked about what the interest's own poll found.
+	Counts func(Interest, library.PaperID) bool
+	// WithHistory also takes what a poll found as history.
+	WithHistory bool
+
+	// Readable says, after the search, whether each present query that it met could be read. One that cannot has no hits.
+	Readable map[InterestID]bool
+}
+
+// Hits runs the search. An interest may hit a paper more than once, and the first of those says most.
+func (s *Search) Hits(ctx context.Context, db postgres.DB) ([]Hit, error) {
+	s.Readable = map[InterestID]bool{}
+	var hits []Hit
+	for _, kind := range Kinds {
+		if find := kind.rules().hits; find != nil {
+			found, err := find(ctx, db, s)
+			if err != nil {
+				return nil, err
+			}
+			hits = append(hits, found...)
+		}
 	}
 	return hits, nil
 }
 
-// CitingMine returns, newest first, the works that cite any that a user tracks, in one profile or for 0 in all.
-// If a bound is set, they were published within it. A paper that has only a year or a month counts from its start.
-func CitingMine(ctx context.Context, db postgres.DB, user account.UserID, profile ID, from, before *time.Time) ([]library.WorkID, error) {
-	return postgres.Column[library.WorkID](ctx, db, `
-		WITH tracked AS (SELECT * FROM interests WHERE user_id = $1 AND kind = 'citation' AND $2::bigint IN (0, profile_id))
-		SELECT work_id FROM visible_papers($1)
-		WHERE (id IN (SELECT paper_id FROM citations WHERE cited_id IN (SELECT work_id FROM tracked))
-		       OR work_id IN (SELECT work_id FROM sightings WHERE interest_id IN (SELECT id FROM tracked)))
-		  AND ($3::date IS NULL AND $4::date IS NULL OR daterange($3, $4) @> to_date(nullif(date, ''), 'YYYY-MM-DD'))
-		ORDER BY date DESC, id`, user, profile, from, before)
+// searchedInterests is the condition on interest_versions i for the search's arguments.
+const searchedInterests = `i.user_id = ANY (@users) AND i.kind = @kind AND (i.until IS NULL OR i.until > @ended_after)`
+
+func (s *Search) arguments(kind Kind) pgx.NamedArgs {
+	return pgx.NamedArgs{"users": s.Users, "kind": kind, "ended_after": s.EndedAfter, "papers": s.Papers.ids, "with_history": s.WithHistory}
+}
+
+func (s *Search) interests(ctx context.Context, db postgres.DB, kind Kind) ([]Interest, error) {
+	interests, err := postgres.All[Interest](ctx, db, `SELECT `+interestColumns+` FROM interest_versions i WHERE `+searchedInterests+` ORDER BY id, version DESC`, s.arguments(kind))
+	if err != nil {
+		return nil, fmt.Errorf("read the %s interests: %w", kind, err)
+	}
+	return interests, nil
+}
+
+// queryHits tries the papers against those of the interests that have a query.
+func (s *Search) queryHits(interests []Interest, explain func(Interest, query.Query, library.PaperID, *query.Document) Explanation) (hits []Hit) {
+	var queries []query.Query
+	var askers []Interest
+	for _, i := range interests {
+		q, err := i.Query()
+		if i.Active() {
+			s.Readable[i.ID] = err == nil
+		}
+		if err == nil && q != nil {
+			queries, askers = append(queries, q), append(askers, i)
+		}
+	}
+	if len(queries) == 0 {
+		return nil
+	}
+	index := query.NewIndex(queries)
+	for _, id := range s.Papers.ids {
+		document := s.Papers.document(id)
+		for _, number := range index.Matching(document) {
+			if i := askers[number]; s.Counts(i, id) {
+				hits = append(hits, Hit{i, id, explain(i, queries[number], id, document)})
+			}
+		}
+	}
+	return hits
+}
+
+// sightings returns, unexplained, what the polls of interests have found, each paper as its user sees it.
+// An interest's sightings are those of its last version.
+func (s *Search) sightings(ctx context.Context, db postgres.DB, kind Kind) ([]Hit, error) {
+	sighted, err := postgres.All[struct {
+		Interest
+		PaperID library.PaperID
+	}](ctx, db, `
+		SELECT `+interestColumns+`, p.id AS paper_id
+		FROM papers p JOIN sightings s USING (work_id) JOIN interest_versions i ON i.id = s.interest_id AND (i.until IS NULL OR i.removed)
+		WHERE p.id = ANY (@papers) AND coalesce(p.owner_id, i.user_id) = i.user_id AND (s.news OR @with_history) AND `+searchedInterests, s.arguments(kind))
+	if err != nil {
+		return nil, fmt.Errorf("find what polls have seen: %w", err)
+	}
+	hits := make([]Hit, len(sighted))
+	for i, found := range sighted {
+		hits[i] = Hit{Interest: found.Interest, PaperID: found.PaperID}
+	}
+	return hits, nil
 }

@@ -13,42 +13,79 @@ import (
 // InterestID identifies an interest.
 type InterestID int64
 
-// An Interest is one thing that a profile watches for.
+// An Interest is one thing that a profile watches for, in one of its versions.
 type Interest struct {
 	Draft
 	ID        InterestID
 	ProfileID ID
 	UserID    account.UserID
 	// Label is the name behind an author's id, or a page's title, once it is known.
-	Label     string
-	CreatedAt time.Time
+	Label string
+	// Version counts from 1. It has held since Since and, if it has been edited or removed, until Until.
+	Version int
+	Since   time.Time
+	Until   *time.Time
+	// Removed is set on the last version of an interest that has been removed.
+	Removed bool
 }
 
-const interestColumns = `i.id, i.profile_id, i.user_id, i.kind, i.value, i.label, coalesce(i.work_id, 0) AS work_id, i.created_at`
+// Active reports whether the version still holds.
+func (i Interest) Active() bool { return i.Until == nil }
+
+// HeldAt reports whether the version held at some moment.
+func (i Interest) HeldAt(moment time.Time) bool {
+	return !i.Since.After(moment) && (i.Active() || i.Until.After(moment))
+}
+
+// UndoPeriod is how long a removal can be undone.
+const UndoPeriod = 30 * 24 * time.Hour
+
+// Restorable reports whether the interest has been removed, and that can still be undone.
+func (i Interest) Restorable() bool { return i.Removed && time.Since(*i.Until) < UndoPeriod }
+
+// interestColumns are those of interest_versions i.
+const interestColumns = `i.id, i.profile_id, i.user_id, i.kind, i.value, i.label, coalesce(i.work_id, 0) AS work_id, i.version, i.since, i.until, i.removed`
+
+const selectActive = `SELECT ` + interestColumns + ` FROM interest_versions i WHERE until IS NULL AND `
 
 // Interests returns a profile's interests, oldest first.
 func Interests(ctx context.Context, db postgres.DB, user account.UserID, profile ID) ([]Interest, error) {
-	return postgres.All[Interest](ctx, db, `SELECT `+interestColumns+` FROM interests i WHERE user_id = $1 AND profile_id = $2 ORDER BY id`, user, profile)
+	return postgres.All[Interest](ctx, db, selectActive+`user_id = $1 AND profile_id = $2 ORDER BY id`, user, profile)
 }
 
-// GetInterest returns one of a user's interests.
+// GetInterest returns one of a user's interests, unless it has been removed.
 func GetInterest(ctx context.Context, db postgres.DB, user account.UserID, id InterestID) (Interest, error) {
-	return postgres.One[Interest](ctx, db, `SELECT `+interestColumns+` FROM interests i WHERE user_id = $1 AND id = $2`, user, id)
+	return postgres.One[Interest](ctx, db, selectActive+`user_id = $1 AND id = $2`, user, id)
+}
+
+// Versions returns all versions of one of a user's interests, the last first, or postgres.ErrNotFound. The interest may have been removed.
+func Versions(ctx context.Context, db postgres.DB, user account.UserID, id InterestID) ([]Interest, error) {
+	versions, err := postgres.All[Interest](ctx, db, `SELECT `+interestColumns+` FROM interest_versions i WHERE user_id = $1 AND id = $2 ORDER BY version DESC`, user, id)
+	if err == nil && len(versions) == 0 {
+		err = postgres.ErrNotFound
+	}
+	return versions, err
+}
+
+// RecentlyRemoved returns the latest few of a profile's interests that can be restored, less those that it has again.
+func RecentlyRemoved(ctx context.Context, db postgres.DB, user account.UserID, profile ID) ([]Interest, error) {
+	const shown = 20
+	return postgres.All[Interest](ctx, db, `
+		SELECT `+interestColumns+` FROM interest_versions i
+		WHERE user_id = $1 AND profile_id = $2 AND removed AND until > now() - $3::interval AND NOT EXISTS (
+			SELECT FROM active_interests again WHERE (again.profile_id, again.kind) = (i.profile_id, i.kind)
+			AND coalesce(again.work_id::text, md5(again.value)) = coalesce(i.work_id::text, md5(i.value)))
+		ORDER BY until DESC, id LIMIT $4`, user, profile, UndoPeriod, shown)
 }
 
 // InterestsIn returns a user's seeds and tracked citations that name a work.
 func InterestsIn(ctx context.Context, db postgres.DB, user account.UserID, work library.WorkID) ([]Interest, error) {
-	return postgres.All[Interest](ctx, db, `SELECT `+interestColumns+` FROM interests i WHERE user_id = $1 AND work_id = $2 ORDER BY id`, user, work)
+	return postgres.All[Interest](ctx, db, selectActive+`user_id = $1 AND work_id = $2 ORDER BY id`, user, work)
 }
 
 // ByIDs returns interests of any user, for the jobs that serve them all.
 func ByIDs(ctx context.Context, db postgres.DB, ids []InterestID) ([]Interest, error) {
-	return postgres.All[Interest](ctx, db, `SELECT `+interestColumns+` FROM interests i WHERE id = ANY ($1) ORDER BY id`, ids)
-}
-
-// Standing returns everyone's keyword and author interests, which every new paper is tried against.
-func Standing(ctx context.Context, db postgres.DB) ([]Interest, error) {
-	return postgres.All[Interest](ctx, db, `SELECT `+interestColumns+` FROM interests i WHERE kind IN ('keywords', 'author') ORDER BY id`)
+	return postgres.All[Interest](ctx, db, selectActive+`id = ANY ($1) ORDER BY id`, ids)
 }
 
 // Title returns what to call an interest that does not name a work.
@@ -64,9 +101,21 @@ func (i Interest) Title() string {
 	return i.Value
 }
 
+// Names returns what to call each of a user's interests.
+func Names(ctx context.Context, db postgres.DB, user account.UserID, interests []Interest) (map[InterestID]string, error) {
+	works, err := WorksOf(ctx, db, user, interests)
+	names := make(map[InterestID]string, len(interests))
+	for _, i := range interests {
+		if names[i.ID] = i.Title(); i.Kind.AboutWork() {
+			names[i.ID] = works[i.WorkID].Title
+		}
+	}
+	return names, err
+}
+
 // Origins returns what public records say of a profile's seeds and tracked works, one record for each.
 func Origins(ctx context.Context, db postgres.DB, user account.UserID, profile ID) ([]paper.Record, error) {
 	return postgres.Column[paper.Record](ctx, db, `
-		SELECT DISTINCT ON (work_id) head FROM interests JOIN records USING (work_id)
+		SELECT DISTINCT ON (work_id) head FROM active_interests JOIN records USING (work_id)
 		WHERE user_id = $1 AND profile_id = $2 AND owner_id IS NULL ORDER BY work_id, head->'categories' IS NULL, head->'issns' IS NULL`, user, profile)
 }

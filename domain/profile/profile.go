@@ -1,5 +1,6 @@
 // Package profile keeps what each user is interested in. Every function names the
 // owner, and treats another user's profile or interest as one that does not exist.
+// Changes to interests go through the package edit, which also sees to what follows from them.
 package profile
 
 import (
@@ -38,7 +39,7 @@ const (
 	maxProfiles   = 200
 )
 
-const columns = `id, name, paused, details_are_news, coalesce(feed_token, '') AS feed_token, (SELECT count(*) FROM interests WHERE profile_id = p.id) AS interests,
+const columns = `id, name, paused, details_are_news, coalesce(feed_token, '') AS feed_token, (SELECT count(*) FROM active_interests WHERE profile_id = p.id) AS interests,
 	(SELECT count(DISTINCT work_id) FROM reasons WHERE profile_id = p.id AND created_at > now() - interval '30 days') AS recent`
 
 // List returns a user's profiles by name.
@@ -94,14 +95,31 @@ func SetDetailsAreNews(ctx context.Context, db postgres.DB, user account.UserID,
 	return postgres.Change(ctx, db, `UPDATE profiles SET details_are_news = $3 WHERE user_id = $1 AND id = $2`, user, id, are)
 }
 
-// Delete removes a profile and its interests. What it has emailed is remembered, and does not come again.
-func Delete(ctx context.Context, db postgres.DB, user account.UserID, id ID) error {
-	return pgx.BeginFunc(ctx, db, func(tx pgx.Tx) error {
-		if err := forgetUnsent(ctx, tx, user, "profile_id", int64(id)); err != nil {
-			return err
-		}
-		return postgres.Change(ctx, tx, `DELETE FROM profiles WHERE user_id = $1 AND id = $2`, user, id)
-	})
+// SetSuggestions stores how a profile's suggestions are chosen. The package relevance knows what the values mean, and checks them.
+func SetSuggestions(ctx context.Context, db postgres.DB, user account.UserID, id ID, method, appetite string, amount float64) error {
+	return postgres.Change(ctx, db, `UPDATE profiles SET method = $3, appetite = $4, amount = $5 WHERE user_id = $1 AND id = $2`, user, id, method, appetite, amount)
+}
+
+// SetAmount is SetSuggestions for the amount alone.
+func SetAmount(ctx context.Context, db postgres.DB, user account.UserID, id ID, amount int) error {
+	return postgres.Change(ctx, db, `UPDATE profiles SET amount = $3 WHERE user_id = $1 AND id = $2`, user, id, amount)
+}
+
+// Delete removes a profile and its interests. It is a step of edit.DeleteProfile.
+func Delete(ctx context.Context, tx pgx.Tx, user account.UserID, id ID) error {
+	return postgres.Change(ctx, tx, `DELETE FROM profiles WHERE user_id = $1 AND id = $2`, user, id)
+}
+
+// A Revision stands for one profile's interests as they are at some moment.
+type Revision struct {
+	ID       ID
+	UserID   account.UserID
+	Revision int64
+}
+
+// Revisions returns those of all the users' profiles, by user and then by id.
+func Revisions(ctx context.Context, db postgres.DB, users []account.UserID) ([]Revision, error) {
+	return postgres.All[Revision](ctx, db, `SELECT id, user_id, revision FROM profiles WHERE user_id = ANY ($1) ORDER BY user_id, id`, users)
 }
 
 func parseName(name string) (string, error) {

@@ -31,13 +31,13 @@ const (
 	classicsAtOnce = 100
 )
 
-func classicProfiles(ctx context.Context, db postgres.DB) ([]profile.ID, error) {
-	return postgres.Column[profile.ID](ctx, db, `SELECT id FROM profiles WHERE method = 'classic' ORDER BY id`)
+func classicProfiles(ctx context.Context, db postgres.DB, among []profile.ID) ([]profile.ID, error) {
+	return postgres.Column[profile.ID](ctx, db, `SELECT id FROM profiles WHERE method = 'classic' AND id = ANY ($1) ORDER BY id`, among)
 }
 
 // suggestClassic returns the arrivals that pass on TFIDF or on CCIDF for a seed of a classic profile.
-func suggestClassic(ctx context.Context, db postgres.DB, arrivals []library.Arrival) ([]Verdict, error) {
-	profiles, err := classicProfiles(ctx, db)
+func suggestClassic(ctx context.Context, db postgres.DB, among []profile.ID, arrivals []library.Arrival) ([]Verdict, error) {
+	profiles, err := classicProfiles(ctx, db, among)
 	if err != nil {
 		return nil, err
 	}
@@ -66,6 +66,9 @@ func judgeClassic(ctx context.Context, db postgres.DB, id profile.ID, papers []l
 
 // calibrate measures again the thresholds whose seeds have changed, or whose library has grown by a tenth.
 func calibrate(ctx context.Context, db postgres.DB, profiles []profile.ID) error {
+	if len(profiles) == 0 {
+		return nil
+	}
 	stale, err := postgres.Column[profile.ID](ctx, db, `
 		SELECT profile_id
 		FROM (SELECT profile_id, array_agg(paper_id ORDER BY paper_id) AS seeds FROM seeds WHERE profile_id = ANY ($1) GROUP BY profile_id) now

@@ -61,6 +61,14 @@ func loadExamples(ctx context.Context, db postgres.DB, profiles []profile.ID) (m
 	return byProfile, nil
 }
 
+// ExamplesAmong returns those of the profiles' examples that are among the works.
+func ExamplesAmong(ctx context.Context, db postgres.DB, profiles []profile.ID, works []library.WorkID) ([]Example, error) {
+	if len(works) == 0 {
+		return nil, nil
+	}
+	return postgres.All[Example](ctx, db, `SELECT * FROM examples WHERE profile_id = ANY ($1) AND work_id = ANY ($2)`, profiles, works)
+}
+
 func (all examples) newest(keep func(Example) bool) (some examples) {
 	for _, e := range all {
 		if keep(e) && len(some) < examplesUsed {
@@ -93,10 +101,10 @@ func (all examples) papers() []library.PaperID {
 	return papers
 }
 
-func (all examples) works() map[library.WorkID]bool {
-	works := make(map[library.WorkID]bool, len(all))
+func (all examples) byWork() map[library.WorkID]Example {
+	byWork := make(map[library.WorkID]Example, len(all))
 	for _, e := range all {
-		works[e.WorkID] = true
+		byWork[e.WorkID] = e
 	}
-	return works
+	return byWork
 }

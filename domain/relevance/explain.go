@@ -61,13 +61,14 @@ func (s *space) explain(ctx context.Context, db postgres.DB, verdicts []Verdict,
 	return nil
 }
 
-// nearest returns the example most like a paper. Adding one must email nothing old, so news is
+// nearest returns the other example that is most like a paper. Adding one must email nothing old, so news is
 // put down to the examples that are older than it, and to none if a newer one is twice as like it.
 func (s *space) nearest(v Verdict, weights []float32, choice examples) Example {
 	var nearest Example
 	var older, newer float32
 	for _, e := range choice {
 		switch likeness := s.papers[e.PaperID].dot(weights); {
+		case e.WorkID == v.WorkID:
 		case !v.arrivedAt.IsZero() && e.CreatedAt.After(v.arrivedAt):
 			newer = max(newer, likeness)
 		case likeness > older || nearest.PaperID == 0:

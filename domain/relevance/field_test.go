@@ -9,12 +9,12 @@ import (
 
 	"citewatch/domain/account"
 	"citewatch/domain/library"
+	"citewatch/domain/match"
 	"citewatch/domain/paper"
 	"citewatch/domain/postgres"
 	"citewatch/domain/profile"
 	"citewatch/domain/relevance"
 	"citewatch/jobs/jobstest"
-	"citewatch/jobs/match"
 )
 
 // A field is a library of invented papers in invented words, on ten subjects, with one reader.
@@ -99,9 +99,9 @@ func (f *field) suggested(id profile.ID) map[string]int {
 func (f *field) work(number int) library.WorkID { return f.WorkOf(f.user.ID, doi(number)) }
 
 func (f *field) judge(id profile.ID, number int) relevance.Verdict {
-	verdict, err := relevance.Judge(f.t.Context(), f.Pool, f.user.ID, id, f.work(number))
+	verdicts, err := relevance.Judge(f.t.Context(), f.Pool, f.user.ID, id, []library.PaperID{library.PaperID(f.work(number))})
 	f.Must(err)
-	return verdict
+	return verdicts[0]
 }
 
 func (f *field) rate(id profile.ID, rating relevance.Rating, numbers ...int) {

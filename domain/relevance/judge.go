@@ -16,25 +16,17 @@ import (
 // ErrNoSeeds means that a profile has no seed or liked paper to compare others with.
 var ErrNoSeeds = errors.New("the profile has no seed with a record")
 
-// Judge returns what one of a user's profiles makes of a work as things stand, whenever it arrived.
-// It returns postgres.ErrNotFound for another user's profile or a work without a record, or ErrNoSeeds.
-func Judge(ctx context.Context, db postgres.DB, user account.UserID, id profile.ID, work library.WorkID) (Verdict, error) {
-	paper, err := postgres.Value[library.PaperID](ctx, db, `SELECT id FROM visible_papers($1) WHERE work_id = $2`, user, work)
+// Judge is Rank with explanations. It says what a profile makes of papers as things stand, whenever they arrived.
+func Judge(ctx context.Context, db postgres.DB, user account.UserID, id profile.ID, papers []library.PaperID) ([]Verdict, error) {
+	verdicts, err := Rank(ctx, db, user, id, papers)
 	if err != nil {
-		return Verdict{}, err
+		return nil, err
 	}
-	verdicts, err := Rank(ctx, db, user, id, []library.PaperID{paper})
-	if err != nil {
-		return Verdict{}, err
-	}
-	if len(verdicts) == 0 {
-		return Verdict{}, postgres.ErrNotFound // it has just merged
-	}
-	err = explainAll(ctx, db, id, verdicts)
-	return verdicts[0], err
+	return verdicts, explainAll(ctx, db, id, verdicts)
 }
 
-// Rank scores papers for one of a user's profiles, best first and without explanations. It may return ErrNoSeeds.
+// Rank scores papers for one of a user's profiles, best first and without explanations.
+// It returns postgres.ErrNotFound for another user's profile, or ErrNoSeeds.
 func Rank(ctx context.Context, db postgres.DB, user account.UserID, id profile.ID, papers []library.PaperID) ([]Verdict, error) {
 	settings, err := SettingsOf(ctx, db, user, id)
 	if err != nil {
@@ -73,22 +65,22 @@ func judgeDefault(ctx context.Context, db postgres.DB, id profile.ID, papers []l
 // and leaves storing to the matcher, so that a page never waits for it.
 func currentModel(ctx context.Context, db postgres.DB, id profile.ID) (model, error) {
 	m, err := postgres.One[model](ctx, db, `
-		SELECT features, weights, threshold FROM models WHERE profile_id = $1 AND fingerprint = (SELECT fingerprint FROM lessons WHERE profile_id = $1)`, id)
+		SELECT features, weights, threshold FROM models WHERE profile_id = $1 AND fingerprint = (SELECT fingerprint FROM training_sets WHERE profile_id = $1)`, id)
 	if !errors.Is(err, postgres.ErrNotFound) {
 		return m, err
 	}
-	lessons, err := loadTrainingSets(ctx, db, []profile.ID{id})
+	sets, err := loadTrainingSets(ctx, db, []profile.ID{id})
 	if err != nil {
 		return m, err
 	}
-	if len(lessons) == 0 {
+	if len(sets) == 0 {
 		return m, ErrNoSeeds
 	}
 	past, err := loadPast(ctx, db)
 	if err != nil {
 		return m, err
 	}
-	models, err := NewTrainer().models(ctx, db, lessons, past)
+	models, err := NewTrainer().models(ctx, db, sets, past)
 	if err != nil {
 		return m, err
 	}
@@ -99,6 +91,10 @@ func explainAll(ctx context.Context, db postgres.DB, id profile.ID, verdicts []V
 	examples, err := loadExamples(ctx, db, []profile.ID{id})
 	if err != nil {
 		return err
+	}
+	byWork := examples[id].byWork()
+	for i, v := range verdicts {
+		verdicts[i].Itself = byWork[v.WorkID]
 	}
 	return newSpace().explain(ctx, db, verdicts, examples)
 }

@@ -33,17 +33,14 @@ func Rate(ctx context.Context, db postgres.DB, user account.UserID, id profile.I
 	if rating != Unrated && !slices.Contains(Ratings, rating) {
 		return invalid.Input("There is no rating called “%s”.", rating)
 	}
-	return pgx.BeginFunc(ctx, db, func(tx pgx.Tx) error {
-		if err := library.Hold(ctx, tx); err != nil {
-			return err
-		}
-		paper, err := library.Get(ctx, tx, user, work)
+	return postgres.InTx(ctx, db, func(tx pgx.Tx) error {
+		paper, err := library.GetPinned(ctx, tx, user, work)
 		if err != nil {
 			return err
 		}
 		profiles, err := postgres.Column[profile.ID](ctx, tx, `
 			SELECT id FROM profiles p WHERE user_id = $1 AND (id = $2 OR $2 = 0 AND (
-				EXISTS (SELECT FROM reasons WHERE profile_id = p.id AND work_id = $3) OR
+				EXISTS (SELECT FROM reasons WHERE user_id = $1 AND profile_id = p.id AND work_id = $3) OR
 				EXISTS (SELECT FROM ratings WHERE profile_id = p.id AND work_id = $3)))`, user, id, paper.WorkID)
 		switch {
 		case err != nil:
@@ -58,4 +55,9 @@ func Rate(ctx context.Context, db postgres.DB, user account.UserID, id profile.I
 			ON CONFLICT (profile_id, work_id) DO UPDATE SET wanted = $3, rated_at = excluded.rated_at`,
 			profiles, paper.WorkID, rating == MoreLikeThis)
 	})
+}
+
+// RatingOf returns what a user last said of a work, in any of their profiles.
+func RatingOf(ctx context.Context, db postgres.DB, user account.UserID, work library.WorkID) (Rating, error) {
+	return postgres.Value[Rating](ctx, db, `SELECT rating_of($1, $2)`, user, work)
 }

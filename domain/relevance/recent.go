@@ -33,7 +33,7 @@ const nearEnough = 0.5
 // NearMisses returns the recent papers that fall just short of a profile's threshold, best first,
 // without those that the user has in some list or has rated there.
 func NearMisses(ctx context.Context, db postgres.DB, user account.UserID, id profile.ID, limit int) ([]Candidate, error) {
-	listed, err := postgres.Column[library.WorkID](ctx, db, `SELECT DISTINCT work_id FROM reasons WHERE user_id = $1 ORDER BY work_id`, user)
+	listed, err := postgres.Column[library.WorkID](ctx, db, `SELECT work_id FROM alerts WHERE user_id = $1 AND listed ORDER BY work_id`, user)
 	if err != nil {
 		return nil, err
 	}

@@ -1,5 +1,5 @@
 // Package relevance finds the papers that a profile would want. The scores themselves are SQL
-// functions, in the migrations on scoring and relevance. This package learns the weights that
+// functions, in migrations/functions/relevance. This package learns the weights that
 // they use, sets the thresholds, and picks the pairs that are worth scoring.
 package relevance
 
@@ -30,9 +30,22 @@ type Verdict struct {
 	Passes    bool
 	// Nearest is the seed or liked paper that this one is most like.
 	Nearest Example
+	// Itself is the paper as one of the profile's examples. It is zero if the paper is none.
+	Itself Example
 	Overlap
 
 	arrivedAt time.Time // zero unless the paper is being matched as news
+}
+
+// Wanted reports whether the profile would suggest the paper. What the user has said of this very paper outranks its score.
+func (v Verdict) Wanted() bool {
+	switch v.Itself.Kind {
+	case Liked:
+		return true
+	case Seed, Disliked:
+		return false
+	}
+	return v.Passes
 }
 
 // An Overlap is what a paper has in common with another, the most telling first.

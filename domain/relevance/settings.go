@@ -2,6 +2,7 @@ package relevance
 
 import (
 	"context"
+	"errors"
 
 	"citewatch/domain/account"
 	"citewatch/domain/invalid"
@@ -52,8 +53,7 @@ func Configure(ctx context.Context, db postgres.DB, user account.UserID, id prof
 	if err := checkAmount(s.Amount); err != nil {
 		return err
 	}
-	return postgres.Change(ctx, db, `UPDATE profiles SET method = $3, amount = $4, appetite = $5 WHERE user_id = $1 AND id = $2`,
-		user, id, s.Method, s.Amount, s.Appetite)
+	return profile.SetSuggestions(ctx, db, user, id, string(s.Method), string(s.Appetite), s.Amount)
 }
 
 func checkAmount(amount float64) error {
@@ -68,7 +68,11 @@ func ShareAmount(ctx context.Context, db postgres.DB, user account.UserID, profi
 	if err := checkAmount(float64(amount)); err != nil {
 		return err
 	}
-	return postgres.Exec(ctx, db, `
-		UPDATE profiles SET amount = greatest(1, ($3::int + cardinality($2::bigint[]) - array_position($2, id)) / cardinality($2))
-		WHERE user_id = $1 AND id = ANY ($2)`, user, profiles, amount)
+	for place, id := range profiles {
+		share := (amount + len(profiles) - 1 - place) / len(profiles)
+		if err := profile.SetAmount(ctx, db, user, id, max(share, 1)); err != nil && !errors.Is(err, postgres.ErrNotFound) {
+			return err
+		}
+	}
+	return nil
 }

@@ -17,28 +17,46 @@ import (
 //go:embed suggest.sql
 var suggestSQL string
 
-// Suggest calls use with the arrivals that pass each profile's threshold, some profiles at a time. It uses the
-// models as they are stored, so Refresh comes first. The caller holds the library and profile.MatchingLock.
-func Suggest(ctx context.Context, db postgres.DB, arrivals []library.Arrival, use func([]Verdict) error) error {
-	n := news{space: newSpace(), arrivals: map[library.PaperID][]library.Arrival{}}
+// A Suggester scores one batch of news, for some profiles at a time. It remembers the papers that it has read, so it must not outlive the batch.
+type Suggester struct {
+	*space
+	all      []library.Arrival
+	papers   []library.PaperID
+	arrivals map[library.PaperID][]library.Arrival
+	// index is made when a profile first needs it.
+	index *postings
+}
+
+// NewSuggester returns a Suggester for some news.
+func NewSuggester(arrivals []library.Arrival) *Suggester {
+	n := &Suggester{space: newSpace(), all: arrivals, arrivals: map[library.PaperID][]library.Arrival{}}
 	for _, a := range arrivals {
 		if n.arrivals[a.PaperID] = append(n.arrivals[a.PaperID], a); len(n.arrivals[a.PaperID]) == 1 {
 			n.papers = append(n.papers, a.PaperID)
 		}
 	}
-	verdicts, err := suggestClassic(ctx, db, arrivals)
-	if err == nil {
-		verdicts, err = n.explained(ctx, db, verdicts)
+	return n
+}
+
+// Suggest returns, explained, the news that passes each profile's threshold. It uses the models as they are stored, so Refresh comes first.
+func (n *Suggester) Suggest(ctx context.Context, db postgres.DB, profiles []profile.ID) ([]Verdict, error) {
+	if len(n.papers) == 0 {
+		return nil, nil
 	}
-	if err == nil {
-		err = use(verdicts)
-	}
+	verdicts, err := suggestClassic(ctx, db, profiles, n.all)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	profiles, err := postgres.Column[profile.ID](ctx, db, `SELECT id FROM profiles JOIN models ON profile_id = id WHERE method = 'default' ORDER BY id`)
-	if err != nil || len(profiles) == 0 {
-		return err
+	passing, err := n.passing(ctx, db, profiles)
+	if err != nil {
+		return nil, fmt.Errorf("find suggestions: %w", err)
+	}
+	return n.explained(ctx, db, append(verdicts, passing...))
+}
+
+func (n *Suggester) readNews(ctx context.Context, db postgres.DB) error {
+	if n.index != nil {
+		return nil
 	}
 	if err := weigh(ctx, db, n.papers); err != nil {
 		return err
@@ -46,33 +64,14 @@ func Suggest(ctx context.Context, db postgres.DB, arrivals []library.Arrival, us
 	if err := n.load(ctx, db, n.papers); err != nil {
 		return err
 	}
-	index := n.postings(n.papers)
-	for some := range slices.Chunk(profiles, profilesAtOnce) {
-		found, err := n.passing(ctx, db, index, some)
-		if err == nil {
-			found, err = n.explained(ctx, db, found)
-		}
-		if err != nil {
-			return fmt.Errorf("find suggestions: %w", err)
-		}
-		if err := use(found); err != nil {
-			return err
-		}
-	}
+	n.index = new(n.postings(n.papers))
 	return nil
 }
 
-// news is a batch of arrivals, by paper.
-type news struct {
-	*space
-	papers   []library.PaperID
-	arrivals map[library.PaperID][]library.Arrival
-}
-
 // arrival returns a paper's latest arrival that concerns a user, if it has one.
-func (n news) arrival(paper library.PaperID, user account.UserID) (library.Arrival, bool) {
+func (n *Suggester) arrival(paper library.PaperID, user account.UserID) (library.Arrival, bool) {
 	for _, a := range slices.Backward(n.arrivals[paper]) {
-		if a.Audience == library.Public || a.Audience == user {
+		if a.Concerns(user) {
 			return a, true
 		}
 	}
@@ -83,7 +82,14 @@ func (n news) arrival(paper library.PaperID, user account.UserID) (library.Arriv
 const roundingSlack = 1e-4
 
 // passing multiplies every model with every paper in memory, and has Postgres score the pairs that can pass.
-func (n news) passing(ctx context.Context, db postgres.DB, index postings, profiles []profile.ID) ([]Verdict, error) {
+func (n *Suggester) passing(ctx context.Context, db postgres.DB, all []profile.ID) ([]Verdict, error) {
+	profiles, err := postgres.Column[profile.ID](ctx, db, `SELECT id FROM profiles JOIN models ON profile_id = id WHERE method = 'default' AND id = ANY ($1)`, all)
+	if err != nil || len(profiles) == 0 {
+		return nil, err
+	}
+	if err := n.readNews(ctx, db); err != nil {
+		return nil, err
+	}
 	var (
 		id        profile.ID
 		user      account.UserID
@@ -100,7 +106,7 @@ func (n news) passing(ctx context.Context, db postgres.DB, index postings, profi
 		SELECT id, user_id, array_to_string(features, ' '), weights, threshold FROM models JOIN profiles ON id = profile_id WHERE id = ANY ($1)`, profiles)
 	if _, err := pgx.ForEachRow(rows, []any{&id, &user, &features, &weights, &threshold}, func() error {
 		first := len(candidates)
-		for place, score := range index.multiply(n.parse(features, weights)) {
+		for place, score := range n.index.multiply(n.parse(features, weights)) {
 			if float64(score) < threshold-roundingSlack {
 				continue
 			}
@@ -125,8 +131,11 @@ func (n news) passing(ctx context.Context, db postgres.DB, index postings, profi
 }
 
 // explained explains verdicts, and drops those about a profile's own examples or owed to one that is newer than the news.
-func (n news) explained(ctx context.Context, db postgres.DB, verdicts []Verdict) ([]Verdict, error) {
-	known := map[profile.ID]map[library.WorkID]bool{}
+func (n *Suggester) explained(ctx context.Context, db postgres.DB, verdicts []Verdict) ([]Verdict, error) {
+	if len(verdicts) == 0 {
+		return nil, nil
+	}
+	known := map[profile.ID]map[library.WorkID]Example{}
 	var profiles []profile.ID
 	for _, v := range verdicts {
 		profiles = append(profiles, v.ProfileID)
@@ -136,9 +145,9 @@ func (n news) explained(ctx context.Context, db postgres.DB, verdicts []Verdict)
 		return nil, err
 	}
 	for id, own := range examples {
-		known[id] = own.works()
+		known[id] = own.byWork()
 	}
-	verdicts = slices.DeleteFunc(verdicts, func(v Verdict) bool { return known[v.ProfileID][v.WorkID] })
+	verdicts = slices.DeleteFunc(verdicts, func(v Verdict) bool { return known[v.ProfileID][v.WorkID].WorkID != 0 })
 	if err := n.explain(ctx, db, verdicts, examples); err != nil {
 		return nil, err
 	}

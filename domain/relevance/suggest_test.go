@@ -6,18 +6,16 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/jackc/pgx/v5"
-
 	"citewatch/domain/account"
+	"citewatch/domain/inbox"
 	"citewatch/domain/library"
+	"citewatch/domain/match"
 	"citewatch/domain/paper"
 	"citewatch/domain/postgres"
 	"citewatch/domain/profile"
-	"citewatch/domain/reading"
 	"citewatch/domain/relevance"
 	"citewatch/jobs/index"
 	"citewatch/jobs/jobstest"
-	"citewatch/jobs/match"
 )
 
 // All papers and people in these tests are invented.
@@ -60,7 +58,7 @@ func TestTheMatcherFindsWhatScoringEveryPairFinds(t *testing.T) {
 	f.match(f.week()...)
 	var missed, extra, pairs int
 	f.Must(f.Pool.QueryRow(t.Context(), `
-		SELECT count(*) FILTER (WHERE r.id IS NULL), count(*) FILTER (WHERE s.work_id IS NULL), count(*)
+		SELECT count(*) FILTER (WHERE r.user_id IS NULL), count(*) FILTER (WHERE s.work_id IS NULL), count(*)
 		FROM (SELECT p.id AS profile_id, a.work_id FROM profiles p, arrivals a, relevance(p.id, a.work_id) s WHERE s.relevance >= s.threshold) s
 		FULL JOIN reasons r USING (profile_id, work_id)`).Scan(&missed, &extra, &pairs))
 	if missed > 0 || extra > 0 || pairs < 20 {
@@ -118,7 +116,7 @@ func TestSavingIsAMildYes(t *testing.T) {
 	f.match(hit)
 	work := f.WorkOf(f.user.ID, hit.DOI)
 	unsaved := f.judge(id, 15).Relevance
-	_, err := reading.Set(t.Context(), f.Pool, f.user.ID, work, reading.Saved, true)
+	_, err := inbox.SetMark(t.Context(), f.Pool, f.user.ID, work, inbox.Saved, true)
 	f.Must(err)
 	saved := f.judge(id, 15).Relevance
 	f.Must(relevance.Rate(t.Context(), f.Pool, f.user.ID, 0, work, relevance.MoreLikeThis))
@@ -146,7 +144,7 @@ func TestPreviewsAndNearMissesLieOnEitherSideOfTheThreshold(t *testing.T) {
 		}
 	}
 	other := f.User("other@example.org")
-	if _, err := relevance.Judge(t.Context(), f.Pool, other.ID, id, f.work(23)); !errors.Is(err, postgres.ErrNotFound) {
+	if _, err := relevance.Judge(t.Context(), f.Pool, other.ID, id, []library.PaperID{library.PaperID(f.work(23))}); !errors.Is(err, postgres.ErrNotFound) {
 		t.Errorf("another user's question gets %v", err)
 	}
 }
@@ -161,7 +159,7 @@ func TestScoresIgnorePrivatePapersAndSurviveAReindex(t *testing.T) {
 	for range 20 {
 		private.Items = append(private.Items, library.Item{Record: f.write(4)})
 	}
-	_, err := postgres.Transact(t.Context(), f.Pool, func(tx pgx.Tx) ([]library.Outcome, error) { return library.Store(t.Context(), tx, private) })
+	_, err := library.Store(t.Context(), f.Pool, private, nil)
 	f.Must(err)
 	f.Must(library.StartReindex(t.Context(), f.Pool, library.Scope{}))
 	f.Must(index.Reindex(t.Context(), f.Pool, func() {}))

@@ -5,11 +5,13 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 
 	"citewatch/domain/library"
 	"citewatch/domain/postgres"
+	"citewatch/domain/task"
 )
 
 // The signs that start the name of a feature which is not a stem.
@@ -120,14 +122,36 @@ func (v vector) squaredLength() (sum float32) {
 	return sum
 }
 
-// weigh stores the vectors of those papers that have none.
+// weigh stores the vectors of those papers that have none. Matchers that need the same ones share the work,
+// each passing over the papers that another has locked, and then waiting until those are done.
 func weigh(ctx context.Context, db postgres.DB, papers []library.PaperID) error {
-	if err := postgres.Exec(ctx, db, `
-		INSERT INTO paper_vectors (paper_id, features, weights, library_size)
-		SELECT *, (SELECT papers FROM library_size)
-		FROM compute_vectors(ARRAY (SELECT unnest($1::bigint[]) EXCEPT SELECT paper_id FROM paper_vectors WHERE paper_id = ANY ($1)))`,
-		papers); err != nil {
-		return fmt.Errorf("store papers' vectors: %w", err)
+	const papersAtOnce = 100
+	for {
+		missing, err := postgres.Column[library.PaperID](ctx, db, `
+			SELECT id FROM papers p WHERE id = ANY ($1) AND NOT EXISTS (SELECT FROM paper_vectors WHERE paper_id = p.id) ORDER BY id`, papers)
+		if err != nil || len(missing) == 0 {
+			return err
+		}
+		stored := 0
+		for some := range slices.Chunk(missing, papersAtOnce) {
+			tag, err := db.Exec(ctx, `
+				INSERT INTO paper_vectors (paper_id, features, weights, library_size)
+				SELECT *, (SELECT papers FROM library_size) FROM compute_vectors(ARRAY (
+					SELECT id FROM papers p WHERE id = ANY ($1) AND NOT EXISTS (SELECT FROM paper_vectors WHERE paper_id = p.id)
+					FOR NO KEY UPDATE SKIP LOCKED))
+				ON CONFLICT DO NOTHING`, some)
+			if err != nil {
+				return fmt.Errorf("store papers' vectors: %w", err)
+			}
+			stored += int(tag.RowsAffected())
+		}
+		if stored == len(missing) {
+			return nil
+		}
+		if papers = missing; stored == 0 {
+			if err := task.Sleep(ctx, 10*time.Millisecond); err != nil {
+				return err
+			}
+		}
 	}
-	return nil
 }

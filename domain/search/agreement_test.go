@@ -99,7 +99,7 @@ func TestSearchAndAlertsAgree(t *testing.T) {
 		tx, err := s.db.Begin(s.Context())
 		must(err)
 		defer func() { must(tx.Rollback(s.Context())) }()
-		outcomes, err := library.Store(s.Context(), tx, delivery)
+		outcomes, err := library.Store(s.Context(), tx, delivery, nil)
 		must(err)
 		alerted, index := make([][]library.WorkID, len(queries)), query.NewIndex(queries)
 		for i, item := range delivery.Items {

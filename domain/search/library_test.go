@@ -4,13 +4,11 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"citewatch/domain/account"
 	"citewatch/domain/library"
 	"citewatch/domain/paper"
-	"citewatch/domain/postgres"
 	"citewatch/domain/postgres/pgtest"
 	"citewatch/domain/query"
 	"citewatch/domain/search"
@@ -49,7 +47,7 @@ func (s shelf) store(origin string, owner account.UserID, records ...paper.Recor
 	for _, r := range records {
 		delivery.Items = append(delivery.Items, library.Item{Record: r})
 	}
-	outcomes, err := postgres.Transact(s.Context(), s.db, func(tx pgx.Tx) ([]library.Outcome, error) { return library.Store(s.Context(), tx, delivery) })
+	outcomes, err := library.Store(s.Context(), s.db, delivery, nil)
 	s.check(err)
 	return outcomes
 }

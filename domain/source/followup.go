@@ -33,7 +33,7 @@ func EnqueueFollowUp(ctx context.Context, tx pgx.Tx, everything bool) error {
 		WITH due AS (
 			UPDATE follow_ups f SET next_at = now() + interval '1 hour', wanted = EXISTS (
 				SELECT FROM papers p WHERE p.doi ~ f.doi_pattern AND p.owner_id IS NULL
-				AND p.work_id IN (SELECT work_id FROM interests UNION ALL SELECT work_id FROM alerts WHERE status = 'sent'))
+				AND p.work_id IN (SELECT work_id FROM active_interests UNION ALL SELECT work_id FROM alerts WHERE known_facts IS NOT NULL))
 			WHERE $1 OR next_at <= now() RETURNING wanted)
 		SELECT 1 FROM due WHERE wanted LIMIT 1`, everything)
 }

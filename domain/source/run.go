@@ -100,7 +100,7 @@ type Progress struct {
 	Next string
 }
 
-// Advance records a page, in the transaction that stores its papers. The watermark moves only with the last page.
+// Advance records a page whose papers are stored. The watermark moves only with the last page.
 func Advance(ctx context.Context, tx pgx.Tx, s Source, run Run, p Progress) error {
 	const problemsKept = 20
 	if err := postgres.Exec(ctx, tx, `

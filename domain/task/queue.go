@@ -3,19 +3,59 @@ package task
 import (
 	"context"
 	"errors"
+	"fmt"
+	"slices"
 	"time"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/riverqueue/river"
+	"github.com/riverqueue/river/rivertype"
 )
 
-// RescueOrphans frees the jobs of processes that have died. A worker's name is that of its
-// connections, so one that has none is gone; River by itself would wait for hours.
+// Conditions on a running job. A worker's name is that of its connections, so one that has none is gone.
+const (
+	workerIsGone = `attempted_by[cardinality(attempted_by)] NOT IN (SELECT application_name FROM pg_stat_activity WHERE application_name IS NOT NULL)`
+	notCancelled = `metadata->'cancel_attempted_at' IS NULL`
+)
+
+// jobsAtOnce is the most that River lists or deletes in one call.
+const jobsAtOnce = 10_000
+
+func list(ctx context.Context, tx pgx.Tx, params *river.JobListParams) ([]*rivertype.JobRow, error) {
+	client, err := newClient()
+	if err != nil {
+		return nil, err
+	}
+	result, err := client.JobListTx(ctx, tx, params)
+	if err != nil {
+		return nil, fmt.Errorf("list jobs: %w", err)
+	}
+	return result.Jobs, nil
+}
+
+// RescueOrphans cancels the jobs of processes that have died, and enqueues them anew. River by itself would wait for hours.
 func RescueOrphans(ctx context.Context, tx pgx.Tx, _ bool) error {
-	_, err := tx.Exec(ctx, `
-		UPDATE river_job SET state = 'available', max_attempts = greatest(max_attempts, least(attempt + 1, 25))
-		WHERE state = 'running' AND attempt < 25 AND attempted_by[cardinality(attempted_by)] NOT IN (SELECT application_name FROM pg_stat_activity)`)
-	return err
+	orphans, err := list(ctx, tx, river.NewJobListParams().States(rivertype.JobStateRunning).Where(workerIsGone+` AND `+notCancelled).First(jobsAtOnce))
+	if err != nil {
+		return err
+	}
+	requests := make([]request, len(orphans))
+	for i, job := range orphans {
+		if requests[i], err = newRequest(job.Kind, job.Queue, job.EncodedArgs); err != nil {
+			return fmt.Errorf("read the arguments of job %d: %w", job.ID, err)
+		}
+		if err := Cancel(ctx, tx, job.ID); err != nil {
+			return err
+		}
+	}
+	return insert(ctx, tx, true, requests)
+}
+
+// Busy reports whether any job of the queues waits for its first attempt, or has been running since a moment or later.
+func Busy(ctx context.Context, tx pgx.Tx, queues []string, since time.Time) (bool, error) {
+	jobs, err := list(ctx, tx, river.NewJobListParams().Queues(queues...).States(rivertype.JobStateAvailable, rivertype.JobStateRunning).First(1).
+		Where(`CASE state WHEN 'running' THEN attempted_at >= @since AND `+notCancelled+` ELSE errors IS NULL END`, river.NamedArgs{"since": since}))
+	return len(jobs) > 0, err
 }
 
 // A Job is one that has not succeeded, or not yet.
@@ -27,35 +67,81 @@ type Job struct {
 	CreatedAt   time.Time
 }
 
-// Unfinished returns the first such jobs, those that have failed first.
+func unfinished(ctx context.Context, tx pgx.Tx, limit int, condition string, args river.NamedArgs) ([]Job, error) {
+	rows, err := list(ctx, tx, river.NewJobListParams().First(limit).Where(`state NOT IN ('completed', 'cancelled') AND `+notCancelled+` AND `+condition, args))
+	jobs := make([]Job, len(rows))
+	for i, row := range rows {
+		jobs[i] = Job{ID: row.ID, Kind: row.Kind, State: string(row.State), Attempt: row.Attempt, CreatedAt: row.CreatedAt}
+		if len(row.Errors) > 0 {
+			jobs[i].Error = row.Errors[len(row.Errors)-1].Error
+		}
+	}
+	return jobs, err
+}
+
+// FailedSince returns the jobs whose latest attempt began at a moment or later, and failed.
+func FailedSince(ctx context.Context, tx pgx.Tx, since time.Time) ([]Job, error) {
+	return unfinished(ctx, tx, jobsAtOnce, `errors IS NOT NULL AND attempted_at >= @since`, river.NamedArgs{"since": since})
+}
+
+// Unfinished returns the first few jobs that have not succeeded, those that have failed first.
 func Unfinished(ctx context.Context, tx pgx.Tx) ([]Job, error) {
-	rows, _ := tx.Query(ctx, `
-		SELECT id, kind, state::text, attempt, coalesce(errors[cardinality(errors)]->>'error', '') AS error, created_at
-		FROM river_job WHERE state NOT IN ('completed', 'cancelled') ORDER BY errors IS NULL, id LIMIT 50`) // its error reaches CollectRows
-	return pgx.CollectRows(rows, pgx.RowToStructByName[Job])
+	const shown = 50
+	failed, err := unfinished(ctx, tx, shown, `errors IS NOT NULL`, nil)
+	if err != nil {
+		return nil, err
+	}
+	others, err := unfinished(ctx, tx, shown, `errors IS NULL`, nil)
+	jobs := slices.Concat(failed, others)
+	return jobs[:min(len(jobs), shown)], err
 }
 
 // Retry has a job tried again at once. It does nothing to one that has been pruned.
 func Retry(ctx context.Context, tx pgx.Tx, id int64) error {
-	client, err := inserter()
-	if err == nil {
-		_, err = client.JobRetryTx(ctx, tx, id)
+	jobs, err := list(ctx, tx, river.NewJobListParams().IDs(id))
+	if err != nil || len(jobs) == 0 || jobs[0].State == rivertype.JobStateRunning {
+		return err
 	}
-	return unlessGone(err)
+	// The old job itself cannot wait again if another of its kind does, so a new one takes its place.
+	r, err := newRequest(jobs[0].Kind, jobs[0].Queue, jobs[0].EncodedArgs)
+	if err != nil {
+		return fmt.Errorf("read the arguments of job %d: %w", id, err)
+	}
+	if err := deleteJobs(ctx, tx, river.NewJobDeleteManyParams().IDs(id)); err != nil {
+		return err
+	}
+	return insert(ctx, tx, true, []request{r})
 }
 
 // Cancel stops a job. Its work stays undone only until the scheduler next finds it due.
 func Cancel(ctx context.Context, tx pgx.Tx, id int64) error {
-	client, err := inserter()
-	if err == nil {
-		_, err = client.JobCancelTx(ctx, tx, id)
+	client, err := newClient()
+	if err != nil {
+		return err
 	}
-	return unlessGone(err)
+	if _, err := client.JobCancelTx(ctx, tx, id); err != nil && !errors.Is(err, river.ErrNotFound) {
+		return fmt.Errorf("cancel job %d: %w", id, err)
+	}
+	return nil
 }
 
-func unlessGone(err error) error {
-	if errors.Is(err, river.ErrNotFound) {
-		return nil
+// Clear deletes all jobs but those that are running.
+func Clear(ctx context.Context, tx pgx.Tx) error {
+	return deleteJobs(ctx, tx, river.NewJobDeleteManyParams().UnsafeAll())
+}
+
+func deleteJobs(ctx context.Context, tx pgx.Tx, params *river.JobDeleteManyParams) error {
+	client, err := newClient()
+	if err != nil {
+		return err
 	}
-	return err
+	for {
+		deleted, err := client.JobDeleteManyTx(ctx, tx, params.First(jobsAtOnce))
+		if err != nil {
+			return fmt.Errorf("delete jobs: %w", err)
+		}
+		if len(deleted.Jobs) < jobsAtOnce {
+			return nil
+		}
+	}
 }

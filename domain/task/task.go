@@ -7,25 +7,24 @@ package task
 import (
 	"context"
 	"fmt"
-	"log/slog"
-	"sync"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/riverqueue/river"
-	"github.com/riverqueue/river/riverdriver/riverpgxv5"
 )
 
 // The queues. Only the first five make HTTP requests.
 const (
-	HarvestQueue  = "harvest"
-	PollQueue     = "poll"
-	CitationQueue = "citation"
-	LookupQueue   = "lookup"
-	FullTextQueue = "full_text"
-	UploadQueue   = "upload"
-	IndexQueue    = "index"
-	MatchQueue    = "match"
-	MailQueue     = "mail"
+	HarvestQueue     = "harvest"
+	PollQueue        = "poll"
+	CitationQueue    = "citation"
+	LookupQueue      = "lookup"
+	FullTextQueue    = "full_text"
+	UploadQueue      = "upload"
+	IndexQueue       = "index"
+	MatchQueue       = "match"
+	MailQueue        = "mail"
+	AccountMailQueue = "account_mail"
 )
 
 // A Task is the arguments of a job, and the queue that it waits in.
@@ -34,42 +33,27 @@ type Task interface {
 	Queue() string
 }
 
-// inserter has no pool: it only writes through the transactions that it is given.
-var inserter = sync.OnceValues(func() (*river.Client[pgx.Tx], error) {
-	return river.NewClient(riverpgxv5.New(nil), &river.Config{Logger: slog.New(slog.DiscardHandler)})
-})
-
-// Enqueue adds jobs that start when, and only if, tx commits.
+// Enqueue has each task worked on after tx commits. A job that is already waiting serves for it.
 func Enqueue(ctx context.Context, tx pgx.Tx, tasks ...Task) error {
-	if len(tasks) == 0 {
-		return nil
-	}
-	client, err := inserter()
-	if err != nil {
-		return err
-	}
-	jobs := make([]river.InsertManyParams, len(tasks))
-	for i, t := range tasks {
-		jobs[i] = river.InsertManyParams{Args: t, InsertOpts: &river.InsertOpts{Queue: t.Queue(), MaxAttempts: 5}}
-	}
-	if _, err := client.InsertManyTx(ctx, tx, jobs); err != nil {
-		return fmt.Errorf("enqueue %s: %w", tasks[0].Kind(), err)
-	}
-	return nil
+	return enqueueTasks(ctx, tx, true, tasks)
 }
 
-// EnqueueIf adds a job that stands for all the work of its kind, if a query finds some.
-// Unless always is set, it adds none while another is waiting to start.
-func EnqueueIf(ctx context.Context, tx pgx.Tx, t Task, always bool, anyWork string, args ...any) error {
+// Remind is Enqueue for work that the scheduler finds due. A job that has only just started serves for it too,
+// since the next tick finds whatever that one misses. With urgent set it is the same as Enqueue.
+func Remind(ctx context.Context, tx pgx.Tx, urgent bool, tasks ...Task) error {
+	return enqueueTasks(ctx, tx, urgent, tasks)
+}
+
+// RemindIf is Remind for a job that stands for all the work of its kind, if a query finds some.
+func RemindIf(ctx context.Context, tx pgx.Tx, urgent bool, t Task, anyWork string, args ...any) error {
 	var wanted bool
-	if err := tx.QueryRow(ctx, `SELECT EXISTS (`+anyWork+`)`, args...).Scan(&wanted); err != nil || !wanted {
-		return err
+	if err := tx.QueryRow(ctx, `SELECT EXISTS (`+anyWork+`)`, args...).Scan(&wanted); err != nil {
+		return fmt.Errorf("look for work for %s: %w", t.Kind(), err)
 	}
-	err := tx.QueryRow(ctx, `SELECT $2 OR NOT EXISTS (SELECT FROM river_job WHERE kind = $1 AND state = 'available')`, t.Kind(), always).Scan(&wanted)
-	if err != nil || !wanted {
-		return err
+	if !wanted {
+		return nil
 	}
-	return Enqueue(ctx, tx, t)
+	return Remind(ctx, tx, urgent, t)
 }
 
 // EnqueueEach runs a query, usually one that claims the rows that are due, and enqueues a task for each id that it returns.
@@ -80,7 +64,17 @@ func EnqueueEach(ctx context.Context, tx pgx.Tx, taskFor func(id int64) Task, sq
 		return taskFor(id), err
 	})
 	if err != nil {
-		return err
+		return fmt.Errorf("find the work that is due: %w", err)
 	}
 	return Enqueue(ctx, tx, tasks...)
+}
+
+// Sleep pauses a job, and returns an error if it is stopped meanwhile.
+func Sleep(ctx context.Context, d time.Duration) error {
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-time.After(d):
+		return nil
+	}
 }

@@ -48,15 +48,31 @@ type Reindex struct{}
 func (Reindex) Kind() string  { return "reindex" }
 func (Reindex) Queue() string { return IndexQueue }
 
-// Match turns the news that is waiting into alerts.
+// FinishIndexing does what the library's writers have left for later.
+type FinishIndexing struct{}
+
+func (FinishIndexing) Kind() string  { return "finish_indexing" }
+func (FinishIndexing) Queue() string { return IndexQueue }
+
+// Match starts the matchers that have something to do.
 type Match struct{}
 
 func (Match) Kind() string  { return "match" }
 func (Match) Queue() string { return MatchQueue }
 
+// MatchShare turns the news that one share of the readers has not had yet into alerts.
+type MatchShare struct {
+	ShareID int64 `json:"share_id"`
+}
+
+func (MatchShare) Kind() string  { return "match_share" }
+func (MatchShare) Queue() string { return MatchQueue }
+
 // Digest puts a user's pending alerts into an email.
 type Digest struct {
 	UserID int64 `json:"user_id"`
+	// Now does not wait for the user's turn.
+	Now bool `json:"now,omitempty"`
 }
 
 func (Digest) Kind() string  { return "digest" }
@@ -65,10 +81,18 @@ func (Digest) Queue() string { return MailQueue }
 // Send hands one message of the outbox to the mail server.
 type Send struct {
 	MessageID int64 `json:"message_id"`
+	// AccountMail, such as a link that someone is waiting for, does not queue behind digests.
+	AccountMail bool `json:"account_mail,omitempty"`
 }
 
-func (Send) Kind() string  { return "send" }
-func (Send) Queue() string { return MailQueue }
+func (Send) Kind() string { return "send" }
+
+func (t Send) Queue() string {
+	if t.AccountMail {
+		return AccountMailQueue
+	}
+	return MailQueue
+}
 
 // ReadFullTexts reads some of the open copies that are waiting, those of the backfill only if asked.
 type ReadFullTexts struct {

@@ -31,8 +31,12 @@ func (c *Crawler) FetchAuthor(ctx context.Context, id upload.ID) error {
 				failure = err
 			}
 		}
-		return pgx.BeginFunc(ctx, c.pool, func(tx pgx.Tx) error {
-			works, err := storeHistory(ctx, tx, openAlexOrigin, library.Public, records)
+		stored, err := c.storeHistory(ctx, openAlexOrigin, library.Public, records, nil)
+		if err != nil {
+			return err
+		}
+		return postgres.InTx(ctx, c.pool, func(tx pgx.Tx) error {
+			works, err := library.Pin(ctx, tx, stored)
 			if err != nil {
 				return err
 			}

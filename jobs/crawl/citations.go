@@ -32,7 +32,7 @@ type citationWatch struct {
 
 // PollCitations asks OpenAlex what cites the tracked works that are due, many works to a request.
 func (c *Crawler) PollCitations(ctx context.Context) error {
-	return postgres.Alone(ctx, c.pool, "citation polls", func() error {
+	return postgres.AloneOrSkip(ctx, c.pool, "citation polls", func() error {
 		r := c.newResolver()
 		for {
 			interests, err := poll.DueCitations(ctx, c.pool, openalex.MaxCited)
@@ -133,7 +133,9 @@ func (r resolver) pollTogether(ctx context.Context, watches []citationWatch, sin
 func (c *Crawler) readCiting(ctx context.Context, ids []paper.ID, since time.Time, watches []citationWatch) error {
 	for records, err := range c.openalex.Citing(ctx, ids, since) {
 		if err == nil {
-			err = pgx.BeginFunc(ctx, c.pool, func(tx pgx.Tx) error { return storeCiting(ctx, tx, records, watches) })
+			_, err = c.storeHistory(ctx, openAlexOrigin, library.Public, records, func(tx pgx.Tx, records []paper.Record, works []library.WorkID) error {
+				return sightCiting(ctx, tx, records, works, watches)
+			})
 		}
 		if err != nil {
 			return err
@@ -142,11 +144,7 @@ func (c *Crawler) readCiting(ctx context.Context, ids []paper.ID, since time.Tim
 	return nil
 }
 
-func storeCiting(ctx context.Context, tx pgx.Tx, records []paper.Record, watches []citationWatch) error {
-	works, err := storeHistory(ctx, tx, openAlexOrigin, library.Public, records)
-	if err != nil {
-		return err
-	}
+func sightCiting(ctx context.Context, tx pgx.Tx, records []paper.Record, works []library.WorkID, watches []citationWatch) error {
 	citing := map[paper.ID][]library.WorkID{}
 	for i, record := range records {
 		for _, ref := range record.References {

@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 
-	"github.com/jackc/pgx/v5"
-
 	"citewatch/domain/library"
 	"citewatch/domain/paper"
 	"citewatch/domain/postgres"
@@ -24,14 +22,14 @@ func (c *Crawler) FollowUp(ctx context.Context) error {
 		var failure error
 		switch f.Name {
 		case source.Retractions:
-			failure = c.readAll(ctx, c.crossref.Retractions, request, storeRetractions)
+			failure = c.readAll(ctx, c.crossref.Retractions, request, c.storeRetractions)
 		case source.BioRxivPublications, source.MedRxivPublications:
 			server := c.biorxiv
 			if f.Name == source.MedRxivPublications {
 				server = c.medrxiv
 			}
 			request.From = request.From.AddDate(0, 0, -publicationLagDays)
-			failure = c.readAll(ctx, server.Published, request, storePublications)
+			failure = c.readAll(ctx, server.Published, request, c.storePublications)
 		}
 		if failure == nil {
 			err = errors.Join(err, f.Succeed(ctx, c.pool, request.Until))
@@ -41,8 +39,8 @@ func (c *Crawler) FollowUp(ctx context.Context) error {
 	return err
 }
 
-// readAll stores each page of a window in a transaction of its own.
-func (c *Crawler) readAll(ctx context.Context, page pager, request harvest.Request, store func(context.Context, pgx.Tx, []paper.Record) error) error {
+// readAll stores each page of a window as it comes.
+func (c *Crawler) readAll(ctx context.Context, page pager, request harvest.Request, store func(context.Context, []paper.Record) error) error {
 	for p, err := range pages(ctx, page, request) {
 		if err != nil {
 			return err
@@ -51,32 +49,32 @@ func (c *Crawler) readAll(ctx context.Context, page pager, request harvest.Reque
 		for i, item := range p.Items {
 			records[i] = item.Record
 		}
-		if err := pgx.BeginFunc(ctx, c.pool, func(tx pgx.Tx) error { return store(ctx, tx, records) }); err != nil {
+		if err := store(ctx, records); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func storeRetractions(ctx context.Context, tx pgx.Tx, notices []paper.Record) error {
+func (c *Crawler) storeRetractions(ctx context.Context, notices []paper.Record) error {
 	var updates []paper.Update
 	for _, notice := range notices {
 		updates = append(updates, notice.Updates...)
 	}
-	return library.StoreUpdates(ctx, tx, updates)
+	return library.StoreUpdates(ctx, c.pool, updates)
 }
 
 // storePublications adds the journal DOI to those of the preprints that the library has.
-func storePublications(ctx context.Context, tx pgx.Tx, preprints []paper.Record) error {
+func (c *Crawler) storePublications(ctx context.Context, preprints []paper.Record) error {
 	var known []paper.Record
 	for _, preprint := range preprints {
-		_, err := library.Find(ctx, tx, library.Public, paper.ParseID(preprint.DOI))
+		_, err := library.Find(ctx, c.pool, library.Public, paper.ParseID(preprint.DOI))
 		if err == nil {
 			known = append(known, preprint)
 		} else if !errors.Is(err, postgres.ErrNotFound) {
 			return err
 		}
 	}
-	_, err := storeHistory(ctx, tx, "biorxiv-published", library.Public, known)
+	_, err := c.storeHistory(ctx, "biorxiv-published", library.Public, known, nil)
 	return err
 }

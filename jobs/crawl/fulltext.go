@@ -7,8 +7,6 @@ import (
 	"net/http"
 	"net/url"
 
-	"github.com/jackc/pgx/v5"
-
 	"citewatch/domain/format/jats"
 	"citewatch/domain/format/pdf"
 	"citewatch/domain/paper"
@@ -66,12 +64,10 @@ func (r resolver) readCopy(ctx context.Context, open fulltext.Copy) error {
 		record.Affiliations = text.Affiliations
 	}
 	record.FromPDF = true // so that a later version's record outranks this copy of the header
-	return pgx.BeginFunc(ctx, r.pool, func(tx pgx.Tx) error {
-		if _, err := storeHistory(ctx, tx, fullTextOrigin, open.Owner, []paper.Record{record}); err != nil {
-			return err
-		}
-		return fulltext.Finish(ctx, tx, open)
-	})
+	if _, err := r.storeHistory(ctx, fullTextOrigin, open.Owner, []paper.Record{record}, nil); err != nil {
+		return err
+	}
+	return fulltext.Finish(ctx, r.pool, open)
 }
 
 // wayTo returns where a record's open copy is, and how to fetch it.

@@ -76,17 +76,17 @@ func (r resolver) followIdentifier(ctx context.Context, interest profile.Interes
 	if err != nil {
 		return err
 	}
+	standIn := id.Record(cmp.Or(link.Title, id.Label()))
+	if work != 0 {
+		err = postgres.InTx(ctx, r.pool, func(tx pgx.Tx) error { return poll.Sight(ctx, tx, interest, []library.WorkID{work}, link.News) })
+	} else {
+		err = r.storeSightings(ctx, interest, pageOrigin, []paper.Record{standIn}, link.News)
+	}
+	if err != nil {
+		return err
+	}
 	return r.settleLink(ctx, link, func(tx pgx.Tx) error {
-		standIn := id.Record(cmp.Or(link.Title, id.Label()))
-		if link.News {
-			if err := lookup.FillGaps(ctx, tx, []paper.Record{standIn}); err != nil {
-				return err
-			}
-		}
-		if work != 0 {
-			return poll.Sight(ctx, tx, interest, []library.WorkID{work}, link.News)
-		}
-		if err := storeSightings(ctx, tx, interest, pageOrigin, []paper.Record{standIn}, link.News); err != nil || !link.News {
+		if err := lookup.FillGaps(ctx, tx, []paper.Record{standIn}); err != nil || work != 0 {
 			return err
 		}
 		return lookup.Ask(ctx, tx, interest.UserID, []paper.ID{id})
@@ -121,21 +121,21 @@ func (r resolver) followAddress(ctx context.Context, interest profile.Interest, 
 	default:
 		return poll.FailLink(ctx, r.pool, link, failure)
 	}
+	if err := r.storeSightings(ctx, interest, pageOrigin, []paper.Record{record}, link.News); err != nil {
+		return err
+	}
+	record = record.Clean()
 	return r.settleLink(ctx, link, func(tx pgx.Tx) error {
-		if err := storeSightings(ctx, tx, interest, pageOrigin, []paper.Record{record}, link.News); err != nil || !link.News {
-			return err
-		}
-		record = record.Clean()
-		return errors.Join(lookup.FillGaps(ctx, tx, []paper.Record{record}), fulltext.Want(ctx, tx, fulltext.Copy{Head: record, Owner: interest.UserID}))
+		return errors.Join(fulltext.Want(ctx, tx, fulltext.Copy{Head: record, Owner: interest.UserID}), lookup.FillGaps(ctx, tx, []paper.Record{record}))
 	})
 }
 
-// settleLink commits what a link led to together with the fact that it has been followed.
-func (c *Crawler) settleLink(ctx context.Context, link poll.Link, store func(pgx.Tx) error) error {
-	return pgx.BeginFunc(ctx, c.pool, func(tx pgx.Tx) error {
-		if err := store(tx); err != nil {
+// settleLink notes that a link has been followed. If it is news, it asks for more of its paper in the same transaction.
+func (c *Crawler) settleLink(ctx context.Context, link poll.Link, askForMore func(pgx.Tx) error) error {
+	return postgres.InTx(ctx, c.pool, func(tx pgx.Tx) error {
+		if err := poll.Settle(ctx, tx, link); err != nil || !link.News {
 			return err
 		}
-		return poll.Settle(ctx, tx, link)
+		return askForMore(tx)
 	})
 }

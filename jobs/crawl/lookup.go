@@ -94,9 +94,7 @@ func (r resolver) ask(ctx context.Context, service finder, id paper.ID) (paper.R
 	if !slices.Contains(record.Clean().IDs(), id) {
 		record.Versions = append(record.Versions, id) // the service knows it by another name now
 	}
-	works, err := postgres.Transact(ctx, r.pool, func(tx pgx.Tx) ([]library.WorkID, error) {
-		return storeHistory(ctx, tx, service.name, library.Public, []paper.Record{record})
-	})
+	works, err := r.storeHistory(ctx, service.name, library.Public, []paper.Record{record}, nil)
 	if err != nil {
 		return record, 0, err
 	}
@@ -124,7 +122,7 @@ func (r resolver) resolve(ctx context.Context, id paper.ID, enough func(paper.Re
 
 // LookUp works through the look-ups that are due.
 func (c *Crawler) LookUp(ctx context.Context) error {
-	return postgres.Alone(ctx, c.pool, "look-ups", func() error {
+	return postgres.AloneOrSkip(ctx, c.pool, "look-ups", func() error {
 		r := c.newResolver()
 		for {
 			// A few at a time, so that someone who has just asked does not wait behind a long list.
@@ -190,21 +188,17 @@ func (r resolver) lookUpPage(ctx context.Context, l lookup.Lookup) error {
 	if failure != nil {
 		return settle(ctx, failure, func() error { return lookup.AskAgainLater(ctx, r.pool, l, failure) })
 	}
-	return pgx.BeginFunc(ctx, r.pool, func(tx pgx.Tx) error {
-		works, err := storeHistory(ctx, tx, pageOrigin, l.User, []paper.Record{record})
-		if err != nil {
-			return err
-		}
-		if works[0] == 0 {
-			return lookup.AskAgainLater(ctx, tx, l, errNotAPaper)
-		}
-		reserved, err := library.Find(ctx, tx, l.User, l.Key)
-		if err != nil {
-			return err
-		}
-		if err := library.Join(ctx, tx, l.User, reserved, works[0]); err != nil {
-			return err
-		}
+	works, err := r.storeHistory(ctx, pageOrigin, l.User, []paper.Record{record}, nil)
+	if err != nil {
+		return err
+	}
+	if works[0] == 0 {
+		return lookup.AskAgainLater(ctx, r.pool, l, errNotAPaper)
+	}
+	if err := library.Join(ctx, r.pool, l.User, l.Key, works[0]); err != nil {
+		return err
+	}
+	return postgres.InTx(ctx, r.pool, func(tx pgx.Tx) error {
 		return errors.Join(lookup.Finish(ctx, tx, l), lookup.Ask(ctx, tx, l.User, firstID(record)))
 	})
 }

@@ -12,6 +12,7 @@ import (
 	"citewatch/domain/format/feed"
 	"citewatch/domain/format/webpage"
 	"citewatch/domain/paper"
+	"citewatch/domain/postgres"
 	"citewatch/domain/source/lookup"
 	"citewatch/domain/source/poll"
 	"citewatch/domain/text"
@@ -75,7 +76,7 @@ func (c *Crawler) addLinks(ctx context.Context, w watch, links []webpage.Link, n
 		}
 		rows = append(rows, row)
 	}
-	return poll.AddLinks(ctx, c.pool, w.ID, rows)
+	return poll.AddLinks(ctx, c.pool, w.Interest, rows)
 }
 
 // pollAdvertisedFeed takes the items that name a paper, and follows the links of the others.
@@ -107,7 +108,7 @@ func (c *Crawler) pollAdvertisedFeed(ctx context.Context, w watch, address strin
 	if err := errors.Join(c.takeItems(ctx, w, papers, news), c.addLinks(ctx, w, others, news)); err != nil {
 		return err
 	}
-	return poll.AddMarker(ctx, c.pool, w.ID, marker)
+	return poll.AddMarker(ctx, c.pool, w.Interest, marker)
 }
 
 // takeItems stores a feed's items as the watcher's own records. Revisions of papers are never news.
@@ -121,13 +122,11 @@ func (c *Crawler) takeItems(ctx context.Context, w watch, items []feed.Item, new
 			first = append(first, item.Record)
 		}
 	}
-	return pgx.BeginFunc(ctx, c.pool, func(tx pgx.Tx) error {
-		if err := storeSightings(ctx, tx, w.Interest, pageOrigin, first, news); err != nil {
-			return err
-		}
-		if err := storeSightings(ctx, tx, w.Interest, pageOrigin, revised, false); err != nil || !news {
-			return err
-		}
-		return lookup.FillGaps(ctx, tx, first)
-	})
+	if err := c.storeSightings(ctx, w.Interest, pageOrigin, first, news); err != nil {
+		return err
+	}
+	if err := c.storeSightings(ctx, w.Interest, pageOrigin, revised, false); err != nil || !news {
+		return err
+	}
+	return postgres.InTx(ctx, c.pool, func(tx pgx.Tx) error { return lookup.FillGaps(ctx, tx, first) })
 }

@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/jackc/pgx/v5"
-
 	"citewatch/domain/paper"
 	"citewatch/domain/postgres"
 	"citewatch/domain/profile"
@@ -38,7 +36,7 @@ type finding struct {
 
 // Poll checks a watched URL, or an author, for papers that it has not shown before.
 func (c *Crawler) Poll(ctx context.Context, id profile.InterestID) error {
-	return postgres.Alone(ctx, c.pool, fmt.Sprint("interest ", id), func() error {
+	return postgres.AloneOrSkip(ctx, c.pool, fmt.Sprint("interest ", id), func() error {
 		interests, err := profile.ByIDs(ctx, c.pool, []profile.InterestID{id})
 		if err != nil || len(interests) == 0 {
 			return err
@@ -68,9 +66,9 @@ func (c *Crawler) Poll(ctx context.Context, id profile.InterestID) error {
 func (c *Crawler) conclude(ctx context.Context, w watch, f finding, failure error) error {
 	if failure == nil {
 		f.Note, f.ETag, f.LastModified = text.Tidy(f.Note), text.Tidy(f.ETag), text.Tidy(f.LastModified)
-		return poll.Succeed(ctx, c.pool, w.ID, f.Answer, text.Shorten(text.Tidy(f.label), 120), time.Now().Add(f.next))
+		return poll.Succeed(ctx, c.pool, w.Interest, f.Answer, text.Shorten(text.Tidy(f.label), 120), time.Now().Add(f.next))
 	}
-	return settle(ctx, failure, func() error { return poll.Fail(ctx, c.pool, w.ID, failure, retryAfter(failure, w.poll.Health)) })
+	return settle(ctx, failure, func() error { return poll.Fail(ctx, c.pool, w.Interest, failure, retryAfter(failure, w.poll.Health)) })
 }
 
 // since returns the day from which to ask: some days before the last success, so that downtime leaves no gap.
@@ -88,8 +86,8 @@ func (c *Crawler) pollPubMed(ctx context.Context, w watch) (finding, error) {
 	}
 	request := harvest.Request{Target: w.PubMedQuery(), From: w.since(overlapDays), Until: source.Today()}
 	return finding{Answer: poll.Answer{Note: fmt.Sprintf("PubMed counts %d papers in all, and reads the search as: %s", count, translation)}, next: serviceInterval},
-		c.readAll(ctx, c.pubmed.Page, request, func(ctx context.Context, tx pgx.Tx, records []paper.Record) error {
-			return storeSightings(ctx, tx, w.Interest, pubMedOrigin, records, w.poll.FindsNews())
+		c.readAll(ctx, c.pubmed.Page, request, func(ctx context.Context, records []paper.Record) error {
+			return c.storeSightings(ctx, w.Interest, pubMedOrigin, records, w.poll.FindsNews())
 		})
 }
 
@@ -106,9 +104,7 @@ func (c *Crawler) pollAuthor(ctx context.Context, w watch) (finding, error) {
 	}
 	for records, err := range c.openalex.ByAuthor(ctx, w.AuthorID(), since) {
 		if err == nil {
-			err = pgx.BeginFunc(ctx, c.pool, func(tx pgx.Tx) error {
-				return storeSightings(ctx, tx, w.Interest, openAlexOrigin, records, w.poll.FindsNews())
-			})
+			err = c.storeSightings(ctx, w.Interest, openAlexOrigin, records, w.poll.FindsNews())
 		}
 		if err != nil {
 			return finding{}, err

@@ -51,9 +51,9 @@ func (c *Crawler) pagerOf(kind string) pager {
 	}
 }
 
-// Harvest reads a source up to today. Each page commits with its cursor, so a crash loses and repeats nothing.
+// Harvest reads a source up to today. The cursor moves once a page is stored, and storing a page again changes nothing.
 func (c *Crawler) Harvest(ctx context.Context, id source.ID) error {
-	return postgres.Alone(ctx, c.pool, fmt.Sprint("source ", id), func() error {
+	return postgres.AloneOrSkip(ctx, c.pool, fmt.Sprint("source ", id), func() error {
 		for {
 			s, err := source.Get(ctx, c.pool, id)
 			if errors.Is(err, postgres.ErrNotFound) {
@@ -83,7 +83,7 @@ func (c *Crawler) readWindow(ctx context.Context, s source.Source, run source.Ru
 		if err != nil {
 			return err
 		}
-		if err := pgx.BeginFunc(ctx, c.pool, func(tx pgx.Tx) error { return storePage(ctx, tx, s, run, page) }); err != nil {
+		if err := c.storePage(ctx, s, run, page); err != nil {
 			return err
 		}
 		if err := library.RefreshStatistics(ctx, c.pool); err != nil {
@@ -93,7 +93,7 @@ func (c *Crawler) readWindow(ctx context.Context, s source.Source, run source.Ru
 	return nil
 }
 
-func storePage(ctx context.Context, tx pgx.Tx, s source.Source, run source.Run, page harvest.Page) error {
+func (c *Crawler) storePage(ctx context.Context, s source.Source, run source.Run, page harvest.Page) error {
 	delivery := library.Delivery{Origin: s.Origin()}
 	for _, item := range page.Items {
 		var firstVersion *time.Time
@@ -102,7 +102,9 @@ func storePage(ctx context.Context, tx pgx.Tx, s source.Source, run source.Run, 
 		}
 		delivery.Items = append(delivery.Items, library.Item{Record: item.Record, News: s.IsNews(run, item.Served, firstVersion)})
 	}
-	outcomes, err := library.Store(ctx, tx, delivery)
+	outcomes, err := library.Store(ctx, c.pool, delivery, func(tx pgx.Tx, first int, outcomes []library.Outcome) error {
+		return askForMore(ctx, tx, s, page.Items[first:], outcomes)
+	})
 	if err != nil {
 		return err
 	}
@@ -110,30 +112,39 @@ func storePage(ctx context.Context, tx pgx.Tx, s source.Source, run source.Run, 
 	for _, problem := range page.Problems {
 		progress.Problems = append(progress.Problems, text.Tidy(problem))
 	}
+	for i, outcome := range outcomes {
+		if outcome.Err != nil {
+			progress.Problems = append(progress.Problems, fmt.Sprintf("%s: %v", text.Tidy(page.Items[i].Record.ID), outcome.Err))
+		}
+		if isNew(outcome) {
+			progress.New++
+		}
+	}
+	return postgres.InTx(ctx, c.pool, func(tx pgx.Tx) error { return source.Advance(ctx, tx, s, run, progress) })
+}
+
+func isNew(outcome library.Outcome) bool { return outcome.News || outcome.Change == library.Added }
+
+// askForMore has the open copies of new papers read, and what their news lacks looked up.
+func askForMore(ctx context.Context, tx pgx.Tx, s source.Source, items []harvest.Item, outcomes []library.Outcome) error {
 	var news []paper.Record
 	var copies []fulltext.Copy
 	for i, outcome := range outcomes {
-		record := page.Items[i].Record.Clean()
-		if outcome.Err != nil {
-			progress.Problems = append(progress.Problems, fmt.Sprintf("%s: %v", record.ID, outcome.Err))
+		if !isNew(outcome) {
+			continue
 		}
+		record := items[i].Record.Clean()
 		if outcome.News {
 			news = append(news, record)
 		}
-		if outcome.News || outcome.Change == library.Added {
-			progress.New++
-			if s.FullText {
-				copies = append(copies, fulltext.Copy{Head: record, Source: s.ID, Work: outcome.Work, Backfill: !outcome.News})
-			}
+		if s.FullText {
+			copies = append(copies, fulltext.Copy{Head: record, Source: s.ID, Work: outcome.Work, Backfill: !outcome.News})
 		}
-	}
-	if err := lookup.FillGaps(ctx, tx, news); err != nil {
-		return err
 	}
 	if err := fulltext.Want(ctx, tx, copies...); err != nil {
 		return err
 	}
-	return source.Advance(ctx, tx, s, run, progress)
+	return lookup.FillGaps(ctx, tx, news)
 }
 
 // Test reads the first page of the last week from a would-be source.

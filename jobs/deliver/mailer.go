@@ -18,7 +18,7 @@ import (
 
 	"github.com/wneessen/go-mail"
 
-	"citewatch/domain/outbox"
+	"citewatch/domain/delivery"
 )
 
 // A Mailer sends messages through an SMTP server or, without one, writes them to a folder.
@@ -80,8 +80,8 @@ func smtpOptions(server *url.URL) []mail.Option {
 // Folder returns where messages are written, or "" if they go to an SMTP server.
 func (m *Mailer) Folder() string { return m.folder }
 
-func (m *Mailer) send(ctx context.Context, waiting outbox.Waiting) error {
-	message, err := m.compose(waiting)
+func (m *Mailer) send(ctx context.Context, d delivery.Delivery) error {
+	message, err := m.compose(d)
 	if err != nil {
 		return err
 	}
@@ -90,7 +90,7 @@ func (m *Mailer) send(ctx context.Context, waiting outbox.Waiting) error {
 		if err := os.MkdirAll(m.folder, 0o700); err != nil {
 			return err
 		}
-		return message.WriteToFile(filepath.Join(m.folder, fmt.Sprintf("%s-%06d.eml", waiting.CreatedAt.UTC().Format("20060102-150405"), waiting.ID)))
+		return message.WriteToFile(filepath.Join(m.folder, fmt.Sprintf("%s-%06d.eml", d.CreatedAt.UTC().Format("20060102-150405"), d.ID)))
 	}
 	client, err := mail.NewClient(m.host, m.options...)
 	if err != nil {
@@ -103,24 +103,24 @@ func (m *Mailer) send(ctx context.Context, waiting outbox.Waiting) error {
 	return nil
 }
 
-func (m *Mailer) compose(waiting outbox.Waiting) (*mail.Msg, error) {
+func (m *Mailer) compose(d delivery.Delivery) (*mail.Msg, error) {
 	message := mail.NewMsg(mail.WithNoDefaultUserAgent())
 	message.FromMailAddress(m.from)
-	if err := message.To(waiting.Recipient); err != nil {
+	if err := message.To(d.Recipient); err != nil {
 		return nil, err
 	}
-	message.Subject(waiting.Subject)
-	message.SetDateWithValue(waiting.CreatedAt)
-	message.SetMessageIDWithValue(waiting.MessageID + "@" + m.domain())
+	message.Subject(d.Subject)
+	message.SetDateWithValue(d.CreatedAt)
+	message.SetMessageIDWithValue(d.MessageID + "@" + m.domain())
 	message.SetGenHeader("Auto-Submitted", "auto-generated")
-	if waiting.UnsubscribeURL != "" {
-		message.SetGenHeaderPreformatted(mail.HeaderListUnsubscribe, "<"+waiting.UnsubscribeURL+">")
+	if d.UnsubscribeURL != "" {
+		message.SetGenHeaderPreformatted(mail.HeaderListUnsubscribe, "<"+d.UnsubscribeURL+">")
 		message.SetGenHeader(mail.HeaderListUnsubscribePost, "List-Unsubscribe=One-Click")
 	}
-	message.SetBodyString(mail.TypeTextPlain, waiting.Text)
-	message.AddAlternativeString(mail.TypeTextHTML, waiting.HTML)
+	message.SetBodyString(mail.TypeTextPlain, d.Text)
+	message.AddAlternativeString(mail.TypeTextHTML, d.HTML)
 	if m.key != nil {
-		m.sign(message, waiting.UnsubscribeURL != "")
+		m.sign(message, d.UnsubscribeURL != "")
 	}
 	return message, nil
 }

@@ -3,50 +3,106 @@ package deliver
 import (
 	"context"
 	"errors"
+	"fmt"
 	"log/slog"
+	"sync"
+	"time"
 
-	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgxpool"
 
 	"citewatch/domain/account"
-	"citewatch/domain/alert"
-	"citewatch/domain/outbox"
+	"citewatch/domain/delivery"
 	"citewatch/domain/postgres"
+	"citewatch/domain/task"
+	"citewatch/views/email"
 )
 
-// Send hands one message to the mail server. A refusal is no error: the message stays in the outbox for later.
-func (m *Mailer) Send(ctx context.Context, db postgres.DB, log *slog.Logger, id int64) error {
-	// Stopping between the server's 250 and the commit would send the message again.
-	ctx = context.WithoutCancel(ctx)
-	return pgx.BeginFunc(ctx, db, func(tx pgx.Tx) error {
-		waiting, err := outbox.Claim(ctx, tx, id)
-		if errors.Is(err, postgres.ErrNotFound) {
-			return nil
-		}
-		if err != nil {
+// A Sender hands the outbox to a Mailer. A process has one, which remembers what the database has not been told yet.
+type Sender struct {
+	Pool    *pgxpool.Pool
+	Log     *slog.Logger
+	Mailer  *Mailer
+	BaseURL string
+
+	// inHand has the ids of the messages that a job is working on.
+	inHand sync.Map
+	// accepted has the Message-IDs of those that the server has accepted, until that is recorded.
+	accepted sync.Map
+}
+
+// Send makes one attempt on a message. A refusal is no error: the message stays in the outbox for later.
+func (s *Sender) Send(ctx context.Context, id int64) error {
+	if _, taken := s.inHand.LoadOrStore(id, true); taken {
+		return nil
+	}
+	defer s.inHand.Delete(id)
+	if err := s.attempt(ctx, id); !errors.Is(err, delivery.ErrNothingToSend) {
+		return err
+	}
+	return nil
+}
+
+func (s *Sender) attempt(ctx context.Context, id int64) error {
+	d, err := delivery.Claim(ctx, s.Pool, id, postgres.NameOf(s.Pool))
+	if err != nil {
+		return err
+	}
+	if _, accepted := s.accepted.Load(d.MessageID); accepted {
+		return s.recordAccepted(ctx, &d)
+	}
+	if d.DigestID != 0 {
+		err := d.WriteDigest(ctx, s.Pool, func(user account.User, contents delivery.Contents) (delivery.Message, error) {
+			return email.Digest{BaseURL: s.BaseURL, User: user, ID: d.DigestID, Contents: contents}.Message(ctx)
+		})
+		if errors.Is(err, delivery.ErrNothingToSend) || err != nil && ctx.Err() != nil {
 			return err
 		}
-		digest := alert.DigestID(waiting.DigestID)
-		if digest != 0 {
-			wanted, err := alert.StillWanted(ctx, tx, digest, waiting.Recipient)
-			if err != nil {
-				return err
-			}
-			if !wanted {
-				return alert.Withdraw(ctx, tx, digest)
-			}
+		if err != nil {
+			return errors.Join(err, s.record(ctx, func(ctx context.Context) error { return d.Postpone(ctx, s.Pool, err) }))
 		}
-		if refusal := m.send(ctx, waiting); refusesRecipient(refusal) {
-			log.Warn("the mail server refused an address, which is paused", "message", id, "error", refusal)
-			return errors.Join(account.SetBounce(ctx, tx, waiting.Recipient, refusal), alert.Withdraw(ctx, tx, digest), outbox.Remove(ctx, tx, id))
-		} else if refusal != nil {
-			log.Warn("a message was not accepted and stays in the outbox", "message", id, "error", refusal)
-			return outbox.Postpone(ctx, tx, id, explain(refusal))
+	}
+	// Stopping within the conversation would leave it unknown whether the message went.
+	switch refusal := s.Mailer.send(context.WithoutCancel(ctx), d); {
+	case refusesRecipient(refusal):
+		s.Log.Warn("the mail server refused an address, which is paused", "message", id, "error", refusal)
+		return s.record(ctx, func(ctx context.Context) error { return d.Bounce(ctx, s.Pool, refusal) })
+	case refusal != nil:
+		s.Log.Warn("a message was not accepted and stays in the outbox", "message", id, "error", refusal)
+		return s.record(ctx, func(ctx context.Context) error { return d.Postpone(ctx, s.Pool, explain(refusal)) })
+	}
+	s.accepted.Store(d.MessageID, true)
+	return s.recordAccepted(ctx, &d)
+}
+
+func (s *Sender) recordAccepted(ctx context.Context, d *delivery.Delivery) error {
+	if err := s.record(ctx, func(ctx context.Context) error { return d.Accepted(ctx, s.Pool) }); err != nil {
+		return err
+	}
+	s.accepted.Delete(d.MessageID)
+	return nil
+}
+
+const (
+	recordRetry = 250 * time.Millisecond
+	// recordGrace is how long a job that has been told to stop goes on trying.
+	recordGrace = 5 * time.Second
+)
+
+// record writes down how an attempt ended, and keeps trying while the database is full or away.
+func (s *Sender) record(job context.Context, write func(context.Context) error) error {
+	ctx, giveUp := context.WithCancel(context.WithoutCancel(job))
+	defer giveUp()
+	defer context.AfterFunc(job, func() { time.AfterFunc(recordGrace, giveUp) })()
+	for first := true; ; first = false {
+		err := write(ctx)
+		if err == nil {
+			return nil
 		}
-		if digest != 0 {
-			if err := alert.MarkSent(ctx, tx, digest); err != nil {
-				return err
-			}
+		if first {
+			s.Log.Warn("what became of a message cannot be recorded yet, and is kept in memory", "error", err)
 		}
-		return outbox.Remove(ctx, tx, id)
-	})
+		if task.Sleep(ctx, recordRetry) != nil {
+			return fmt.Errorf("record what became of a message: %w", err)
+		}
+	}
 }

@@ -35,7 +35,7 @@ type Import struct {
 	Wanted int
 }
 
-// A batch is one transaction, small enough that other writers do not wait long for it.
+// A batch is what is in memory at once. The library stores it in shorter steps.
 const (
 	batchRecords = 1000
 	batchBytes   = 4 << 20
@@ -91,7 +91,7 @@ func (im *Import) Records(ctx context.Context, fingerprint string, records iter.
 }
 
 func (im *Import) store(ctx context.Context, d library.Delivery) error {
-	outcomes, err := postgres.Transact(ctx, im.DB, func(tx pgx.Tx) ([]library.Outcome, error) { return library.Store(ctx, tx, d) })
+	outcomes, err := library.Store(ctx, im.DB, d, nil)
 	if err != nil {
 		return err
 	}

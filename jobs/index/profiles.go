@@ -6,10 +6,12 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"citewatch/domain/account"
 	"citewatch/domain/invalid"
 	"citewatch/domain/library"
 	"citewatch/domain/postgres"
 	"citewatch/domain/profile"
+	"citewatch/domain/profile/edit"
 	"citewatch/domain/profile/topic"
 	"citewatch/domain/profile/upload"
 )
@@ -26,8 +28,8 @@ func fillProfiles(ctx context.Context, db postgres.DB, u upload.Upload) error {
 	if err != nil {
 		return err
 	}
-	return pgx.BeginFunc(ctx, db, func(tx pgx.Tx) error {
-		if err := library.Hold(ctx, tx); err != nil {
+	return postgres.InTx(ctx, db, func(tx pgx.Tx) error {
+		if err := account.Lock(ctx, tx, u.UserID); err != nil {
 			return err
 		}
 		var profiles []profile.ID
@@ -71,13 +73,9 @@ func fillProfile(ctx context.Context, tx pgx.Tx, u upload.Upload, t topic.Topic)
 	if err != nil {
 		return 0, err
 	}
-	works, err := library.CurrentIDs(ctx, tx, t.Works) // some may have merged while they were being sorted
-	if err != nil {
-		return 0, err
-	}
 	kind := profile.Seed
 	if u.Purpose == upload.Mine {
 		kind = profile.Citation
 	}
-	return id, profile.AddWorks(ctx, tx, u.UserID, id, kind, works)
+	return id, edit.AddWorks(ctx, tx, u.UserID, id, kind, t.Works)
 }

@@ -80,20 +80,27 @@ func linesOf(file upload.File) (lines []line) {
 }
 
 func readUpload(ctx context.Context, db postgres.DB, u upload.Upload, file upload.File) error {
-	const step = 250
+	const linesAtOnce = 1000
 	lines := linesOf(file)
 	position, err := u.OpenFile(ctx, db, file.ID, len(lines))
 	if err != nil {
 		return err
 	}
 	fingerprint := fmt.Sprintf("%.8x", sha256.Sum256(file.Content))
-	for some := range slices.Chunk(lines[position:], step) {
-		if err := pgx.BeginFunc(ctx, db, func(tx pgx.Tx) error {
-			entries, err := storeLines(ctx, tx, u, file.Name, fingerprint, some)
+	for some := range slices.Chunk(lines[position:], linesAtOnce) {
+		delivery := library.Delivery{Origin: "upload", Owner: u.UserID, File: fingerprint, Items: make([]library.Item, len(some))}
+		for i, l := range some {
+			delivery.Items[i].Record = l.record
+		}
+		if _, err := library.Store(ctx, db, delivery, func(tx pgx.Tx, first int, outcomes []library.Outcome) error {
+			entries, wanted, err := entriesOf(ctx, tx, u, file.Name, some[first:first+len(outcomes)], outcomes)
 			if err != nil {
 				return err
 			}
-			return u.Account(ctx, tx, file.ID, position, entries)
+			if err := u.Account(ctx, tx, file.ID, position+first, entries); err != nil {
+				return err
+			}
+			return lookup.Ask(ctx, tx, u.UserID, wanted)
 		}); err != nil {
 			return err
 		}
@@ -105,17 +112,11 @@ func readUpload(ctx context.Context, db postgres.DB, u upload.Upload, file uploa
 	return u.CloseFile(ctx, db, file.ID)
 }
 
-func storeLines(ctx context.Context, tx pgx.Tx, u upload.Upload, name, fingerprint string, lines []line) ([]upload.Entry, error) {
-	delivery := library.Delivery{Origin: "upload", Owner: u.UserID, File: fingerprint, Items: make([]library.Item, len(lines))}
-	for i, l := range lines {
-		delivery.Items[i].Record = l.record
-	}
-	outcomes, err := library.Store(ctx, tx, delivery)
-	if err != nil {
-		return nil, err
-	}
-	entries := make([]upload.Entry, len(lines))
-	var wanted []paper.ID
+// entriesOf returns the report on some lines that have been stored, and the identifiers to look up for them.
+func entriesOf(ctx context.Context, tx pgx.Tx, u upload.Upload, name string, lines []line, outcomes []library.Outcome) (entries []upload.Entry, wanted []paper.ID, err error) {
+	entries = make([]upload.Entry, len(lines))
+	var bare []paper.ID
+	var barePlaces []int
 	for i, l := range lines {
 		entries[i] = upload.Entry{WorkID: outcomes[i].Work, Collections: l.record.Collections}
 		// Only the identifier is sent out, to fetch the abstract and references that a bibliography lacks.
@@ -127,15 +128,16 @@ func storeLines(ctx context.Context, tx pgx.Tx, u upload.Upload, name, fingerpri
 		case l.Outcome != "":
 			entries[i] = l.Entry
 		case l.record.Title == "" && len(ids) > 0:
-			if entries[i].WorkID, err = library.Reserve(ctx, tx, u.UserID, ids[0]); err != nil {
-				return nil, err
-			}
-			wanted = append(wanted, ids[0])
+			bare, barePlaces, wanted = append(bare, ids[0]), append(barePlaces, i), append(wanted, ids[0])
 		case outcomes[i].Err != nil:
 			entries[i] = upload.Entry{Outcome: upload.Unreadable, Remark: fmt.Sprintf("%s: “%s”: %v", name, text.Shorten(l.record.Title, 60), outcomes[i].Err)}
 		case len(ids) > 0 && outcomes[i].Change != library.Unchanged && !lookup.Complete(l.record):
 			wanted = append(wanted, ids[0])
 		}
 	}
-	return entries, lookup.Ask(ctx, tx, u.UserID, wanted)
+	reserved, err := library.Reserve(ctx, tx, u.UserID, bare)
+	for i, work := range reserved {
+		entries[barePlaces[i]].WorkID = work
+	}
+	return entries, wanted, err
 }

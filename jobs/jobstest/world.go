@@ -16,13 +16,14 @@ import (
 	"time"
 
 	"citewatch/domain/account"
-	"citewatch/domain/alert"
 	"citewatch/domain/format/jsonl"
+	"citewatch/domain/inbox"
 	"citewatch/domain/library"
 	"citewatch/domain/paper"
 	"citewatch/domain/postgres"
 	"citewatch/domain/postgres/pgtest"
 	"citewatch/domain/profile"
+	"citewatch/domain/profile/edit"
 	"citewatch/domain/source"
 	"citewatch/jobs"
 	"citewatch/jobs/crawl"
@@ -113,9 +114,9 @@ func (w *World) User(email string) account.User {
 // Profile adds a document's interests to the user's profile of that name.
 func (w *World) Profile(user account.User, d profile.Document) profile.ID {
 	w.t.Helper()
-	_, remarks, err := profile.Import(w.t.Context(), w.Pool, user.ID, d)
+	_, remarks, err := edit.Import(w.t.Context(), w.Pool, user.ID, d)
 	w.Must(err)
-	if at := slices.IndexFunc(remarks, func(r profile.Remark) bool { return r.Refused }); at >= 0 {
+	if at := slices.IndexFunc(remarks, func(r edit.Remark) bool { return r.Refused }); at >= 0 {
 		w.t.Fatal(remarks[at].Message)
 	}
 	id, err := profile.Named(w.t.Context(), w.Pool, user.ID, d.Name)
@@ -174,11 +175,11 @@ func (w *World) WorkOf(viewer account.UserID, id string) library.WorkID {
 }
 
 // Alerts returns all that is in a user's lists, by title.
-func (w *World) Alerts(user account.User) map[string]alert.Alert {
+func (w *World) Alerts(user account.User) map[string]inbox.Alert {
 	w.t.Helper()
-	alerts, _, err := alert.List(w.t.Context(), w.Pool, user, alert.Filter{}, library.Page{})
+	alerts, _, err := inbox.List(w.t.Context(), w.Pool, user, inbox.Filter{}, library.Page{})
 	w.Must(err)
-	byTitle := map[string]alert.Alert{}
+	byTitle := map[string]inbox.Alert{}
 	for _, a := range alerts {
 		if _, twice := byTitle[a.Title]; twice {
 			w.t.Errorf("“%s” is listed twice", a.Title)

@@ -11,9 +11,9 @@ import (
 	"github.com/a-h/templ"
 
 	"citewatch/domain/account"
-	"citewatch/domain/alert"
+	"citewatch/domain/delivery"
+	"citewatch/domain/inbox"
 	"citewatch/domain/library"
-	"citewatch/domain/outbox"
 	"citewatch/domain/relevance"
 	"citewatch/domain/text"
 	"citewatch/views/route"
@@ -24,8 +24,8 @@ import (
 type Digest struct {
 	BaseURL string
 	User    account.User
-	ID      alert.DigestID
-	alert.Contents
+	ID      inbox.DigestID
+	delivery.Contents
 }
 
 // How much one email shows, to stay under the 100 kB at which Gmail clips a message. The app has the rest.
@@ -37,10 +37,9 @@ const (
 )
 
 // Message renders the digest.
-func (d Digest) Message(ctx context.Context) (outbox.Message, error) {
+func (d Digest) Message(ctx context.Context) (delivery.Message, error) {
 	html, err := render(ctx, digestHTML(d))
-	return outbox.Message{Recipient: d.User.Email, Subject: d.subject(), Text: d.plainText(), HTML: html,
-		DigestID: int64(d.ID), UnsubscribeURL: d.unsubscribeURL()}, err
+	return delivery.Message{Recipient: d.User.Email, Subject: d.subject(), Text: d.plainText(), HTML: html, UnsubscribeURL: d.unsubscribeURL()}, err
 }
 
 func render(ctx context.Context, component templ.Component) (string, error) {
@@ -54,7 +53,7 @@ func (d Digest) unsubscribeURL() string {
 }
 func (d Digest) wholeURL() string { return d.BaseURL + route.Digest(d.ID) }
 
-func (d Digest) ratingURL(a alert.Alert, rating relevance.Rating) string {
+func (d Digest) ratingURL(a inbox.Alert, rating relevance.Rating) string {
 	return d.BaseURL + route.Rate(d.RatingToken, a.WorkID, rating)
 }
 
@@ -91,8 +90,8 @@ func (d Digest) heading() string {
 
 // A section is a profile's part of the email.
 type section struct {
-	alert.Group
-	shown []alert.Alert
+	delivery.Group
+	shown []inbox.Alert
 }
 
 func (s section) more() int { return len(s.Alerts) - len(s.shown) }
@@ -113,12 +112,12 @@ func (d Digest) sections() []section {
 	return sections
 }
 
-func (d Digest) notices() (shown []alert.Notice, more int) {
+func (d Digest) notices() (shown []inbox.Notice, more int) {
 	shown = d.Notices[:min(len(d.Notices), noticesShown)]
 	return shown, len(d.Notices) - len(shown)
 }
 
-func reasons(a alert.Alert) []words.Why {
+func reasons(a inbox.Alert) []words.Why {
 	whys := words.Reasons(a)
 	if more := len(whys) - reasonsShown; more > 1 {
 		whys = append(whys[:reasonsShown], words.Why{Sentence: words.Sentence{{Text: "and " + words.Count(more, "more reason")}}})
@@ -135,7 +134,7 @@ func reasons(a alert.Alert) []words.Why {
 }
 
 // teaser is the start of the abstract, unless a reason already quotes from it.
-func teaser(a alert.Alert) string {
+func teaser(a inbox.Alert) string {
 	if slices.ContainsFunc(words.Reasons(a), func(why words.Why) bool { return why.InAbstract }) {
 		return ""
 	}

@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"citewatch/domain/account"
-	"citewatch/domain/outbox"
+	"citewatch/domain/delivery"
 	"citewatch/views/words"
 )
 
@@ -18,18 +18,18 @@ var linkLetters = map[account.Purpose]linkLetter{
 }
 
 // Link renders the message that carries a one-time link.
-func Link(ctx context.Context, l account.Link, address string) (outbox.Message, error) {
+func Link(ctx context.Context, l account.Link, address string) (delivery.Message, error) {
 	letter := linkLetters[l.Purpose]
 	terms := fmt.Sprintf("The link works once, for %s. If you did not expect this message, you can ignore it.", words.Count(int(l.Purpose.Life().Hours())/24, "day"))
 	html, err := render(ctx, linkHTML(letter, address, terms))
-	return outbox.Message{Recipient: l.Email, Subject: letter.subject, HTML: html,
+	return delivery.Message{Recipient: l.Email, Subject: letter.subject, HTML: html,
 		Text: wrap("", letter.lead) + "\n" + address + "\n\n" + wrap("", terms)}, err
 }
 
 // Test renders the message with which an admin tries the mail settings.
-func Test(ctx context.Context, recipient, baseURL string) (outbox.Message, error) {
+func Test(ctx context.Context, recipient, baseURL string) (delivery.Message, error) {
 	letter := linkLetter{"A test from citewatch", "This message got through, so digests can too.", "Open citewatch"}
 	const advice = "If it landed among spam, set up SPF or DKIM for the sender's domain."
 	html, err := render(ctx, linkHTML(letter, baseURL, advice))
-	return outbox.Message{Recipient: recipient, Subject: letter.subject, HTML: html, Text: wrap("", letter.lead+" "+advice)}, err
+	return delivery.Message{Recipient: recipient, Subject: letter.subject, HTML: html, Text: wrap("", letter.lead+" "+advice)}, err
 }

@@ -6,7 +6,7 @@ import (
 	"net/url"
 	"strconv"
 
-	"citewatch/domain/alert"
+	"citewatch/domain/inbox"
 	"citewatch/domain/library"
 	"citewatch/domain/profile"
 	"citewatch/domain/profile/upload"
@@ -47,7 +47,7 @@ func Rate(token string, work library.WorkID, rating relevance.Rating) string {
 func Interest(id profile.InterestID) string { return fmt.Sprint("/interests/", id) }
 
 // Digest is the whole of a digest.
-func Digest(id alert.DigestID) string { return fmt.Sprint("/digests/", id) }
+func Digest(id inbox.DigestID) string { return fmt.Sprint("/digests/", id) }
 
 // Source is the admin's page of a source.
 func Source(id source.ID) string { return fmt.Sprint("/admin/sources/", id) }

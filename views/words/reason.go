@@ -5,7 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"citewatch/domain/alert"
+	"citewatch/domain/delivery"
+	"citewatch/domain/inbox"
 	"citewatch/domain/library"
 	"citewatch/domain/profile"
 	"citewatch/domain/query"
@@ -50,11 +51,11 @@ type Why struct {
 	Quote query.Quote
 	// InAbstract is set if the quote is from the abstract.
 	InAbstract bool
-	Likeness   *alert.Likeness
+	Likeness   *inbox.Likeness
 }
 
 // Reasons says why an alert is there. Reasons that read alike, as from two profiles, are given once.
-func Reasons(a alert.Alert) []Why {
+func Reasons(a inbox.Alert) []Why {
 	var whys []Why
 	for _, reason := range a.Reasons {
 		why := explain(reason)
@@ -68,7 +69,7 @@ func Reasons(a alert.Alert) []Why {
 	return whys
 }
 
-func explain(r alert.Reason) Why {
+func explain(r inbox.Reason) Why {
 	switch r.Kind {
 	case profile.Keywords:
 		return Matched(r.Evidence)
@@ -85,6 +86,12 @@ func explain(r alert.Reason) Why {
 		return Why{Sentence: Sentence{plain("New on "), titled(cmp.Or(r.Title, r.URL), 0), plain(", which you watch")}}
 	case profile.Author:
 		return Why{Sentence: Sentence{plain("By "), {Text: r.Author, Key: true}, plain(", whom you follow")}}
+	}
+	switch r.Itself {
+	case relevance.Liked:
+		return Why{Sentence: Sentence{plain("You asked for more like this one")}}
+	case relevance.Saved:
+		return Why{Sentence: Sentence{plain("You saved this one")}}
 	}
 	return Why{Likeness: r.Likeness, Sentence: Sentence{plain(closeness(r.Likeness) + " " + nearest(r.Likeness) + " "), titled(r.Title, r.Work), plain(shared(r.Likeness))}}
 }
@@ -132,7 +139,7 @@ func stemsOf(phrase string) (stems string) {
 	return stems
 }
 
-func closeness(l *alert.Likeness) string {
+func closeness(l *inbox.Likeness) string {
 	veryClose := l.Score >= max(0.2, 1.5*l.Threshold)
 	if l.Method == relevance.Classic {
 		veryClose = l.TFIDF >= 0.2 || l.CCIDF >= 2
@@ -143,7 +150,7 @@ func closeness(l *alert.Likeness) string {
 	return "Close to"
 }
 
-func nearest(l *alert.Likeness) string {
+func nearest(l *inbox.Likeness) string {
 	switch l.Nearest {
 	case relevance.Liked:
 		return "a paper you liked,"
@@ -153,7 +160,7 @@ func nearest(l *alert.Likeness) string {
 	return "your seed"
 }
 
-func shared(l *alert.Likeness) string {
+func shared(l *inbox.Likeness) string {
 	var parts []string
 	if len(l.Terms) > 0 {
 		parts = append(parts, "both speak of "+List(l.Terms))
@@ -182,10 +189,10 @@ func Rating(r relevance.Rating) string {
 }
 
 // Notice says a later fact in one line.
-func Notice(n alert.Notice) Sentence {
+func Notice(n inbox.Notice) Sentence {
 	work := titled(n.Title, n.WorkID)
 	switch n.Kind {
-	case alert.Cites:
+	case inbox.Cites:
 		return Sentence{work, plain(" turns out to cite "), titled(n.Detail, 0)}
 	case library.Retracted:
 		return Sentence{work, plain(" has been retracted")}
@@ -201,8 +208,12 @@ func Notice(n alert.Notice) Sentence {
 }
 
 // Trouble says that something is not working, and since when.
-func Trouble(t alert.Trouble) string {
-	return t.Name + " has not been readable since " + t.Since.UTC().Format("2 January") + ": " + strings.TrimSuffix(t.Error, ".") + "."
+func Trouble(t delivery.Trouble) string {
+	if t.Query != 0 {
+		return "Your query “" + text.Shorten(t.Name, 110) + "” cannot be read, so it finds nothing until you correct it."
+	}
+	return t.Name + " has not been readable since " + t.Since.UTC().Format("2 January") + ": " + strings.TrimSuffix(t.Error, ".") +
+		". citewatch keeps trying, and will catch up."
 }
 
 // Quoted returns a passage, in quotation marks, with its matches standing out.

@@ -13,12 +13,13 @@ import (
 	"strings"
 
 	"citewatch/domain/account"
-	"citewatch/domain/alert"
 	"citewatch/domain/format"
 	"citewatch/domain/format/jsonl"
+	"citewatch/domain/inbox"
 	"citewatch/domain/library"
 	"citewatch/domain/paper"
 	"citewatch/domain/profile"
+	"citewatch/domain/profile/edit"
 	"citewatch/domain/source"
 	"citewatch/jobs"
 	"citewatch/jobs/crawl/folder"
@@ -95,7 +96,7 @@ func (s *Story) buildProfile(ctx context.Context, w jobs.Workers, reader account
 	}
 	s.say("2. A reader builds a profile with one interest of each kind:")
 	for _, draft := range drafts {
-		if _, err := profile.Add(ctx, w.Pool, reader.ID, id, draft); err != nil {
+		if _, err := edit.Add(ctx, w.Pool, reader.ID, id, draft); err != nil {
 			return err
 		}
 		if draft.WorkID != 0 {
@@ -138,11 +139,11 @@ func (s *Story) deliverNews(ctx context.Context, w jobs.Workers, incoming string
 
 func (s *Story) showDigest(ctx context.Context, w jobs.Workers, reader account.User) error {
 	const shown = 10
-	alerts, sent, err := alert.List(ctx, w.Pool, reader, alert.Filter{Statuses: []alert.Status{alert.Sent}}, library.Page{Size: shown})
+	alerts, sent, err := inbox.List(ctx, w.Pool, reader, inbox.Filter{Statuses: []inbox.Status{inbox.Sent}}, library.Page{Size: shown})
 	if err != nil {
 		return err
 	}
-	counts, err := alert.Count(ctx, w.Pool, reader.ID)
+	counts, err := inbox.Count(ctx, w.Pool, reader.ID)
 	if err != nil {
 		return err
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"citewatch/domain/account"
+	"citewatch/domain/delivery"
 	"citewatch/domain/library"
 	"citewatch/domain/postgres"
 )
@@ -62,27 +63,17 @@ func Works(ctx context.Context, db postgres.DB, user account.UserID) ([]library.
 
 // Delete removes an account with all that is its own. The last admin cannot go.
 func Delete(ctx context.Context, db postgres.DB, user account.User) error {
-	return pgx.BeginFunc(ctx, db, func(tx pgx.Tx) error {
-		if err := library.Lock(ctx, tx); err != nil {
+	return postgres.InTx(ctx, db, func(tx pgx.Tx) error {
+		// The user's private works go too, and that is a change to which works there are.
+		if err := library.LockIdentity(ctx, tx); err != nil {
 			return err
 		}
 		if err := account.SetAccess(ctx, tx, user.ID, account.Access{Disabled: true}); err != nil {
 			return err
 		}
-		tables, err := Tables(ctx, tx)
-		if err != nil {
+		if err := delivery.RemoveAllTo(ctx, tx, user.Email); err != nil {
 			return err
 		}
-		// What points at the user's private works must go before they do, and a cascade keeps no such order.
-		for _, t := range tables {
-			if t.Column == "user_id" {
-				if err := postgres.Exec(ctx, tx, `DELETE FROM `+pgx.Identifier{t.Name}.Sanitize()+` WHERE user_id = $1`, user.ID); err != nil {
-					return fmt.Errorf("delete from %s: %w", t.Name, err)
-				}
-			}
-		}
-		return postgres.Change(ctx, tx, `
-			WITH mail AS (DELETE FROM outbox WHERE recipient = $2), links AS (DELETE FROM links WHERE email = $2)
-			DELETE FROM users WHERE id = $1`, user.ID, user.Email)
+		return account.Delete(ctx, tx, user)
 	})
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/pressly/goose/v3"
 
 	"citewatch/domain/postgres"
+	"citewatch/domain/task"
 	"citewatch/migrations"
 )
 
@@ -101,7 +102,10 @@ func moveInto(ctx context.Context, tx pgx.Tx, schema string) error {
 	}); err != nil {
 		return err
 	}
-	return postgres.Exec(ctx, tx, `DROP SCHEMA `+scratch+` CASCADE; DELETE FROM `+pgx.Identifier{schema, "river_job"}.Sanitize()+`; ANALYZE`)
+	if err := postgres.Exec(ctx, tx, `DROP SCHEMA `+scratch+` CASCADE; SET LOCAL search_path = `+pgx.Identifier{schema}.Sanitize()+`; ANALYZE`); err != nil {
+		return err
+	}
+	return task.Clear(ctx, tx)
 }
 
 // fill replaces the rows of tables. Their triggers are off meanwhile, since what those derive is among the rows.

@@ -4,10 +4,8 @@ package pgtest
 import (
 	"context"
 	"crypto/rand"
-	"crypto/sha256"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -67,19 +65,11 @@ func URL(t testing.TB) string {
 
 // migratedTemplate returns a database with today's schema, which is much quicker to copy than to migrate.
 func migratedTemplate(ctx context.Context, server *postgres.Server, admin *pgx.Conn) (name string, err error) {
-	schema := sha256.New()
-	err = fs.WalkDir(migrations.Files, ".", func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
-			return err
-		}
-		content, err := fs.ReadFile(migrations.Files, path)
-		schema.Write(content)
-		return err
-	})
+	fingerprint, err := migrations.Fingerprint()
 	if err != nil {
 		return "", err
 	}
-	name = fmt.Sprintf("template_%.8x", schema.Sum(nil))
+	name = "template_" + fingerprint
 
 	if err := postgres.Exec(ctx, admin, "SELECT pg_advisory_lock(1)"); err != nil {
 		return "", err

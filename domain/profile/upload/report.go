@@ -3,13 +3,15 @@ package upload
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/jackc/pgx/v5"
 
+	"citewatch/domain/inbox"
 	"citewatch/domain/library"
 	"citewatch/domain/postgres"
 	"citewatch/domain/profile"
-	"citewatch/domain/reading"
+	"citewatch/domain/profile/edit"
 )
 
 // An Outcome says what became of an entry.
@@ -34,7 +36,7 @@ type Entry struct {
 }
 
 // Account adds entries to the report from a position in a file on, and marks their works as the user's.
-// An entry with a work gets its outcome here. The caller holds the library.
+// An entry with a work gets its outcome here. The caller holds the identity lock or has pinned the works.
 func (u Upload) Account(ctx context.Context, tx pgx.Tx, file int64, position int, entries []Entry) error {
 	works, err := postgres.Column[library.WorkID](ctx, tx, `
 		WITH stepped AS (UPDATE uploads SET stepped_at = now() WHERE id = $1),
@@ -53,7 +55,7 @@ func (u Upload) Account(ctx context.Context, tx pgx.Tx, file int64, position int
 	if err != nil {
 		return fmt.Errorf("report on an import: %w", err)
 	}
-	return reading.Import(ctx, tx, u.UserID, works, u.Purpose == Read)
+	return inbox.MarkImported(ctx, tx, u.UserID, works, u.Purpose == Read)
 }
 
 // report is an upload's entries as they stand now: one that is title only stops being so when its abstract is found.
@@ -78,19 +80,20 @@ func (u Upload) Entries(ctx context.Context, db postgres.DB, page library.Page, 
 
 // DropTopic takes the seeds that the upload added out of a profile, and deletes the profile if nothing else is in it.
 func (u Upload) DropTopic(ctx context.Context, tx pgx.Tx, id profile.ID) error {
-	interests, err := postgres.All[struct {
-		ID    profile.InterestID
-		Added bool
-	}](ctx, tx, `
-		SELECT id, kind = 'seed' AND work_id IN (SELECT work_id FROM upload_entries WHERE upload_id = $3 AND outcome = 'added') AND created_at >= $4 AS added
-		FROM interests WHERE user_id = $1 AND profile_id = $2 ORDER BY added`, u.UserID, id, u.ID, u.CreatedAt)
-	if err == nil && (len(interests) == 0 || interests[0].Added) {
-		return profile.Delete(ctx, tx, u.UserID, id)
+	interests, err := profile.Interests(ctx, tx, u.UserID, id)
+	if err != nil {
+		return err
 	}
-	for i := 0; i < len(interests) && err == nil; i++ {
-		if interests[i].Added {
-			err = profile.Remove(ctx, tx, u.UserID, interests[i].ID)
-		}
+	added, err := postgres.Value[map[library.WorkID]bool](ctx, tx, `
+		SELECT coalesce(json_object_agg(work_id, true), '{}') FROM upload_entries WHERE upload_id = $1 AND outcome = $2`, u.ID, Added)
+	if err != nil {
+		return fmt.Errorf("list what an import added: %w", err)
 	}
-	return err
+	seeds := slices.DeleteFunc(slices.Clone(interests), func(i profile.Interest) bool {
+		return i.Kind != profile.Seed || !added[i.WorkID] || i.Since.Before(u.CreatedAt)
+	})
+	if len(seeds) == len(interests) {
+		return edit.DeleteProfile(ctx, tx, u.UserID, id)
+	}
+	return edit.Remove(ctx, tx, u.UserID, seeds...)
 }

@@ -5,12 +5,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/jackc/pgx/v5"
-
 	"citewatch/domain/account"
 	"citewatch/domain/library"
 	"citewatch/domain/paper"
-	"citewatch/domain/postgres"
 	"citewatch/domain/postgres/pgtest"
 	"citewatch/domain/search/citesummary"
 )
@@ -25,9 +22,7 @@ func TestOf(t *testing.T) {
 		}
 	}
 	store := func(owner account.UserID, r paper.Record) library.WorkID {
-		outcomes, err := postgres.Transact(t.Context(), db, func(tx pgx.Tx) ([]library.Outcome, error) {
-			return library.Store(t.Context(), tx, library.Delivery{Origin: "test", Owner: owner, Items: []library.Item{{Record: r}}})
-		})
+		outcomes, err := library.Store(t.Context(), db, library.Delivery{Origin: "test", Owner: owner, Items: []library.Item{{Record: r}}}, nil)
 		must(err)
 		return outcomes[0].Work
 	}

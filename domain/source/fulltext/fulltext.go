@@ -69,14 +69,14 @@ const due = `
 
 // EnqueueDue starts the job if a copy is waiting. A cycle that is run by hand leaves the backfill to the scheduler.
 func EnqueueDue(ctx context.Context, tx pgx.Tx, byHand bool) error {
-	return task.EnqueueIf(ctx, tx, task.ReadFullTexts{Backfill: !byHand}, byHand, `SELECT `+due, !byHand)
+	return task.RemindIf(ctx, tx, byHand, task.ReadFullTexts{Backfill: !byHand}, `SELECT `+due, !byHand)
 }
 
 // Due returns the next copies to read: those of papers that someone has or is about to be sent, then other news, then the backfill.
 func Due(ctx context.Context, db postgres.DB, backfill bool, limit int) ([]Copy, error) {
 	return postgres.All[Copy](ctx, db, `
 		SELECT id, head, coalesce(owner_id, 0) AS owner, attempts `+due+`
-		ORDER BY source_id IS NULL OR EXISTS (SELECT FROM reasons WHERE work_id = f.work_id) OR EXISTS (SELECT FROM interests WHERE work_id = f.work_id) DESC,
+		ORDER BY source_id IS NULL OR EXISTS (SELECT FROM alerts WHERE work_id = f.work_id AND listed) OR EXISTS (SELECT FROM active_interests WHERE work_id = f.work_id) DESC,
 		         backfill, id LIMIT $2`, backfill, limit)
 }
 

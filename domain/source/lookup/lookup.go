@@ -89,7 +89,7 @@ func EnqueueDue(ctx context.Context, tx pgx.Tx, everything bool) error {
 			return err
 		}
 	}
-	return task.EnqueueIf(ctx, tx, task.LookUp{}, everything, `SELECT FROM lookups WHERE next_at <= now()`)
+	return task.RemindIf(ctx, tx, everything, task.LookUp{}, `SELECT FROM lookups WHERE next_at <= now()`)
 }
 
 // Due returns the next few look-ups: users in turn, and gaps only after them. Those

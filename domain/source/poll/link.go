@@ -24,19 +24,19 @@ type Link struct {
 const maxLinkFailures = 12
 
 // AddLinks remembers those of the links that the page has not shown before.
-func AddLinks(ctx context.Context, db postgres.DB, id profile.InterestID, links []Link) error {
+func AddLinks(ctx context.Context, db postgres.DB, i profile.Interest, links []Link) error {
 	return postgres.Exec(ctx, db, `
 		INSERT INTO poll_links (interest_id, key, url, title, pdf, news)
 		SELECT i.id, "Key", "URL", "Title", "PDF", "News"
-		FROM interests i, jsonb_to_recordset($2) link ("Key" text, "URL" text, "Title" text, "PDF" boolean, "News" boolean)
-		WHERE i.id = $1 ON CONFLICT DO NOTHING`, id, append([]Link{}, links...))
+		FROM `+sameVersion+` i, jsonb_to_recordset($3) link ("Key" text, "URL" text, "Title" text, "PDF" boolean, "News" boolean)
+		ON CONFLICT DO NOTHING`, i.ID, i.Version, append([]Link{}, links...))
 }
 
 // AddMarker remembers something about a page that is not to be followed, such as a feed that has been read.
-func AddMarker(ctx context.Context, db postgres.DB, id profile.InterestID, key string) error {
+func AddMarker(ctx context.Context, db postgres.DB, i profile.Interest, key string) error {
 	return postgres.Exec(ctx, db, `
 		INSERT INTO poll_links (interest_id, key, url, title, pdf, news, settled)
-		SELECT id, $2, '', '', false, false, true FROM interests WHERE id = $1 ON CONFLICT DO NOTHING`, id, key)
+		SELECT id, $3, '', '', false, false, true FROM `+sameVersion+` i ON CONFLICT DO NOTHING`, i.ID, i.Version, key)
 }
 
 // HasLink reports whether a link or a marker is remembered.

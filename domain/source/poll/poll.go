@@ -64,11 +64,40 @@ const lease = time.Hour
 
 func pollTask(id int64) task.Task { return task.Poll{InterestID: id} }
 
+// Start has those of some new interests polled that are asked after from outside. Citations go in batches, at the scheduler's next tick.
+func Start(ctx context.Context, tx pgx.Tx, interests []profile.Interest) error {
+	var inBatches, atOnce []profile.InterestID
+	for _, i := range interests {
+		if i.Kind == profile.Citation {
+			inBatches = append(inBatches, i.ID)
+		} else if i.Polled() {
+			atOnce = append(atOnce, i.ID)
+		}
+	}
+	if len(inBatches)+len(atOnce) == 0 {
+		return nil
+	}
+	return task.EnqueueEach(ctx, tx, pollTask, `
+		WITH later AS (INSERT INTO polls (interest_id) SELECT unnest($1::bigint[]))
+		INSERT INTO polls (interest_id, next_at) SELECT unnest($2::bigint[]), now() + $3 RETURNING interest_id`, inBatches, atOnce, lease)
+}
+
+// Forget deletes the state of an interest that has been edited, so that what its next poll finds is history.
+func Forget(ctx context.Context, tx pgx.Tx, i profile.Interest) error {
+	return postgres.Exec(ctx, tx, `
+		WITH links AS (DELETE FROM poll_links WHERE interest_id = $1), seen AS (DELETE FROM sightings WHERE interest_id = $1 AND NOT $2)
+		DELETE FROM polls WHERE interest_id = $1`, i.ID, i.Kind.KeepsFinds())
+}
+
+// sameVersion gives the id of interest $1 if it is still at version $2, and keeps it from being edited until the
+// transaction ends. What a poll found for an earlier version is thus never taken for the present one's.
+const sameVersion = `(SELECT id FROM interests WHERE id = $1 AND version = $2 FOR SHARE)`
+
 // Now polls one of a user's interests at once. For an author's name it looks for the people of that name.
 func Now(ctx context.Context, db postgres.DB, user account.UserID, id profile.InterestID) error {
 	return pgx.BeginFunc(ctx, db, func(tx pgx.Tx) error {
 		if err := postgres.Change(ctx, tx, `
-			INSERT INTO polls (interest_id, next_at) SELECT id, now() + $3 FROM interests WHERE user_id = $1 AND id = $2 AND kind IN ('url', 'author')
+			INSERT INTO polls (interest_id, next_at) SELECT id, now() + $3 FROM active_interests WHERE user_id = $1 AND id = $2 AND kind IN ('url', 'author')
 			ON CONFLICT (interest_id) DO UPDATE SET next_at = excluded.next_at`, user, id, lease); err != nil {
 			return err
 		}
@@ -84,15 +113,15 @@ func EnqueueDue(ctx context.Context, tx pgx.Tx, everything bool) error {
 		}
 	}
 	if err := task.EnqueueEach(ctx, tx, pollTask, `
-		UPDATE polls SET next_at = now() + $1 FROM interests i
+		UPDATE polls SET next_at = now() + $1 FROM active_interests i
 		WHERE i.id = interest_id AND i.kind <> 'citation' AND next_at <= now() RETURNING interest_id`, lease); err != nil {
 		return err
 	}
-	return task.EnqueueIf(ctx, tx, task.PollCitations{}, everything, dueCitations, 1)
+	return task.RemindIf(ctx, tx, everything, task.PollCitations{}, dueCitations, 1)
 }
 
 const dueCitations = `
-	SELECT interest_id FROM polls JOIN interests i ON i.id = interest_id
+	SELECT interest_id FROM polls JOIN active_interests i ON i.id = interest_id
 	WHERE i.kind = 'citation' AND next_at <= now() ORDER BY i.work_id LIMIT $1`
 
 // DueCitations returns some of the tracked citations that are due, those of one work together.
@@ -105,17 +134,17 @@ func DueCitations(ctx context.Context, db postgres.DB, limit int) ([]profile.Int
 }
 
 // Succeed records a poll that was read to its end. A label, if given, becomes the interest's.
-func Succeed(ctx context.Context, db postgres.DB, id profile.InterestID, a Answer, label string, next time.Time) error {
+func Succeed(ctx context.Context, db postgres.DB, i profile.Interest, a Answer, label string, next time.Time) error {
+	if err := profile.SetLabel(ctx, db, i, label); err != nil {
+		return err
+	}
 	return postgres.Exec(ctx, db, `
-		WITH named AS (UPDATE interests SET label = $7 WHERE id = $1 AND $7 NOT IN ('', label))
-		UPDATE polls SET `+source.Succeeded+`,
-			note = $2, etag = $3, last_modified = $4, namesakes = $5, next_at = $6
-		WHERE interest_id = $1`, id, a.Note, a.ETag, a.LastModified, a.Namesakes, next, label)
+		UPDATE polls SET `+source.Succeeded+`, note = $3, etag = $4, last_modified = $5, namesakes = $6, next_at = $7
+		WHERE interest_id = `+sameVersion, i.ID, i.Version, a.Note, a.ETag, a.LastModified, a.Namesakes, next)
 }
 
 // Fail records a poll that could not be read.
-func Fail(ctx context.Context, db postgres.DB, id profile.InterestID, cause error, retry time.Time) error {
-	return postgres.Exec(ctx, db, `
-		UPDATE polls SET `+source.FailedAgain+`, error = $2, next_at = $3
-		WHERE interest_id = $1`, id, postgres.Storable(cause), retry)
+func Fail(ctx context.Context, db postgres.DB, i profile.Interest, cause error, retry time.Time) error {
+	return postgres.Exec(ctx, db, `UPDATE polls SET `+source.FailedAgain+`, error = $3, next_at = $4 WHERE interest_id = `+sameVersion,
+		i.ID, i.Version, postgres.Storable(cause), retry)
 }

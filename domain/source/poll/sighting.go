@@ -13,17 +13,16 @@ import (
 )
 
 // Sight adds works to what an interest has seen. If news is set, those that it had not seen become hits.
+// It takes the identity lock, so it comes before anything else that tx writes.
 func Sight(ctx context.Context, tx pgx.Tx, interest profile.Interest, works []library.WorkID, news bool) error {
-	if err := library.Hold(ctx, tx); err != nil {
+	if err := library.LockIdentity(ctx, tx); err != nil {
 		return err
 	}
-	// The join lets an interest that was removed meanwhile pass in silence.
 	unseen, err := postgres.Column[library.WorkID](ctx, tx, `
 		INSERT INTO sightings (interest_id, work_id, news)
-		SELECT i.id, w.id, $3 FROM interests i, unnest($2::bigint[]) WITH ORDINALITY found (id, place)
-		LEFT JOIN work_redirects r ON r.old_id = found.id JOIN works w ON w.id = coalesce(r.work_id, found.id)
-		WHERE i.id = $1 ORDER BY place FOR KEY SHARE OF i
-		ON CONFLICT DO NOTHING RETURNING work_id`, interest.ID, works, news)
+		SELECT i.id, w.id, $4 FROM `+sameVersion+` i, unnest($3::bigint[]) WITH ORDINALITY found (id, place)
+		LEFT JOIN work_redirects r ON r.old_id = found.id JOIN works w ON w.id = coalesce(r.work_id, found.id) ORDER BY place
+		ON CONFLICT DO NOTHING RETURNING work_id`, interest.ID, interest.Version, works, news)
 	if err != nil {
 		return fmt.Errorf("note what a poll found: %w", err)
 	}

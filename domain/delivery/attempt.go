@@ -1,0 +1,146 @@
+package delivery
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"citewatch/domain/account"
+	"citewatch/domain/inbox"
+	"citewatch/domain/postgres"
+	"citewatch/domain/task"
+)
+
+// An attempt is: Claim, WriteDigest if it is a digest, hand it over, and then one of Accepted, Postpone and Bounce.
+// No transaction is open while the server is spoken to. The claim is a row, so it outlasts a restart of Postgres.
+
+// ErrNothingToSend means that a message has left the outbox, is in other hands, or is no longer wanted.
+var ErrNothingToSend = errors.New("there is nothing to send")
+
+// reconnectTime is how long a process that is alive may be without a connection once Postgres is back.
+const reconnectTime = 3 * time.Second
+
+// Claim returns a message, and keeps other processes off it for as long as the sender, named as its connections are, is alive.
+func Claim(ctx context.Context, db postgres.DB, id int64, sender string) (Delivery, error) {
+	holder, err := postgres.Value[string](ctx, db, `SELECT sender FROM outbox WHERE id = $1`, id)
+	if err == nil && holder != "" && holder != sender {
+		err = awaitDeath(ctx, db, holder)
+	}
+	var d Delivery
+	if err == nil {
+		d, err = postgres.One[Delivery](ctx, db, `
+			UPDATE deliveries SET sender = $3 WHERE id = $1 AND sender = $2 AND accepted_at IS NULL RETURNING `+columns+`, text, html`, id, holder, sender)
+	}
+	if errors.Is(err, postgres.ErrNotFound) {
+		err = ErrNothingToSend
+	}
+	return d, err
+}
+
+// awaitDeath returns ErrNothingToSend unless a process is gone. One that only lost its
+// connections may know that its message was accepted, so it gets the time to say so.
+func awaitDeath(ctx context.Context, db postgres.DB, process string) error {
+	for _, wait := range []time.Duration{0, reconnectTime} {
+		if err := task.Sleep(ctx, wait); err != nil {
+			return err
+		}
+		alive, err := postgres.Value[bool](ctx, db, `SELECT EXISTS (SELECT FROM pg_stat_activity WHERE application_name = $1)`, process)
+		if err != nil {
+			return err
+		}
+		if alive {
+			return ErrNothingToSend
+		}
+	}
+	return nil
+}
+
+// WriteDigest has write make a digest's message from what it carries now, which leaves out the papers that its user has come by meanwhile.
+// If nothing is left, or the user no longer takes mail at its address, the digest is withdrawn and the error is ErrNothingToSend.
+func (d *Delivery) WriteDigest(ctx context.Context, db postgres.DB, write func(account.User, Contents) (Message, error)) error {
+	var user account.User
+	err := d.withUser(ctx, db, func(tx pgx.Tx, id account.UserID) (err error) {
+		if user, err = account.Get(ctx, tx, id); err != nil {
+			return err
+		}
+		return inbox.ReturnKnown(ctx, tx, id, d.DigestID)
+	})
+	var contents Contents
+	if err == nil {
+		contents, err = ContentsOf(ctx, db, user, d.DigestID)
+	}
+	if errors.Is(err, postgres.ErrNotFound) {
+		return ErrNothingToSend
+	}
+	if err != nil {
+		return fmt.Errorf("read digest %d: %w", d.DigestID, err)
+	}
+	if stillWanted := user.TakesMail && user.Email == d.Recipient; !stillWanted || contents.empty() {
+		return cmp.Or(d.remove(ctx, db), ErrNothingToSend)
+	}
+	if d.Message, err = write(user, contents); err != nil {
+		return err
+	}
+	return postgres.Exec(ctx, db, `UPDATE digests SET subject = $2 WHERE id = $1`, d.DigestID, d.Subject)
+}
+
+// withUser runs do in a transaction that has locked the digest's user.
+func (d *Delivery) withUser(ctx context.Context, db postgres.DB, do func(pgx.Tx, account.UserID) error) error {
+	return postgres.InTx(ctx, db, func(tx pgx.Tx) error {
+		user, err := postgres.Value[account.UserID](ctx, tx, `SELECT user_id FROM digests WHERE id = $1`, d.DigestID)
+		if err != nil {
+			return err
+		}
+		if err := account.Lock(ctx, tx, user); err != nil {
+			return err
+		}
+		return do(tx, user)
+	})
+}
+
+// Accepted records that the server has accepted the message. It touches only rows that are its
+// sender's, so it waits for no other work. Account mail is deleted, and with it any one-time link.
+func (d *Delivery) Accepted(ctx context.Context, db postgres.DB) error {
+	if d.DigestID == 0 {
+		return d.remove(ctx, db)
+	}
+	return postgres.Exec(ctx, db, `
+		WITH delivered AS (UPDATE deliveries SET accepted_at = now(), sender = '', error = '' WHERE id = $1)
+		UPDATE digests SET sent_at = coalesce(sent_at, now()) WHERE id = $2`, d.ID, d.DigestID)
+}
+
+// Postpone records a failed attempt. The wait doubles from a minute to about four hours, and never ends in giving up.
+func (d *Delivery) Postpone(ctx context.Context, db postgres.DB, cause error) error {
+	return postgres.Exec(ctx, db, `
+		UPDATE deliveries SET sender = '', attempts = attempts + 1, error = $2, next_at = now() + interval '1 minute' * 2 ^ least(attempts, 8)
+		WHERE id = $1`, d.ID, postgres.Storable(cause))
+}
+
+// Bounce records that the server has refused the address itself. The address is paused, and the message is given up.
+func (d *Delivery) Bounce(ctx context.Context, db postgres.DB, refusal error) error {
+	if err := account.SetBounce(ctx, db, d.Recipient, refusal); err != nil {
+		return fmt.Errorf("pause an address: %w", err)
+	}
+	return d.remove(ctx, db)
+}
+
+// remove deletes the message. What a digest carried then waits for another.
+func (d *Delivery) remove(ctx context.Context, db postgres.DB) error {
+	if d.DigestID == 0 {
+		return postgres.Exec(ctx, db, `DELETE FROM deliveries WHERE id = $1`, d.ID)
+	}
+	err := d.withUser(ctx, db, func(tx pgx.Tx, user account.UserID) error {
+		if err := inbox.Return(ctx, tx, user, d.DigestID); err != nil {
+			return err
+		}
+		return postgres.Exec(ctx, tx, `DELETE FROM digests WHERE id = $1`, d.DigestID)
+	})
+	if errors.Is(err, postgres.ErrNotFound) {
+		return nil // the account is gone
+	}
+	return err
+}

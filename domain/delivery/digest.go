@@ -1,0 +1,123 @@
+// Package delivery turns inboxes into digests, and keeps each message until its server has accepted it.
+// A digest has one delivery for each channel, of which there is one so far: email.
+package delivery
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"citewatch/domain/account"
+	"citewatch/domain/inbox"
+	"citewatch/domain/library"
+	"citewatch/domain/postgres"
+	"citewatch/domain/source"
+	"citewatch/domain/task"
+)
+
+// A Digest is one message's worth of alerts and notices.
+type Digest struct {
+	ID        inbox.DigestID
+	Subject   string
+	CreatedAt time.Time
+	SentAt    *time.Time
+}
+
+// hasSomethingToSay holds for the users u whose digest would not be empty.
+// Good news about an old paper waits up to a week for company, and each trouble earns one email of its own.
+const hasSomethingToSay = `(
+	EXISTS (SELECT FROM sendable_alerts WHERE user_id = u.id)
+	OR EXISTS (SELECT FROM notices WHERE user_id = u.id AND digest_id IS NULL
+	           AND (kind NOT IN ('published', 'correction') OR created_at < now() - interval '7 days'))
+	OR EXISTS (SELECT FROM (` + troubles + `) t WHERE t.user_id = u.id AND tell_at <= now()
+	           AND NOT EXISTS (SELECT FROM digests d WHERE d.user_id = t.user_id AND d.created_at >= t.tell_at)))`
+
+// EnqueueDigests starts one job for each user whose digest is due. If everything is set, all are due who have something to be told.
+// A daily or weekly turn passes even if there is nothing to say. An immediate one waits until there is.
+func EnqueueDigests(ctx context.Context, tx pgx.Tx, everything bool) error {
+	users, err := postgres.Column[account.UserID](ctx, tx, `SELECT id FROM users WHERE takes_mail AND ($1 OR next_digest_at <= now())`, everything)
+	if err != nil || len(users) == 0 {
+		return err
+	}
+	due, err := postgres.Column[account.UserID](ctx, tx, `
+		SELECT id FROM users u WHERE id = ANY (@users) AND (cadence <> 'immediate' AND next_digest_at <= now() OR `+hasSomethingToSay+`)`,
+		pgx.StrictNamedArgs{"users": users, "patience": source.Patience})
+	if err != nil {
+		return fmt.Errorf("find the users who are due: %w", err)
+	}
+	tasks := make([]task.Task, len(due))
+	for i, user := range due {
+		tasks[i] = task.Digest{UserID: int64(user), Now: everything}
+	}
+	return task.Remind(ctx, tx, everything, tasks...)
+}
+
+// SendNow has a user's digest written without waiting for its turn.
+func SendNow(ctx context.Context, tx pgx.Tx, user account.UserID) error {
+	return task.Enqueue(ctx, tx, task.Digest{UserID: int64(user), Now: true})
+}
+
+// OpenDigest uses up a user's turn, if it has come or now is set, and puts what there is to say into a digest for the outbox.
+func OpenDigest(ctx context.Context, db postgres.DB, id account.UserID, now bool) error {
+	err := postgres.InTx(ctx, db, func(tx pgx.Tx) error {
+		if err := account.Lock(ctx, tx, id); err != nil {
+			return err
+		}
+		user, err := account.Get(ctx, tx, id)
+		if err != nil {
+			return err
+		}
+		due, err := postgres.Value[bool](ctx, tx, `SELECT $1::timestamptz <= clock_timestamp()`, user.NextDigestAt)
+		if err != nil || !user.TakesMail || !due && !now {
+			return err
+		}
+		return takeTurn(ctx, tx, user)
+	})
+	if errors.Is(err, postgres.ErrNotFound) {
+		return nil // the account is gone
+	}
+	return err
+}
+
+func takeTurn(ctx context.Context, tx pgx.Tx, user account.User) error {
+	digest, err := postgres.Value[inbox.DigestID](ctx, tx, `
+		WITH opened AS (INSERT INTO digests (user_id) SELECT id FROM users u WHERE id = @user AND `+hasSomethingToSay+` RETURNING id)
+		SELECT coalesce((TABLE opened), 0)`, pgx.StrictNamedArgs{"user": user.ID, "patience": source.Patience})
+	if err != nil {
+		return fmt.Errorf("open a digest: %w", err)
+	}
+	if err := inbox.Settle(ctx, tx, user.ID, digest); err != nil {
+		return err
+	}
+	if digest != 0 || user.Cadence != account.Immediate {
+		if err := account.SetNextDigest(ctx, tx, user.ID, user.Next(time.Now())); err != nil {
+			return err
+		}
+	}
+	if digest == 0 {
+		return nil
+	}
+	return add(ctx, tx, digest, Message{Recipient: user.Email})
+}
+
+// A digest gets its subject when it is first written out.
+const digestColumns = `id, coalesce(nullif(subject, ''), 'Your digest') AS subject, created_at, sent_at`
+
+// Digests returns a page of a user's digests, newest first, and how many there are.
+func Digests(ctx context.Context, db postgres.DB, user account.UserID, page library.Page) ([]Digest, int, error) {
+	total, err := postgres.Value[int](ctx, db, `SELECT count(*) FROM digests WHERE user_id = $1`, user)
+	if err != nil {
+		return nil, 0, err
+	}
+	digests, err := postgres.All[Digest](ctx, db, `SELECT `+digestColumns+` FROM digests WHERE user_id = $1 ORDER BY id DESC LIMIT $2 OFFSET $3`,
+		user, page.Size, page.Offset)
+	return digests, total, err
+}
+
+// GetDigest returns one of a user's digests.
+func GetDigest(ctx context.Context, db postgres.DB, user account.UserID, id inbox.DigestID) (Digest, error) {
+	return postgres.One[Digest](ctx, db, `SELECT `+digestColumns+` FROM digests WHERE user_id = $1 AND id = $2`, user, id)
+}

@@ -1,0 +1,81 @@
+package delivery
+
+import (
+	"context"
+	"crypto/rand"
+	"fmt"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"citewatch/domain/inbox"
+	"citewatch/domain/postgres"
+	"citewatch/domain/task"
+)
+
+// A Message is an email, ready to send.
+type Message struct {
+	Recipient, Subject string
+	Text, HTML         string
+	// UnsubscribeURL is set for a digest.
+	UnsubscribeURL string
+}
+
+// A Delivery is a message in the outbox. A digest's has only its recipient until it is written out.
+type Delivery struct {
+	Message
+	ID       int64
+	DigestID inbox.DigestID // 0 for account mail
+	// MessageID is the unique part of the Message-ID header, the same at every attempt.
+	MessageID string
+	// Sender names the process that is handing it over, if one is.
+	Sender    string
+	Attempts  int
+	Error     string
+	CreatedAt time.Time
+}
+
+const columns = `id, coalesce(digest_id, 0) AS digest_id, message_id, recipient, subject, sender, attempts, error, created_at`
+
+func (d Delivery) task() task.Task { return task.Send{MessageID: d.ID, AccountMail: d.DigestID == 0} }
+
+// AddAccountMail queues a message such as a sign-in link, which is sent if tx commits.
+func AddAccountMail(ctx context.Context, tx pgx.Tx, m Message) error { return add(ctx, tx, 0, m) }
+
+func add(ctx context.Context, tx pgx.Tx, digest inbox.DigestID, m Message) error {
+	d, err := postgres.One[Delivery](ctx, tx, `
+		INSERT INTO deliveries (digest_id, message_id, recipient, subject, text, html, next_at)
+		VALUES (nullif($1, 0), $2, $3, $4, $5, $6, now()) RETURNING `+columns, digest, rand.Text(), m.Recipient, m.Subject, m.Text, m.HTML)
+	if err != nil {
+		return fmt.Errorf("put a message in the outbox: %w", err)
+	}
+	return task.Enqueue(ctx, tx, d.task())
+}
+
+// EnqueueOutbox enqueues the messages whose next attempt is due, or all of them if everything is set.
+func EnqueueOutbox(ctx context.Context, tx pgx.Tx, everything bool) error {
+	due, err := postgres.All[Delivery](ctx, tx, `SELECT `+columns+` FROM outbox WHERE $1 OR next_at <= now()`, everything)
+	if err != nil {
+		return fmt.Errorf("find the messages that are due: %w", err)
+	}
+	tasks := make([]task.Task, len(due))
+	for i, d := range due {
+		tasks[i] = d.task()
+	}
+	return task.Remind(ctx, tx, everything, tasks...)
+}
+
+// RemoveAllTo deletes every message to an address.
+func RemoveAllTo(ctx context.Context, tx pgx.Tx, recipient string) error {
+	return postgres.Exec(ctx, tx, `DELETE FROM deliveries WHERE recipient = $1`, recipient)
+}
+
+// Outbox returns the oldest messages that a mail server has not yet accepted, without their bodies.
+func Outbox(ctx context.Context, db postgres.DB) ([]Delivery, error) {
+	return postgres.All[Delivery](ctx, db, `SELECT `+columns+` FROM outbox ORDER BY id LIMIT 50`)
+}
+
+// Stuck returns how many messages have been tried in vain.
+func Stuck(ctx context.Context, db postgres.DB) (int, error) {
+	return postgres.Value[int](ctx, db, `SELECT count(*) FROM outbox WHERE attempts > 0`)
+}

@@ -1,0 +1,42 @@
+package delivery
+
+import (
+	"context"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"citewatch/domain/account"
+	"citewatch/domain/postgres"
+	"citewatch/domain/profile"
+	"citewatch/domain/source"
+)
+
+// A Trouble is something that a user's profiles depend on and that is not working.
+type Trouble struct {
+	Name  string
+	Error string
+	Since time.Time
+	// Query is set if the trouble is a query of the user's own that cannot be read. Name is then its text.
+	Query profile.InterestID
+}
+
+// troubles lists, for each user with an active profile, the sources and polls that are failing and the queries that cannot be read.
+// Every kind of interest but a watched URL looks in all sources. A service gets some @patience, since it may recover by itself.
+const troubles = `
+	SELECT u.id AS user_id, s.name, s.error, s.failing_since AS since, s.failing_since + @patience::interval AS tell_at, 0::bigint AS query
+	FROM sources s, users u WHERE s.failing_since IS NOT NULL AND NOT s.paused
+	AND EXISTS (SELECT FROM active_interests i JOIN profiles p ON p.id = profile_id WHERE i.user_id = u.id AND kind <> 'url' AND NOT p.paused)
+	UNION ALL
+	SELECT i.user_id, CASE i.kind WHEN 'url' THEN i.value ELSE 'OpenAlex' END, min(error), min(failing_since), min(failing_since) + @patience::interval, 0
+	FROM polls JOIN active_interests i ON i.id = interest_id JOIN profiles p ON p.id = profile_id
+	WHERE failing_since IS NOT NULL AND NOT p.paused GROUP BY 1, 2
+	UNION ALL
+	SELECT i.user_id, i.value, '', unreadable_since, unreadable_since, i.id
+	FROM active_interests i JOIN profiles p ON p.id = profile_id WHERE unreadable_since IS NOT NULL AND NOT p.paused`
+
+// Troubles returns those that a user should be told of.
+func Troubles(ctx context.Context, db postgres.DB, user account.UserID) ([]Trouble, error) {
+	return postgres.All[Trouble](ctx, db, `SELECT name, error, since, query FROM (`+troubles+`) t WHERE user_id = @user AND tell_at <= now() ORDER BY name`,
+		pgx.StrictNamedArgs{"user": user, "patience": source.Patience})
+}

@@ -1,0 +1,157 @@
+package inbox
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"citewatch/domain/account"
+	"citewatch/domain/library"
+	"citewatch/domain/postgres"
+	"citewatch/domain/profile"
+)
+
+type alertKey struct {
+	UserID account.UserID
+	WorkID library.WorkID
+}
+
+// An earlierAlert is one that a user has for a work that is found again.
+type earlierAlert struct {
+	alertKey
+	State            State
+	Listed, InDigest bool
+	Reasons          []earlierReason
+}
+
+type earlierReason struct {
+	reasonKey
+	// Cited is the tracked work, for a citation.
+	Cited library.WorkID
+}
+
+type profileSettings struct {
+	ID                     profile.ID
+	Paused, DetailsAreNews bool
+}
+
+// A situation is all that decides what becomes of some intakes.
+type situation struct {
+	alerts   map[alertKey]earlierAlert
+	known    map[alertKey]Cause
+	profiles map[profile.ID]profileSettings
+}
+
+func readSituation(ctx context.Context, db postgres.DB, intakes []*Intake) (situation, error) {
+	var users []account.UserID
+	var keys alertKeys
+	for _, in := range intakes {
+		users = append(users, in.UserID)
+		for _, work := range in.Works() {
+			keys.add(in.UserID, work)
+		}
+	}
+	works := slices.Compact(slices.Sorted(slices.Values(keys.works)))
+	alerts, err := postgres.All[earlierAlert](ctx, db, `
+		SELECT user_id, work_id, state, listed, digest_id IS NOT NULL AS in_digest, (
+			SELECT json_agg(json_build_object('ProfileID', profile_id, 'InterestID', CASE WHEN kind <> 'seed' THEN interest_id END,
+			                                  'Cited', CASE kind WHEN 'citation' THEN detail->'work' END))
+			FROM reasons r WHERE (r.user_id, r.work_id) = (a.user_id, a.work_id)) AS reasons
+		FROM unnest($1::bigint[], $2::bigint[]) asked (user_id, work_id) JOIN alerts a USING (user_id, work_id)`, keys.users, keys.works)
+	if err != nil {
+		return situation{}, fmt.Errorf("read earlier alerts: %w", err)
+	}
+	known, err := postgres.All[struct {
+		alertKey
+		How Cause
+	}](ctx, db, `SELECT user_id, work_id, how FROM known_works WHERE user_id = ANY ($1) AND work_id = ANY ($2) ORDER BY rank DESC`, users, works)
+	if err != nil {
+		return situation{}, fmt.Errorf("read what users already have: %w", err)
+	}
+	profiles, err := postgres.All[profileSettings](ctx, db, `SELECT id, paused, details_are_news FROM profiles WHERE user_id = ANY ($1)`, users)
+	if err != nil {
+		return situation{}, fmt.Errorf("read profiles: %w", err)
+	}
+	s := situation{alerts: map[alertKey]earlierAlert{}, known: map[alertKey]Cause{}, profiles: map[profile.ID]profileSettings{}}
+	for _, a := range alerts {
+		s.alerts[a.alertKey] = a
+	}
+	for _, k := range known {
+		s.known[k.alertKey] = k.How
+	}
+	for _, p := range profiles {
+		s.profiles[p.ID] = p
+	}
+	return s, nil
+}
+
+// A decision is what becomes of one work of an intake.
+type decision struct {
+	work library.WorkID
+	// fresh are the places of those of its findings that are not among its reasons yet.
+	fresh []int
+	// state is empty unless an alert is born, or born again. Novelty may still turn pending into held.
+	state State
+	cause Cause
+	// cites names the tracked works that a paper which was sent turns out to cite.
+	cites []string
+
+	// These speak of the fresh findings in profiles that are not paused.
+	wanted, hit, detailsAreNews bool
+	strength                    float64
+}
+
+// decide returns a decision for each work of which a prepared intake has something new to say.
+func (s situation) decide(in *Intake) (decisions []decision) {
+	for first, end := 0, 0; first < len(in.Findings); first = end {
+		for end < len(in.Findings) && in.Findings[end].WorkID == in.Findings[first].WorkID {
+			end++
+		}
+		if d := s.decideWork(in, first, end); len(d.fresh) > 0 {
+			decisions = append(decisions, d)
+		}
+	}
+	return decisions
+}
+
+func (s situation) decideWork(in *Intake, first, end int) decision {
+	key := alertKey{in.UserID, in.Findings[first].WorkID}
+	earlier := s.alerts[key]
+	d, reasons := decision{work: key.WorkID}, slices.Clip(earlier.Reasons)
+	for place := first; place < end; place++ {
+		f := &in.Findings[place]
+		// Only a reason that is new can start an alert, so matching a work again sends nothing twice.
+		if slices.ContainsFunc(reasons, func(r earlierReason) bool { return r.reasonKey == f.key() }) {
+			continue
+		}
+		reason, settings := earlierReason{reasonKey: f.key()}, s.profiles[f.ProfileID]
+		if f.Reason.Kind == profile.Citation {
+			reason.Cited = f.Reason.Work
+		}
+		if !settings.Paused {
+			d.wanted, d.hit, d.strength = true, d.hit || f.Reason.isHit(), d.strength+f.Reason.strength()
+			// Tracking one work in two profiles makes no second fact.
+			toldBefore := slices.ContainsFunc(reasons, func(r earlierReason) bool { return r.Cited == reason.Cited })
+			if earlier.InDigest && reason.Cited != 0 && !toldBefore {
+				d.cites = append(d.cites, f.Reason.Title)
+			}
+		}
+		d.fresh, d.detailsAreNews, reasons = append(d.fresh, place), d.detailsAreNews || settings.DetailsAreNews, append(reasons, reason)
+	}
+	getsAnotherChance := earlier.State == StateSkipped && d.wanted
+	if !earlier.InDigest && (!earlier.Listed || getsAnotherChance) {
+		d.state, d.cause = s.birth(key, d.wanted)
+	}
+	return d
+}
+
+// birth returns the state in which an alert starts, before novelty has its say.
+func (s situation) birth(key alertKey, wantedByActiveProfile bool) (State, Cause) {
+	switch how := s.known[key]; {
+	case how != "":
+		return StateSkipped, how
+	case !wantedByActiveProfile:
+		return StateSkipped, WhilePaused
+	}
+	return StatePending, Found
+}

@@ -1,0 +1,71 @@
+package inbox
+
+import (
+	"context"
+	"slices"
+
+	"github.com/jackc/pgx/v5"
+
+	"citewatch/domain/account"
+	"citewatch/domain/library"
+	"citewatch/domain/postgres"
+)
+
+// A Mark is something that a user can do with a work, and undo. It is also the name of its column.
+type Mark string
+
+// The marks. Imported is set by imports only.
+const (
+	Saved     Mark = "saved"
+	Read      Mark = "read"
+	Dismissed Mark = "dismissed"
+	Imported  Mark = "imported"
+)
+
+// Marks lists them all.
+var Marks = []Mark{Saved, Read, Dismissed, Imported}
+
+// SetMark puts a mark on a work that the user can see, or takes it off, and returns the work as it then is.
+func SetMark(ctx context.Context, db postgres.DB, user account.UserID, work library.WorkID, mark Mark, on bool) (library.Paper, error) {
+	if !slices.Contains(Marks, mark) || mark == Imported {
+		return library.Paper{}, postgres.ErrNotFound
+	}
+	return postgres.Transact(ctx, db, func(tx pgx.Tx) (library.Paper, error) {
+		p, err := library.GetPinned(ctx, tx, user, work)
+		if err != nil {
+			return p, err
+		}
+		column := string(mark)
+		if err := postgres.Exec(ctx, tx, `
+			INSERT INTO marks (user_id, work_id, `+column+`) VALUES ($1, $2, $3)
+			ON CONFLICT (user_id, work_id) DO UPDATE SET `+column+` = $3, marked_at = now()`, user, p.WorkID, on); err != nil {
+			return p, err
+		}
+		return library.Get(ctx, tx, user, p.WorkID)
+	})
+}
+
+// MarkImported marks works as the user's own, so that they are never emailed. The caller holds the identity lock or has pinned them.
+func MarkImported(ctx context.Context, tx pgx.Tx, user account.UserID, works []library.WorkID, read bool) error {
+	return postgres.Exec(ctx, tx, `
+		INSERT INTO marks (user_id, work_id, imported, read) SELECT DISTINCT $1::bigint, unnest($2::bigint[]), true, $3::boolean
+		ON CONFLICT (user_id, work_id) DO UPDATE SET imported = true, read = marks.read OR $3`, user, works, read)
+}
+
+// Marked returns a page of the works with a mark, the latest first, and how many there are. A page of size 0 is the whole list.
+func Marked(ctx context.Context, db postgres.DB, user account.UserID, mark Mark, page library.Page) ([]library.Paper, int, error) {
+	if !slices.Contains(Marks, mark) {
+		return nil, 0, postgres.ErrNotFound
+	}
+	marked := `FROM marks WHERE user_id = $1 AND ` + string(mark)
+	total, err := postgres.Value[int](ctx, db, `SELECT count(*) `+marked, user)
+	if err != nil {
+		return nil, 0, err
+	}
+	works, err := postgres.Column[library.WorkID](ctx, db, `SELECT work_id `+marked+` ORDER BY marked_at DESC, work_id LIMIT nullif($2, 0) OFFSET $3`, user, page.Size, page.Offset)
+	if err != nil {
+		return nil, 0, err
+	}
+	papers, err := library.InOrder(ctx, db, user, works)
+	return papers, total, err
+}

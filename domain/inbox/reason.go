@@ -1,0 +1,88 @@
+package inbox
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/jackc/pgx/v5"
+
+	"citewatch/domain/account"
+	"citewatch/domain/library"
+	"citewatch/domain/postgres"
+	"citewatch/domain/profile"
+)
+
+// A Reason is one answer to "why is this here?".
+type Reason struct {
+	profile.Explanation
+	// Likeness is set for a suggestion.
+	*Likeness
+	// Profile is empty if the profile has since been deleted.
+	Profile   string     `json:"profile,omitempty"`
+	ProfileID profile.ID `json:"profile_id,omitempty"`
+	Paused    bool       `json:"paused,omitempty"`
+}
+
+func (r Reason) isHit() bool { return r.Kind != profile.Seed }
+
+// strength orders alerts. An alert has the sum over its reasons, so several outrank one.
+func (r Reason) strength() float64 {
+	if r.isHit() {
+		return r.Strength()
+	}
+	return 0.3 + 2*r.Score
+}
+
+// A Finding is a reason for one profile to list a work.
+type Finding struct {
+	ProfileID profile.ID
+	// InterestID is 0 for a suggestion that is closest to a liked or saved paper.
+	InterestID profile.InterestID
+	WorkID     library.WorkID
+	Reason     Reason
+}
+
+// A reasonKey tells a work's reasons apart: a profile suggests it once, and an interest hits it once.
+type reasonKey struct {
+	ProfileID  profile.ID
+	InterestID profile.InterestID
+}
+
+func (f Finding) key() reasonKey {
+	if f.Reason.isHit() {
+		return reasonKey{f.ProfileID, f.InterestID}
+	}
+	return reasonKey{ProfileID: f.ProfileID}
+}
+
+// addReasons stores those of the findings that are new. Their alerts exist, and they count as found when those were.
+func addReasons(ctx context.Context, tx pgx.Tx, user account.UserID, findings []Finding) error {
+	type row struct {
+		Finding
+		Strength float64
+	}
+	rows := make([]row, len(findings))
+	for i, f := range findings {
+		rows[i] = row{f, f.Reason.strength()}
+	}
+	if err := postgres.Exec(ctx, tx, `
+		INSERT INTO reasons (user_id, work_id, profile_id, interest_id, kind, strength, detail, created_at)
+		SELECT a.user_id, a.work_id, "ProfileID", nullif("InterestID", 0), "Reason"->>'kind', "Strength", "Reason", a.created_at
+		FROM json_to_recordset($2) f ("ProfileID" bigint, "InterestID" bigint, "WorkID" bigint, "Reason" json, "Strength" float8)
+		JOIN alerts a ON a.user_id = $1 AND a.work_id = "WorkID"
+		ON CONFLICT DO NOTHING`, user, rows); err != nil {
+		return fmt.Errorf("add reasons: %w", err)
+	}
+	return nil
+}
+
+// reconcile brings some of a user's alerts in line with their reasons.
+func reconcile(ctx context.Context, tx pgx.Tx, user account.UserID, works []library.WorkID) error {
+	if len(works) == 0 {
+		return nil
+	}
+	if err := postgres.Exec(ctx, tx, `SELECT reconcile_alerts(array_fill($1::bigint, ARRAY[cardinality($2::bigint[])]), $2)`, user, works); err != nil {
+		return fmt.Errorf("bring alerts in line with their reasons: %w", err)
+	}
+	return nil
+}

@@ -1,0 +1,94 @@
+package why
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"citewatch/domain/account"
+	"citewatch/domain/inbox"
+	"citewatch/domain/library"
+	"citewatch/domain/match"
+	"citewatch/domain/postgres"
+	"citewatch/domain/profile"
+	"citewatch/domain/relevance"
+)
+
+// Nearest is one profile, and what it makes of a work today.
+type Nearest struct {
+	Profile profile.Profile
+	// Lists is set if the work is in the profile's list. The matcher is then not asked.
+	Lists bool
+	match.Fit
+}
+
+// Wants reports whether the profile lists the work, or would if it were news today.
+func (n Nearest) Wants() bool { return n.Lists || len(n.Findings) > 0 }
+
+// Hit returns the oldest interest that the work satisfies, or nil.
+func (n Nearest) Hit() *profile.Interest {
+	if len(n.Hits) == 0 {
+		return nil
+	}
+	return new(slices.MinFunc(n.Hits, func(a, b profile.Interest) int { return a.Since.Compare(b.Since) }))
+}
+
+// Example returns the seed, or the liked or saved paper, for whose sake the profile would suggest the work. It may be the work itself.
+func (n Nearest) Example() relevance.Example {
+	if n.Verdict.Itself.WorkID != 0 {
+		return n.Verdict.Itself
+	}
+	return n.Verdict.Nearest
+}
+
+// Since returns the date of the interest or the example for which the profile wants a work that it does not list.
+func (n Nearest) Since() time.Time {
+	if hit := n.Hit(); hit != nil {
+		return hit.Since
+	}
+	return n.Example().CreatedAt
+}
+
+// closeness orders profiles: those that want the work first, then one that is not paused, then hits, then scores by their share of the threshold.
+func (n Nearest) closeness() []float64 {
+	closeness := make([]float64, 5)
+	for i, holds := range []bool{n.Wants(), n.Wants() && !n.Profile.Paused, len(n.Hits) > 0, n.Verdict != nil} {
+		if holds {
+			closeness[i] = 1
+		}
+	}
+	if n.Verdict != nil && n.Verdict.Threshold > 0 {
+		closeness[4] = n.Verdict.Relevance / n.Verdict.Threshold
+	}
+	return closeness
+}
+
+func (a *Answer) findNearest(ctx context.Context, db postgres.DB, user account.UserID) (err error) {
+	if a.Rating, err = relevance.RatingOf(ctx, db, user, a.WorkID); err != nil {
+		return err
+	}
+	profiles, err := profile.List(ctx, db, user)
+	if err != nil {
+		return err
+	}
+	var fits []match.Fit
+	if a.Alert == nil {
+		ids := make([]profile.ID, len(profiles))
+		for i, p := range profiles {
+			ids[i] = p.ID
+		}
+		if fits, err = match.Fits(ctx, db, user, ids, []library.WorkID{a.WorkID}); err != nil {
+			return err
+		}
+	}
+	for _, p := range profiles {
+		n := Nearest{Profile: p, Lists: a.Alert != nil && slices.ContainsFunc(a.Alert.Reasons, func(r inbox.Reason) bool { return r.ProfileID == p.ID })}
+		if at := slices.IndexFunc(fits, func(fit match.Fit) bool { return fit.ProfileID == p.ID }); at >= 0 {
+			n.Fit, a.findings = fits[at], append(a.findings, fits[at].Findings...)
+		}
+		if slices.Compare(n.closeness(), a.Nearest.closeness()) > 0 {
+			a.Nearest = n
+		}
+	}
+	return nil
+}

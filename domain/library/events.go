@@ -1,0 +1,99 @@
+package library
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"citewatch/domain/account"
+	"citewatch/domain/postgres"
+	"citewatch/domain/task"
+)
+
+// EventID is a place in the log. Events commit in the order of their ids, so a reader of the log needs only the last that it saw.
+type EventID int64
+
+// A cause says what happened to a work. The SQL functions that merge and split add "merged" and "split".
+type cause string
+
+const (
+	arrived         cause = "arrived"
+	textAdded       cause = "text added"
+	referencesAdded cause = "references added"
+	// revised is any lesser change, such as page numbers or another author.
+	revised cause = "revised"
+	newFact cause = "new fact"
+)
+
+// An event is something that happened to a work, as everyone or one user sees it.
+type event struct {
+	Work         WorkID
+	Audience     account.UserID
+	Cause        cause
+	EarlierFacts []Fact
+}
+
+// appendEvents needs the identity lock. A change to a work that was never news is of no concern, unless it is a new fact.
+func appendEvents(ctx context.Context, tx pgx.Tx, events []event) error {
+	if len(events) == 0 {
+		return nil
+	}
+	if err := postgres.Exec(ctx, tx, `
+		INSERT INTO events (work_id, owner_id, cause, earlier_facts)
+		SELECT "Work", nullif("Audience", 0), "Cause", "EarlierFacts"
+		FROM json_to_recordset($1) e ("Work" bigint, "Audience" bigint, "Cause" text, "EarlierFacts" text[])
+		WHERE "Cause" = $2 OR EXISTS (SELECT FROM arrivals WHERE work_id = "Work")`, events, newFact); err != nil {
+		return fmt.Errorf("log what happened to works: %w", err)
+	}
+	return nil
+}
+
+// addArrivals makes works news. For one that is news already it logs the cause ifAgain, if there is one.
+func addArrivals(ctx context.Context, tx pgx.Tx, audience account.UserID, works []WorkID, ifAgain cause) error {
+	if len(works) == 0 {
+		return nil
+	}
+	if err := postgres.Exec(ctx, tx, `
+		WITH news AS (SELECT DISTINCT coalesce(r.work_id, id) AS work_id FROM unnest(@works::bigint[]) id LEFT JOIN work_redirects r ON r.old_id = id),
+		first AS (
+			INSERT INTO arrivals (work_id, owner_id) SELECT work_id, nullif(@audience::bigint, 0) FROM news ORDER BY work_id
+			ON CONFLICT DO NOTHING RETURNING work_id)
+		INSERT INTO events (work_id, owner_id, cause)
+		SELECT work_id, nullif(@audience::bigint, 0), CASE WHEN first.work_id IS NULL THEN @again::text ELSE @arrived::text END
+		FROM news LEFT JOIN first USING (work_id) WHERE first.work_id IS NOT NULL OR @again::text <> '' ORDER BY work_id`,
+		pgx.StrictNamedArgs{"works": works, "audience": audience, "again": ifAgain, "arrived": arrived}); err != nil {
+		return fmt.Errorf("note the news: %w", err)
+	}
+	return nil
+}
+
+// Arrive makes works news for one user, whose own poll has found them. It takes the identity lock, so it is for jobs only.
+func Arrive(ctx context.Context, tx pgx.Tx, user account.UserID, works []WorkID) error {
+	if len(works) == 0 {
+		return nil
+	}
+	if err := LockIdentity(ctx, tx); err != nil {
+		return err
+	}
+	if err := addArrivals(ctx, tx, user, works, revised); err != nil {
+		return err
+	}
+	return task.Enqueue(ctx, tx, task.Match{})
+}
+
+// LastEvent returns the end of the log.
+func LastEvent(ctx context.Context, db postgres.DB) (EventID, error) {
+	return postgres.Value[EventID](ctx, db, `SELECT coalesce(max(id), 0) FROM events`)
+}
+
+// LastEventBefore returns where the log ended at some moment.
+func LastEventBefore(ctx context.Context, db postgres.DB, moment time.Time) (EventID, error) {
+	return postgres.Value[EventID](ctx, db, `SELECT coalesce(max(id), 0) FROM events WHERE at < $1`, moment)
+}
+
+// PruneEvents deletes those of the events before a place in the log that are older than keep.
+func PruneEvents(ctx context.Context, db postgres.DB, before EventID, keep time.Duration) error {
+	return postgres.Exec(ctx, db, `DELETE FROM events WHERE id < $1 AND at < now() - $2::interval`, before, keep)
+}

@@ -1,0 +1,140 @@
+package library
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"slices"
+
+	"citewatch/domain/account"
+	"citewatch/domain/paper"
+	"citewatch/domain/postgres"
+)
+
+// A view is a work as everyone, or one owner of private records, sees it.
+type view struct {
+	viewKey
+	id      PaperID
+	record  paper.Record
+	records []digestedRecord // that record puts together
+	facts   []Fact
+	digest  []byte
+	textKey textKey
+}
+
+type viewKey struct {
+	Work  WorkID
+	Owner account.UserID
+}
+
+// A digestedRecord is a whole record, with the digest under which it is stored.
+type digestedRecord struct {
+	paper.Record
+	digest []byte
+}
+
+func plain(records []digestedRecord) []paper.Record {
+	plain := make([]paper.Record, len(records))
+	for i, r := range records {
+		plain[i] = r.Record
+	}
+	return plain
+}
+
+// combined puts records together, the one that outranks the others first.
+func combined(records ...digestedRecord) view {
+	v := view{record: paper.Combine(plain(records)), records: records}
+	v.textKey = textKeyOf(v.record)
+	return v
+}
+
+type storedRecord struct {
+	viewKey
+	Digest    []byte
+	Head      paper.Record
+	Sections  []paper.Section
+	Refs      []paper.Reference
+	Announced []Fact
+}
+
+// loadViews puts the works' records together. Public records outrank private ones.
+func loadViews(ctx context.Context, db postgres.DB, works []WorkID) ([]view, error) {
+	stored, err := postgres.All[storedRecord](ctx, db, `
+		SELECT r.work_id AS work, coalesce(r.owner_id, 0) AS owner, digest, head, sections, refs,
+		       ARRAY (SELECT u.kind FROM work_keys k JOIN updates u USING (key)
+		              WHERE k.work_id = r.work_id AND (k.owner_id IS NULL OR k.owner_id = r.owner_id)) AS announced
+		FROM records r WHERE r.work_id = ANY ($1) ORDER BY r.work_id, r.owner_id NULLS FIRST, r.id DESC`, works)
+	if err != nil {
+		return nil, fmt.Errorf("read records: %w", err)
+	}
+	var views []view
+	var public view
+	for len(stored) > 0 {
+		first, count := stored[0], 1
+		for count < len(stored) && stored[count].viewKey == first.viewKey {
+			count++
+		}
+		records := ranked(stored[:count])
+		stored = stored[count:]
+
+		facts, addsToPublic := factsOf(plain(records), first.Announced), public.Work == first.Work
+		if addsToPublic {
+			records, facts = slices.Concat(public.records, records), public.facts
+		}
+		v := combined(records...)
+		v.viewKey, v.facts, v.digest = first.viewKey, facts, digestOf(v.record, facts...)
+		if v.Owner == Public {
+			v.id = PaperID(v.Work)
+			public = v
+		} else if addsToPublic && bytes.Equal(v.digest, public.digest) {
+			continue // the owner's records add nothing
+		}
+		views = append(views, v)
+	}
+	return views, nil
+}
+
+// ranked orders one owner's records, which come newest first: published versions, then preprints, then what was read from a PDF.
+func ranked(stored []storedRecord) []digestedRecord {
+	var articles, preprints, fromPDFs []digestedRecord
+	for _, s := range stored {
+		r := digestedRecord{s.Head, s.Digest}
+		r.Sections, r.References = s.Sections, s.Refs
+		switch {
+		case r.FromPDF:
+			fromPDFs = append(fromPDFs, r)
+		case r.IsPreprint():
+			preprints = append(preprints, r)
+		default:
+			articles = append(articles, r)
+		}
+	}
+	return slices.Concat(articles, preprints, fromPDFs)
+}
+
+// Records returns each paper's records put together, with its body.
+func Records(ctx context.Context, db postgres.DB, papers []PaperID) (map[PaperID]paper.Record, error) {
+	views, err := viewsOf(ctx, db, papers)
+	records := make(map[PaperID]paper.Record, len(views))
+	for _, v := range views {
+		records[v.id] = v.record
+	}
+	return records, err
+}
+
+// viewsOf returns the views that some papers were made from.
+func viewsOf(ctx context.Context, db postgres.DB, papers []PaperID) ([]view, error) {
+	wanted, err := postgres.All[indexedPaper](ctx, db, `SELECT work_id AS work, coalesce(owner_id, 0) AS owner, id FROM papers WHERE id = ANY ($1)`, papers)
+	if err != nil {
+		return nil, fmt.Errorf("find papers' works: %w", err)
+	}
+	ids, works := make(map[viewKey]PaperID, len(wanted)), make([]WorkID, len(wanted))
+	for i, p := range wanted {
+		ids[p.viewKey], works[i] = p.ID, p.Work
+	}
+	views, err := loadViews(ctx, db, works)
+	for i := range views {
+		views[i].id = ids[views[i].viewKey]
+	}
+	return slices.DeleteFunc(views, func(v view) bool { return v.id == 0 }), err
+}

@@ -1,0 +1,144 @@
+package match
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"citewatch/domain/account"
+	"citewatch/domain/inbox"
+	"citewatch/domain/library"
+	"citewatch/domain/novelty"
+	"citewatch/domain/postgres"
+	"citewatch/domain/profile"
+	"citewatch/domain/relevance"
+)
+
+// readersAtOnce bounds the findings that are in memory.
+const readersAtOnce = 1000
+
+// match has the share's readers receive the news of a span.
+func (s share) match(ctx context.Context, db postgres.DB, span library.Span) error {
+	readers, err := s.readers(ctx, db)
+	if err != nil {
+		return fmt.Errorf("list the readers: %w", err)
+	}
+	// News waits until every profile has learned what it has been told.
+	if err := refreshModels(ctx, db, readers); err != nil || span.Empty() || len(readers) == 0 {
+		return err
+	}
+	changes, err := span.FactChanges(ctx, db)
+	if err != nil {
+		return err
+	}
+	if err := inbox.Announce(ctx, db, readers, changes); err != nil {
+		return err
+	}
+	for len(readers) > 0 {
+		b, err := s.readBatch(ctx, db, span, readers)
+		if err != nil {
+			return err
+		}
+		if readers, err = b.deliver(ctx, db, readers); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func refreshModels(ctx context.Context, db postgres.DB, readers []account.UserID) error {
+	revisions, err := profile.Revisions(ctx, db, readers)
+	if err != nil {
+		return fmt.Errorf("list the readers' profiles: %w", err)
+	}
+	return relevance.Refresh(ctx, db, idsOf(revisions))
+}
+
+func idsOf(revisions []profile.Revision) []profile.ID {
+	ids := make([]profile.ID, len(revisions))
+	for i, r := range revisions {
+		ids[i] = r.ID
+	}
+	return ids
+}
+
+// A batch is the news of a span, read once for all of a share's readers.
+type batch struct {
+	// readAt is where the log ended before the batch was read.
+	readAt   library.EventID
+	arrivals []library.Arrival
+	byPaper  map[library.PaperID][]library.Arrival
+	// only is set if the batch is for one interest.
+	only *profile.Interest
+
+	papers    *profile.Papers
+	spellings map[library.PaperID]relevance.Spelling
+	suggester *relevance.Suggester
+	checker   *novelty.Checker
+}
+
+func (s share) readBatch(ctx context.Context, db postgres.DB, span library.Span, readers []account.UserID) (b *batch, err error) {
+	b = &batch{byPaper: map[library.PaperID][]library.Arrival{}, spellings: map[library.PaperID]relevance.Spelling{}}
+	if b.readAt, err = library.LastEvent(ctx, db); err != nil {
+		return nil, err
+	}
+	if s.InterestID != 0 {
+		interests, err := profile.ByIDs(ctx, db, []profile.InterestID{s.InterestID})
+		if err != nil || len(interests) == 0 {
+			return b, err // it has been removed again
+		}
+		b.only = &interests[0]
+	}
+	if b.arrivals, err = span.Arrivals(ctx, db); err != nil {
+		return nil, err
+	}
+	b.arrivals = slices.DeleteFunc(b.arrivals, func(a library.Arrival) bool { return !slices.ContainsFunc(readers, a.Concerns) })
+	var papers []library.PaperID
+	var works []library.WorkID
+	var toScore []library.Arrival
+	for _, a := range b.arrivals {
+		papers, works, b.byPaper[a.PaperID] = append(papers, a.PaperID), append(works, a.WorkID), append(b.byPaper[a.PaperID], a)
+		// Thresholds move, so scoring old news again for some small change would send what was rightly passed over.
+		if (a.Fresh || a.Grown) && (b.only == nil || b.only.Kind == profile.Seed) {
+			toScore = append(toScore, a)
+		}
+	}
+	b.suggester, b.checker = relevance.NewSuggester(toScore), novelty.NewChecker(works)
+	b.papers, err = profile.ReadPapers(ctx, db, papers)
+	return b, err
+}
+
+// deliver finds and commits what the batch brings the readers. If one of its works merges or
+// is split meanwhile it stops, and returns the readers who are left, for the batch to be read anew.
+func (b *batch) deliver(ctx context.Context, db postgres.DB, readers []account.UserID) (left []account.UserID, err error) {
+	left = slices.DeleteFunc(slices.Clone(readers), func(user account.UserID) bool {
+		return !slices.ContainsFunc(b.arrivals, func(a library.Arrival) bool { return a.Concerns(user) })
+	})
+	for len(left) > 0 {
+		some := left[:min(len(left), readersAtOnce)]
+		left = left[len(some):]
+		revisions, err := profile.Revisions(ctx, db, some)
+		if err != nil {
+			return nil, fmt.Errorf("list the readers' profiles: %w", err)
+		}
+		intakes, err := b.find(ctx, db, revisions)
+		if err != nil {
+			return nil, err
+		}
+		if err := inbox.Prepare(ctx, db, b.checker, intakes); err != nil {
+			return nil, err
+		}
+		again, err := b.commit(ctx, db, intakes, revisions)
+		if left = append(left, again...); errors.Is(err, errWorksChanged) {
+			return left, nil
+		}
+		if err != nil {
+			return nil, err
+		}
+		if err := awaitReaders(ctx, db, again); err != nil {
+			return nil, err
+		}
+	}
+	return nil, nil
+}

@@ -1,0 +1,165 @@
+// Package match turns the library's events into alerts. The readers are divided into shares, each of which follows the
+// log with a cursor of its own, so shares run side by side. A matcher scores without any lock, and commits a few readers at a time.
+package match
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgxpool"
+	"golang.org/x/sync/errgroup"
+
+	"citewatch/domain/account"
+	"citewatch/domain/library"
+	"citewatch/domain/postgres"
+	"citewatch/domain/profile"
+	"citewatch/domain/relevance"
+	"citewatch/domain/task"
+)
+
+// ShareID identifies a share.
+type ShareID int64
+
+// A share is some readers, and how far they have followed the log.
+type share struct {
+	ID          ShareID
+	LastEventID library.EventID
+	// InterestID is set if the share is only one interest, which is catching up with the time when it was removed.
+	InterestID profile.InterestID
+}
+
+const (
+	// eventsAtOnce is the size of a batch.
+	eventsAtOnce = 2000
+	// mostReaders is the size from which a share is halved. Each share reads the news for itself, so small ones would waste that.
+	mostReaders = 8000
+)
+
+// inShare holds for the users u of a share s.
+const inShare = `CASE WHEN s.interest_id IS NULL THEN u.id % s.modulus = s.remainder ELSE u.id = (SELECT user_id FROM interests WHERE id = s.interest_id) END`
+
+// behind holds for the shares that have something to do.
+const behind = `last_event_id < (SELECT max(id) FROM events) OR interest_id IS NOT NULL`
+
+func shareTask(id int64) task.Task { return task.MatchShare{ShareID: id} }
+
+// Start enqueues the shares that have events to follow.
+func Start(ctx context.Context, db postgres.DB) error {
+	return postgres.InTx(ctx, db, func(tx pgx.Tx) error {
+		return task.EnqueueEach(ctx, tx, shareTask, `SELECT id FROM shares WHERE `+behind)
+	})
+}
+
+// EnqueueDue is Start for the scheduler, which also sees to it that profiles learn what they have been told.
+func EnqueueDue(ctx context.Context, tx pgx.Tx, urgent bool) error {
+	learning, err := relevance.NeedsRefresh(ctx, tx)
+	if err != nil {
+		return fmt.Errorf("look for outdated models: %w", err)
+	}
+	due, err := postgres.Column[int64](ctx, tx, `SELECT id FROM shares WHERE $1 OR `+behind, learning)
+	if err != nil {
+		return fmt.Errorf("find the shares that are behind: %w", err)
+	}
+	tasks := make([]task.Task, len(due))
+	for i, id := range due {
+		tasks[i] = shareTask(id)
+	}
+	return task.Remind(ctx, tx, urgent, tasks...)
+}
+
+// Run brings one share to the end of the log, unless another job is about to.
+func Run(ctx context.Context, pool *pgxpool.Pool, id ShareID) error {
+	return postgres.AloneOrSkip(ctx, pool, lockName(id), func() error { return follow(ctx, pool, id) })
+}
+
+// All brings every share to the end of the log, on all of this machine's cores.
+func All(ctx context.Context, pool *pgxpool.Pool) error {
+	ids, err := postgres.Column[ShareID](ctx, pool, `SELECT id FROM shares ORDER BY id`)
+	if err != nil {
+		return fmt.Errorf("list the shares: %w", err)
+	}
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(min(runtime.GOMAXPROCS(0), SharesAtOnce))
+	for _, id := range ids {
+		group.Go(func() error {
+			return postgres.Alone(ctx, pool, lockName(id), func() error { return follow(ctx, pool, id) })
+		})
+	}
+	return group.Wait()
+}
+
+// SharesAtOnce is the most shares that one process works on, since each has a batch in memory.
+const SharesAtOnce = 4
+
+func lockName(id ShareID) string { return fmt.Sprint("share ", id) }
+
+func follow(ctx context.Context, db postgres.DB, id ShareID) error {
+	for first := true; ; first = false {
+		s, err := postgres.One[share](ctx, db, `SELECT id, last_event_id, coalesce(interest_id, 0) AS interest_id FROM shares WHERE id = $1`, id)
+		if errors.Is(err, postgres.ErrNotFound) {
+			return nil
+		}
+		if err != nil {
+			return err
+		}
+		span, err := library.NextSpan(ctx, db, s.LastEventID, eventsAtOnce)
+		if err != nil {
+			return err
+		}
+		// With no news, a matcher only has the profiles learn.
+		if first || !span.Empty() {
+			if err := s.match(ctx, db, span); err != nil {
+				return fmt.Errorf("match share %d: %w", id, err)
+			}
+		}
+		if span.Empty() {
+			return postgres.Exec(ctx, db, `DELETE FROM shares WHERE id = $1 AND interest_id IS NOT NULL`, id)
+		}
+		// A crash before this point has the span matched again, which finds nothing twice.
+		if err := postgres.Exec(ctx, db, `UPDATE shares SET last_event_id = $2 WHERE id = $1`, id, span.Until); err != nil {
+			return fmt.Errorf("move the cursor of share %d: %w", id, err)
+		}
+	}
+}
+
+func (s share) readers(ctx context.Context, db postgres.DB) ([]account.UserID, error) {
+	return postgres.Column[account.UserID](ctx, db, `SELECT u.id FROM users u, shares s WHERE s.id = $1 AND `+inShare+` ORDER BY u.id`, s.ID)
+}
+
+// HalveLargeShares makes two shares of each that has too many readers. Both go on from its cursor. A matcher that is
+// at work on it meanwhile has matched the readers of both, so at worst the new share finds the same again.
+func HalveLargeShares(ctx context.Context, db postgres.DB) error {
+	return postgres.Exec(ctx, db, `
+		WITH halved AS (UPDATE shares s SET modulus = 2 * modulus WHERE (SELECT count(*) FROM users u WHERE `+inShare+`) > $1 RETURNING *)
+		INSERT INTO shares (modulus, remainder, last_event_id) SELECT modulus, remainder + modulus / 2, last_event_id FROM halved`, mostReaders)
+}
+
+// CatchUp has a restored interest matched against the news that has come since it was removed.
+func CatchUp(ctx context.Context, tx pgx.Tx, interest profile.InterestID, removedAt time.Time) error {
+	after, err := library.LastEventBefore(ctx, tx, removedAt)
+	if err != nil {
+		return fmt.Errorf("find where the log stood: %w", err)
+	}
+	return task.EnqueueEach(ctx, tx, shareTask, `INSERT INTO shares (modulus, remainder, interest_id, last_event_id) VALUES (1, 0, $1, $2) RETURNING id`, interest, after)
+}
+
+// Waiting reports whether something about a work has yet to be matched for a user.
+func Waiting(ctx context.Context, db postgres.DB, user account.UserID, work library.WorkID) (bool, error) {
+	return postgres.Value[bool](ctx, db, `
+		SELECT EXISTS (
+			SELECT FROM work_events WHERE id > (SELECT min(last_event_id) FROM shares s, users u WHERE u.id = $1 AND `+inShare+`)
+			AND work_id = $2 AND coalesce(owner_id, $1) = $1)`, user, work)
+}
+
+// Prune deletes the events that every share has followed and that no restored interest can need.
+func Prune(ctx context.Context, db postgres.DB) error {
+	followed, err := postgres.Value[library.EventID](ctx, db, `SELECT min(last_event_id) FROM shares`)
+	if err != nil {
+		return err
+	}
+	return library.PruneEvents(ctx, db, followed, profile.UndoPeriod)
+}

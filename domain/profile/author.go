@@ -1,0 +1,78 @@
+package profile
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"citewatch/domain/invalid"
+	"citewatch/domain/library"
+	"citewatch/domain/paper"
+	"citewatch/domain/postgres"
+	"citewatch/domain/query"
+)
+
+// An author is a name, which is matched like a query, or one person's id, which is also polled.
+func authorRules() rules {
+	return rules{limit: 2000, parse: parseAuthor, query: authorQuery, hits: authorHits, polled: func(d Draft) bool { return d.AuthorID() != "" }}
+}
+
+func parseAuthor(typed string) (string, error) {
+	if id := paper.ParseAuthorID(typed); id != "" {
+		return string(id), nil
+	}
+	if _, err := query.ByAuthor(typed); err != nil || strings.ContainsAny(typed, "0123456789/@;") {
+		return "", invalid.Input("“%s” is not one person's name or an ORCID. Write “Ida Mörk”, “Mörk, I.” or 0000-0002-1825-0097.", typed)
+	}
+	return typed, nil
+}
+
+// AuthorID returns the ORCID or OpenAlex id that an author or a watched address stands for, if any.
+func (d Draft) AuthorID() paper.ID {
+	if d.Kind != Author && d.Kind != URL {
+		return ""
+	}
+	return paper.ParseAuthorID(d.Value)
+}
+
+func authorQuery(d Draft) (query.Query, error) {
+	if d.AuthorID() != "" {
+		return nil, nil
+	}
+	return query.ByAuthor(d.Value)
+}
+
+func authorHits(ctx context.Context, db postgres.DB, s *Search) ([]Hit, error) {
+	explain := func(i Interest, id library.PaperID) Explanation {
+		name := i.Title()
+		return Explanation{Kind: Author, Author: cmp.Or(paper.SharedAuthor(s.Papers.records[id].Authors, []string{name}), name)}
+	}
+	interests, err := s.interests(ctx, db, Author)
+	if err != nil || len(interests) == 0 {
+		return nil, err
+	}
+	byName := s.queryHits(interests, func(i Interest, _ query.Query, id library.PaperID, _ *query.Document) Explanation {
+		return explain(i, id)
+	})
+
+	followers := map[paper.ID][]Interest{}
+	for _, i := range interests {
+		followers[i.AuthorID()] = append(followers[i.AuthorID()], i)
+	}
+	var byID []Hit
+	for _, id := range s.Papers.ids {
+		for _, person := range s.Papers.records[id].AuthorIDs {
+			for _, i := range followers[person] {
+				if s.Counts(i, id) {
+					byID = append(byID, Hit{i, id, explain(i, id)})
+				}
+			}
+		}
+	}
+	sighted, err := s.sightings(ctx, db, Author)
+	for i, hit := range sighted {
+		sighted[i].Explanation = explain(hit.Interest, hit.PaperID)
+	}
+	return slices.Concat(byName, byID, sighted), err
+}

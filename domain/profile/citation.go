@@ -1,0 +1,78 @@
+package profile
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"citewatch/domain/account"
+	"citewatch/domain/library"
+	"citewatch/domain/paper"
+	"citewatch/domain/postgres"
+)
+
+// A citation is found in the crawled bibliographies, and by polling OpenAlex.
+func citationRules() rules {
+	return rules{limit: worksLimit, parse: parseWork, aboutWork: true, polled: always, hits: citationHits}
+}
+
+func citationHits(ctx context.Context, db postgres.DB, s *Search) ([]Hit, error) {
+	citing, err := postgres.All[struct {
+		Interest
+		PaperID   library.PaperID
+		Reference paper.Reference
+	}](ctx, db, `
+		SELECT `+interestColumns+`, c.paper_id, c.reference FROM citations c JOIN interest_versions i ON i.work_id = c.cited_id
+		WHERE c.paper_id = ANY (@papers) AND `+searchedInterests+` ORDER BY i.id, i.version DESC`, s.arguments(Citation))
+	if err != nil {
+		return nil, fmt.Errorf("find the papers that cite tracked works: %w", err)
+	}
+	var hits []Hit
+	for _, c := range citing {
+		if s.Counts(c.Interest, c.PaperID) {
+			hit := Hit{Interest: c.Interest, PaperID: c.PaperID}
+			if contexts := c.Reference.Contexts; len(contexts) > 0 {
+				hit.Explanation.Sentence = contexts[0]
+			}
+			hits = append(hits, hit)
+		}
+	}
+	sighted, err := s.sightings(ctx, db, Citation)
+	if err != nil {
+		return nil, err
+	}
+	hits = append(hits, sighted...)
+	return hits, nameCitedWorks(ctx, db, s, hits)
+}
+
+// nameCitedWorks completes the hits' explanations with the tracked works, each as its own user sees it.
+func nameCitedWorks(ctx context.Context, db postgres.DB, s *Search, hits []Hit) (err error) {
+	interests := map[account.UserID][]Interest{}
+	for _, hit := range hits {
+		interests[hit.Interest.UserID] = append(interests[hit.Interest.UserID], hit.Interest)
+	}
+	tracked := map[account.UserID]map[library.WorkID]library.Paper{}
+	for user, own := range interests {
+		if tracked[user], err = WorksOf(ctx, db, user, own); err != nil {
+			return err
+		}
+	}
+	for i, hit := range hits {
+		cited := tracked[hit.Interest.UserID][hit.Interest.WorkID]
+		hits[i].Explanation = Explanation{Kind: Citation, Work: cited.WorkID, Title: cited.Title, Sentence: hit.Explanation.Sentence,
+			SelfCitation: paper.SharedAuthor(s.Papers.records[hit.PaperID].Authors, cited.Authors) != ""}
+	}
+	return nil
+}
+
+// CitingMine returns, newest first, the works that cite any that a user tracks, in one profile or for 0 in all.
+// If a bound is set, they were published within it. A paper that has only a year or a month counts from its start.
+func CitingMine(ctx context.Context, db postgres.DB, user account.UserID, profile ID, from, before *time.Time) ([]library.WorkID, error) {
+	return postgres.Column[library.WorkID](ctx, db, `
+		WITH tracked AS (SELECT * FROM active_interests WHERE user_id = $1 AND kind = 'citation' AND $2::bigint IN (0, profile_id))
+		SELECT work_id FROM visible_papers($1)
+		WHERE (id IN (SELECT paper_id FROM citations WHERE cited_id IN (SELECT work_id FROM tracked))
+		       OR work_id IN (SELECT work_id FROM sightings WHERE interest_id IN (SELECT id FROM tracked)))
+		  AND ($3::date IS NULL AND $4::date IS NULL OR daterange($3, $4) @> to_date(nullif(date, ''), 'YYYY-MM-DD'))
+		ORDER BY date DESC, id`, user, profile, from, before)
+}

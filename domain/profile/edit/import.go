@@ -1,0 +1,70 @@
+package edit
+
+import (
+	"context"
+	"fmt"
+
+	"citewatch/domain/account"
+	"citewatch/domain/invalid"
+	"citewatch/domain/library"
+	"citewatch/domain/paper"
+	"citewatch/domain/postgres"
+	"citewatch/domain/profile"
+)
+
+// A Remark is about one entry of an imported Document.
+type Remark struct {
+	Place   string // such as "seeds, entry 2"
+	Message string
+	Refused bool
+}
+
+// Import adds a document's interests to the user's profile of that name, which it
+// creates if need be. An entry that is refused does not keep the others out.
+func Import(ctx context.Context, db postgres.DB, user account.UserID, d profile.Document) (accepted int, remarks []Remark, err error) {
+	id, err := profile.Named(ctx, db, user, d.Name)
+	if err != nil {
+		return 0, nil, err
+	}
+	for _, section := range d.Sections() {
+		for i, entry := range *section.Entries {
+			if entry == "" {
+				continue
+			}
+			remark, err := importEntry(ctx, db, user, id, section.Kind, entry)
+			message, refused := invalid.Message(err)
+			switch {
+			case refused:
+				remark = message
+			case err != nil:
+				return accepted, remarks, err
+			default:
+				accepted++
+			}
+			if remark != "" {
+				remarks = append(remarks, Remark{fmt.Sprintf("%s, entry %d", section.Key, i+1), remark, refused})
+			}
+		}
+	}
+	return accepted, remarks, nil
+}
+
+func importEntry(ctx context.Context, db postgres.DB, user account.UserID, into profile.ID, kind profile.Kind, entry string) (remark string, err error) {
+	draft, err := profile.ParseDraft(kind, entry)
+	if err != nil {
+		return "", err
+	}
+	id, err := Add(ctx, db, user, into, draft)
+	if err != nil || !kind.AboutWork() {
+		return "", err
+	}
+	interest, err := profile.GetInterest(ctx, db, user, id)
+	if err != nil {
+		return "", err
+	}
+	work, err := library.Get(ctx, db, user, interest.WorkID)
+	if err != nil || work.ID != 0 || kind == profile.Citation && work.CitedBy > 0 {
+		return "", err
+	}
+	return paper.ID(draft.Value).Label() + " is not in the library. It is kept and will be looked up; check that it is right.", nil
+}

@@ -1,0 +1,68 @@
+package profile
+
+import (
+	"context"
+
+	"citewatch/domain/postgres"
+	"citewatch/domain/query"
+)
+
+// A Kind is a sort of interest.
+type Kind string
+
+// The kinds of interest.
+const (
+	Keywords Kind = "keywords"
+	Citation Kind = "citation"
+	URL      Kind = "url"
+	Seed     Kind = "seed"
+	Author   Kind = "author"
+)
+
+// Kinds lists the kinds in the order in which they are shown.
+var Kinds = []Kind{Keywords, Seed, Citation, Author, URL}
+
+// rules are all that sets one kind of interest apart. Each kind's are in a file of its own.
+type rules struct {
+	// limit is how many one user may have.
+	limit int
+	// parse checks what a user typed, and returns it in its one spelling.
+	parse     func(typed string) (string, error)
+	aboutWork bool
+	// keepsFinds is set if what an interest has found still counts after an edit.
+	keepsFinds bool
+
+	// Each of the rest may be nil.
+
+	// query returns what a draft matches papers by, or nil.
+	query func(Draft) (query.Query, error)
+	// polled reports whether the crawler asks after a draft from outside.
+	polled func(Draft) bool
+	// hits finds and explains the papers of a search that satisfy interests of this kind.
+	hits func(context.Context, postgres.DB, *Search) ([]Hit, error)
+	// strength ranks a hit. Without it, each has 1.
+	strength func(Explanation) float64
+}
+
+// rules returns the zero rules for an unknown kind.
+func (k Kind) rules() rules {
+	switch k {
+	case Keywords:
+		return keywordRules()
+	case Citation:
+		return citationRules()
+	case URL:
+		return watchedRules()
+	case Seed:
+		return seedRules()
+	case Author:
+		return authorRules()
+	}
+	return rules{}
+}
+
+// AboutWork reports whether interests of this kind name a work.
+func (k Kind) AboutWork() bool { return k.rules().aboutWork }
+
+// KeepsFinds reports whether what an interest of this kind has found still counts after it is edited.
+func (k Kind) KeepsFinds() bool { return k.rules().keepsFinds }

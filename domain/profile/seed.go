@@ -1,0 +1,27 @@
+package profile
+
+import (
+	"strings"
+
+	"citewatch/domain/invalid"
+	"citewatch/domain/paper"
+	"citewatch/domain/text"
+)
+
+// worksLimit lets seeds and citations come by the library-full.
+const worksLimit = 50_000
+
+// A seed has no hits. The package relevance scores papers against all of a profile's seeds together.
+func seedRules() rules { return rules{limit: worksLimit, parse: parseWork, aboutWork: true} }
+
+func parseWork(typed string) (string, error) {
+	given := strings.TrimPrefix(typed, string(paper.Page)+":")
+	id := paper.ParseID(given)
+	if id == "" {
+		id = paper.PageID(given)
+	}
+	if id == "" || len(id) > maxAddressBytes {
+		return "", invalid.Input("“%s” is not a DOI, an arXiv id, a PMID or the address of a paper.", text.Shorten(typed, 200))
+	}
+	return string(id), nil
+}

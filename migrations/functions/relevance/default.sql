@@ -1,0 +1,74 @@
+-- The default method describes a paper by its features: stems, '#' and the id of each work
+-- that it cites, and '@' and each author's name. A profile gives weights to the same features.
+
+-- How rare something is that n of the library's papers have: 1 if only one has it, near 0 if all do.
+CREATE OR REPLACE FUNCTION rarity(n float8, papers float8) RETURNS float8 LANGUAGE sql IMMUTABLE AS $$
+    SELECT ln((papers + 1) / least(greatest(n, 1), papers)) / ln(papers + 1)
+$$;
+
+-- A paper's vector has three parts, each scaled by its own length so that a missing one costs the others nothing.
+CREATE OR REPLACE FUNCTION compute_vectors(ids bigint[])
+RETURNS TABLE (paper_id bigint, features text[], weights real[]) LANGUAGE sql STABLE STRICT SET enable_nestloop = on AS $$
+    SELECT p.id, v.*
+    FROM (SELECT greatest(papers, 1)::float8 AS papers FROM library_size LIMIT 1) size,
+         papers p JOIN paper_terms t ON t.paper_id = p.id JOIN paper_words w ON w.paper_id = p.id, LATERAL (
+        WITH stem AS (
+            -- A stem of the title counts twice more. A full text keeps its 200 heaviest.
+            SELECT stem AS feature, n, (1 + ln(count::float8 + 2 * in_title::int)) * rarity(n, size.papers) ^ 0.8 AS raw
+            FROM (SELECT stem, count, coalesce((SELECT papers FROM terms WHERE terms.stem = s.stem), 0) AS n,
+                         stem = ANY ((SELECT string_to_array(regexp_replace(w.title, '/[^ ]*', '', 'g'), ' '))::text[]) AS in_title
+                  FROM unnest(t.stems, t.counts) s (stem, count) OFFSET 0) counted
+            ORDER BY raw DESC, feature LIMIT 200
+        ), reference AS (
+            -- A paper counts as citing itself, which couples it with the papers that cite it.
+            SELECT '#' || work AS feature, n, rarity(n, size.papers) AS raw
+            FROM (SELECT work, (SELECT count(*) FROM citations WHERE cited_id = work AND public)
+                             + (SELECT count(*) FROM papers WHERE id = work) AS n
+                  FROM (SELECT cited_id FROM citations WHERE paper_id = p.id UNION SELECT p.work_id) cited (work) OFFSET 0) counted
+        ), author AS (
+            SELECT DISTINCT '@' || split_part(name, ' ', 1) AS feature
+            FROM string_to_table(replace(w.authors, '<', ''), '>') name WHERE name ~ '^[^:]' AND length(name) < 200
+        ), weighed AS (
+            -- The larger the library, the less a feature that no other paper has adds to the length.
+            -- The 2 keeps a bare title or a single reference from weighing as much as a whole paper.
+            SELECT feature, scale * raw / sqrt(
+                2 + sum(raw * raw * CASE WHEN n > 1 THEN 1 ELSE 100 / (100 + size.papers) END) OVER (PARTITION BY scale)) AS weight
+            FROM (SELECT *, 1::float8 AS scale FROM stem UNION ALL SELECT *, 0.9 FROM reference) parts
+            UNION ALL
+            SELECT feature, 0.4 / sqrt(1 + count(*) OVER ()) FROM author
+        )
+        SELECT array_agg(feature), array_agg(weight::real) FROM weighed
+    ) v
+    WHERE p.id = ANY (ids)
+$$;
+
+-- The papers' vectors: as they are stored, or else as they would be.
+CREATE OR REPLACE FUNCTION vectors(ids bigint[])
+RETURNS TABLE (paper_id bigint, features text[], weights real[]) LANGUAGE sql STABLE AS $$
+    SELECT paper_id, features, weights FROM paper_vectors WHERE paper_id = ANY (ids)
+    UNION ALL
+    SELECT * FROM compute_vectors((
+        SELECT array_agg(id) FROM unnest(ids) id WHERE (SELECT paper_id FROM paper_vectors WHERE paper_id = id) IS NULL))
+$$;
+
+-- The dot product of a model with each paper, and its three terms. Papers that share nothing with it are left out.
+CREATE OR REPLACE FUNCTION model_scores(model_features text[], model_weights real[], papers bigint[])
+RETURNS TABLE (paper_id bigint, relevance float8, tfidf float8, ccidf float8, authors float8) LANGUAGE sql STABLE
+-- The planner cannot know how long the vectors are, and would compare them feature by feature.
+SET enable_nestloop = off SET enable_mergejoin = off SET enable_sort = off AS $$
+    SELECT paper_id, sum(product),
+           coalesce(sum(product) FILTER (WHERE sign NOT IN ('#', '@')), 0),
+           coalesce(sum(product) FILTER (WHERE sign = '#'), 0),
+           coalesce(sum(product) FILTER (WHERE sign = '@'), 0)
+    FROM (SELECT paper_id, feature::"char" AS sign, paper.weight::float8 * model.weight AS product
+          FROM (SELECT paper_id, unnest(features) AS feature, unnest(weights) AS weight FROM vectors(papers)) paper
+          JOIN (SELECT unnest(model_features) AS feature, unnest(model_weights) AS weight) model USING (feature)) shared
+    GROUP BY paper_id
+$$;
+
+-- For psql: SELECT * FROM relevance(3, 34), with the numbers in the addresses of a profile and a paper.
+CREATE OR REPLACE FUNCTION relevance(profile bigint, paper bigint)
+RETURNS TABLE (relevance float8, tfidf float8, ccidf float8, authors float8, threshold float8) LANGUAGE sql STABLE AS $$
+    SELECT coalesce(s.relevance, 0), coalesce(s.tfidf, 0), coalesce(s.ccidf, 0), coalesce(s.authors, 0), m.threshold
+    FROM models m LEFT JOIN model_scores(m.features, m.weights, ARRAY[paper]) s ON true WHERE m.profile_id = profile
+$$;

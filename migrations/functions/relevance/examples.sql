@@ -1,0 +1,42 @@
+-- The seeds that have a record, each with the paper that its user sees.
+CREATE OR REPLACE VIEW seeds AS
+SELECT i.id AS interest_id, i.profile_id, i.user_id, i.work_id, i.since AS created_at, p.id AS paper_id, p.title
+FROM active_interests i, LATERAL (SELECT id, title FROM visible_papers(i.user_id) WHERE work_id = i.work_id LIMIT 1) p
+WHERE i.kind = 'seed';
+
+-- The papers that a profile learns from. Each is there once: being a seed outranks a rating, and that outranks being saved.
+CREATE OR REPLACE VIEW examples AS
+SELECT e.profile_id, e.interest_id, e.work_id, p.id AS paper_id, p.title, e.kind, e.created_at
+FROM (
+    SELECT profile_id, user_id, id AS interest_id, work_id, kind, since AS created_at FROM active_interests WHERE kind = 'seed'
+    UNION ALL
+    SELECT * FROM (
+        SELECT profile_id, (SELECT user_id FROM profiles WHERE id = profile_id), 0::bigint, work_id,
+               CASE WHEN wanted THEN 'liked' ELSE 'disliked' END, rated_at
+        FROM ratings
+        UNION ALL
+        SELECT DISTINCT r.profile_id, user_id, 0::bigint, work_id, 'saved', m.marked_at
+        FROM marks m JOIN reasons r USING (user_id, work_id)
+        WHERE m.saved AND r.profile_id IS NOT NULL AND NOT EXISTS (SELECT FROM ratings WHERE (profile_id, work_id) = (r.profile_id, r.work_id))
+    ) opinion
+    WHERE NOT EXISTS (SELECT FROM active_interests i WHERE (i.profile_id, i.work_id, i.kind) = (opinion.profile_id, opinion.work_id, 'seed'))
+) e, LATERAL (SELECT id, title FROM visible_papers(e.user_id) WHERE work_id = e.work_id LIMIT 1) p;
+
+-- The profiles that should have a model, each with a hash of all that it would be made from.
+-- That takes in the age of the examples' vectors, so a model is made again when they are.
+CREATE OR REPLACE VIEW training_sets AS
+SELECT p.id AS profile_id, p.amount, p.appetite, struck, (SELECT papers FROM library_size) AS library_size,
+       hashtextextended(concat_ws(' ', p.amount, p.appetite, struck, e.digest), 0) AS fingerprint
+FROM profiles p
+JOIN (SELECT profile_id, sum(hashtextextended(concat_ws(' ', paper_id, kind, extract(epoch FROM weighed_at)), 0)) AS digest
+      FROM examples LEFT JOIN paper_vectors USING (paper_id)
+      GROUP BY profile_id HAVING bool_or(kind <> 'disliked')) e ON e.profile_id = p.id,
+LATERAL (SELECT ARRAY (SELECT feature FROM strikes WHERE profile_id = p.id ORDER BY feature) AS struck) s
+WHERE p.method = 'default';
+
+-- What a user last said of a work in any of their profiles: 'more', 'less' or ''.
+CREATE OR REPLACE FUNCTION rating_of(reader bigint, work bigint) RETURNS text LANGUAGE sql STABLE AS $$
+    SELECT coalesce((
+        SELECT CASE WHEN wanted THEN 'more' ELSE 'less' END FROM ratings JOIN profiles p ON p.id = profile_id
+        WHERE p.user_id = reader AND work_id = work ORDER BY rated_at DESC LIMIT 1), '')
+$$;
