@@ -22,13 +22,12 @@ func (s *server) preview(c echo.Context, interest profile.Interest, size int) (p
 		return p, err
 	}
 	q, mistake := interest.Query()
-	if mistake != nil {
-		return p, nil //nolint:nilerr // the page says that the query cannot be read
-	}
 	user := me(c).ID
 	var page library.Page
 	var papers []library.Paper
 	switch p.Paging, page = paging(c, size); {
+	case mistake != nil:
+		return p, nil //nolint:nilerr // the page says that the query cannot be read
 	case q != nil:
 		p.Reading = query.Explain(q)
 		if p.Share, err = search.RecentShare(ctx(c), s.Pool, user, q); err != nil {

@@ -1,6 +1,7 @@
 package web_test
 
 import (
+	"fmt"
 	"net/http"
 	"net/url"
 	"strings"
@@ -175,4 +176,61 @@ func TestTheNoveltyPagesInABrowser(t *testing.T) {
 	b.Audit("why")
 	b.Visit(route.Filters)
 	b.Audit("filters")
+}
+
+var moraines = paper.Record{Title: "Moraines of a shrinking glacier", DOI: "10.5555/moraines"}
+
+func TestWhyLikingAPaperAndTreatingItAsNewsSendsIt(t *testing.T) {
+	for _, method := range []string{"default", "classic"} {
+		t.Run(method, func(t *testing.T) {
+			a := newAsker(t)
+			a.Exec(`UPDATE profiles SET method = $1`, method)
+			a.wait(moraines)
+			liked := a.press(a.ask(moraines.DOI, "It is below the threshold"), "More like this")
+			says(t, liked.Prose(), "It fits only since you rated a paper", "!before your interest")
+			a.press(liked, "Treat it as news")
+			says(t, a.Mail.Next().Prose(), moraines.Title, "You asked for more like this one")
+			says(t, a.Get(route.ProfilePapers(a.profile)).Prose(), moraines.Title)
+			a.ask(moraines.DOI, "It was sent", "!Treat it as news")
+		})
+	}
+}
+
+func TestWhyAPaperPassesOnlySinceAnotherWasLiked(t *testing.T) {
+	a := newAsker(t)
+	a.wait(moraines)
+	a.Post(route.Work(a.WorkOf(0, "10.5555/invented.3"))+"/rate", "rating", "more", "profile", fmt.Sprint(a.profile))
+	a.ask(moraines.DOI, "It fits only since you rated a paper", "a paper like it", "!before your interest")
+}
+
+func TestWhyAPaperWasASeedForAWhile(t *testing.T) {
+	for name, r := range map[string]paper.Record{"a hit": puffinBurrows, "a suggestion": returningOtters} {
+		t.Run(name, func(t *testing.T) {
+			a := newAsker(t)
+			a.track("seed", r.DOI)
+			a.wait(r)
+			a.Post(route.Interest(a.interest(r.DOI)) + "/remove")
+			a.Run()
+			a.Mail.None()
+			a.press(a.ask(r.DOI, "It was one of your seeds", "!paused", "!did not fit"), "Treat it as news")
+			says(t, a.Mail.Next().Prose(), r.Title)
+		})
+	}
+}
+
+func TestWhyAPaperWasRatedDown(t *testing.T) {
+	a := newAsker(t)
+	rate := func(r paper.Record, rating string) {
+		a.Post(route.Work(a.WorkOf(0, r.DOI))+"/rate", "rating", rating, "profile", fmt.Sprint(a.profile))
+	}
+	a.News(returningOtters)
+	rate(returningOtters, "less")
+	a.wait(moraines)
+	rate(moraines, "less")
+	a.ask(returningOtters.DOI, "You had said that it is not for you", "!close to none", "!below the threshold")
+	a.ask(moraines.DOI, "You said that it is not for you", "!close to none")
+
+	rate(returningOtters, "")
+	a.press(a.ask(returningOtters.DOI, "You had said that it is not for you", "which passes"), "Treat it as news")
+	says(t, a.Mail.Next().Prose(), returningOtters.Title)
 }

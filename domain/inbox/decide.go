@@ -47,7 +47,7 @@ func readSituation(ctx context.Context, db postgres.DB, intakes []*Intake) (situ
 	var keys alertKeys
 	for _, in := range intakes {
 		users = append(users, in.UserID)
-		for _, work := range in.Works() {
+		for _, work := range in.subjects {
 			keys.add(in.UserID, work)
 		}
 	}
@@ -95,54 +95,64 @@ type decision struct {
 	cause Cause
 	// cites names the tracked works that a paper which was sent turns out to cite.
 	cites []string
+	// wanted is set if a profile that is not paused has a fresh finding, or had one that is dropped and may come back.
+	wanted bool
 
-	// These speak of the fresh findings in profiles that are not paused.
-	wanted, hit, detailsAreNews bool
-	strength                    float64
+	// These speak of the fresh findings.
+	hit, detailsAreNews bool
+	strength            float64
 }
 
 // decide returns a decision for each work of which a prepared intake has something new to say.
 func (s situation) decide(in *Intake) (decisions []decision) {
-	for first, end := 0, 0; first < len(in.Findings); first = end {
-		for end < len(in.Findings) && in.Findings[end].WorkID == in.Findings[first].WorkID {
-			end++
+	dropped := map[library.WorkID]bool{} // by a profile that is not paused
+	for _, drop := range in.Dropped {
+		dropped[drop.WorkID] = dropped[drop.WorkID] || !s.profiles[drop.ProfileID].Paused
+	}
+	next := 0
+	for _, work := range in.subjects {
+		key := alertKey{in.UserID, work}
+		earlier := s.alerts[key]
+		wantedBeforeDrop, isDropped := dropped[work]
+		d, reasons := decision{work: work, wanted: wantedBeforeDrop}, slices.Clip(earlier.Reasons)
+		for ; next < len(in.Findings) && in.Findings[next].WorkID == work; next++ {
+			reasons = d.take(&in.Findings[next], next, s.profiles[in.Findings[next].ProfileID], earlier.InDigest, reasons)
 		}
-		if d := s.decideWork(in, first, end); len(d.fresh) > 0 {
-			decisions = append(decisions, d)
+		found := len(d.fresh) > 0 || isDropped
+		getsAnotherChance := d.wanted && !earlier.InDigest && (earlier.State == StateSkipped || !earlier.Listed)
+		switch {
+		case found && (earlier.State == "" || getsAnotherChance):
+			d.state, d.cause = s.birth(key, d.wanted)
+		case !found && earlier.State == "":
+			d.state, d.cause = StateSkipped, in.Passed[work]
+		case len(d.fresh) == 0:
+			continue
 		}
+		decisions = append(decisions, d)
 	}
 	return decisions
 }
 
-func (s situation) decideWork(in *Intake, first, end int) decision {
-	key := alertKey{in.UserID, in.Findings[first].WorkID}
-	earlier := s.alerts[key]
-	d, reasons := decision{work: key.WorkID}, slices.Clip(earlier.Reasons)
-	for place := first; place < end; place++ {
-		f := &in.Findings[place]
-		// Only a reason that is new can start an alert, so matching a work again sends nothing twice.
-		if slices.ContainsFunc(reasons, func(r earlierReason) bool { return r.reasonKey == f.key() }) {
-			continue
-		}
-		reason, settings := earlierReason{reasonKey: f.key()}, s.profiles[f.ProfileID]
-		if f.Reason.Kind == profile.Citation {
-			reason.Cited = f.Reason.Work
-		}
-		if !settings.Paused {
-			d.wanted, d.hit, d.strength = true, d.hit || f.Reason.isHit(), d.strength+f.Reason.strength()
-			// Tracking one work in two profiles makes no second fact.
-			toldBefore := slices.ContainsFunc(reasons, func(r earlierReason) bool { return r.Cited == reason.Cited })
-			if earlier.InDigest && reason.Cited != 0 && !toldBefore {
-				d.cites = append(d.cites, f.Reason.Title)
-			}
-		}
-		d.fresh, d.detailsAreNews, reasons = append(d.fresh, place), d.detailsAreNews || settings.DetailsAreNews, append(reasons, reason)
+// take adds a finding to the decision and to the work's reasons, unless it is among those already.
+// Only a reason that is new can start an alert, so matching a work again sends nothing twice.
+func (d *decision) take(f *Finding, place int, settings profileSettings, inDigest bool, reasons []earlierReason) []earlierReason {
+	reason := earlierReason{reasonKey: f.key()}
+	if slices.ContainsFunc(reasons, func(r earlierReason) bool { return r.reasonKey == reason.reasonKey }) {
+		return reasons
 	}
-	getsAnotherChance := earlier.State == StateSkipped && d.wanted
-	if !earlier.InDigest && (!earlier.Listed || getsAnotherChance) {
-		d.state, d.cause = s.birth(key, d.wanted)
+	if f.Reason.Kind == profile.Citation {
+		reason.Cited = f.Reason.Work
 	}
-	return d
+	d.fresh, d.detailsAreNews = append(d.fresh, place), d.detailsAreNews || settings.DetailsAreNews
+	if !settings.Paused {
+		d.wanted, d.hit, d.strength = true, d.hit || f.Reason.isHit(), d.strength+f.Reason.strength()
+		// Tracking one work in two profiles makes no second fact.
+		toldBefore := slices.ContainsFunc(reasons, func(r earlierReason) bool { return r.Cited == reason.Cited })
+		if inDigest && reason.Cited != 0 && !toldBefore {
+			d.cites = append(d.cites, f.Reason.Title)
+		}
+	}
+	return append(reasons, reason)
 }
 
 // birth returns the state in which an alert starts, before novelty has its say.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
 
 	"citewatch/domain/account"
@@ -24,37 +25,43 @@ type Intake struct {
 
 	// Prepare sets the rest. It sorts the findings by work, and details has the JSON of each.
 	details [][]byte
-	repeats map[library.WorkID]novelty.Repeat
+	// subjects are the works that the intake is about, in order.
+	subjects []library.WorkID
+	repeats  map[library.WorkID]novelty.Repeat
 }
 
-// Works returns every work that receiving the intake writes about.
-func (in *Intake) Works() (works []library.WorkID) {
-	for _, f := range in.Findings {
-		works = append(works, f.WorkID)
-	}
-	for _, d := range in.Dropped {
-		works = append(works, d.WorkID)
-	}
-	for work := range in.Passed {
-		works = append(works, work)
-	}
+// Works returns every work that receiving a prepared intake writes about.
+func (in *Intake) Works() []library.WorkID {
+	works := slices.Clone(in.subjects)
 	for _, repeat := range in.repeats {
 		works = append(works, repeat.RepeatsID)
 	}
+	return works
+}
+
+func (in *Intake) arrange() (err error) {
+	slices.SortStableFunc(in.Findings, func(a, b Finding) int { return cmp.Compare(a.WorkID, b.WorkID) })
+	in.details, in.repeats = make([][]byte, len(in.Findings)), map[library.WorkID]novelty.Repeat{}
+	works := slices.Collect(maps.Keys(in.Passed))
+	for i := range in.Findings {
+		if in.details[i], err = json.Marshal(&in.Findings[i].Reason); err != nil {
+			return fmt.Errorf("encode a reason: %w", err)
+		}
+		works = append(works, in.Findings[i].WorkID)
+	}
+	for _, drop := range in.Dropped {
+		works = append(works, drop.WorkID)
+	}
 	slices.Sort(works)
-	return slices.Compact(works)
+	in.subjects = slices.Compact(works)
+	return nil
 }
 
 // Prepare does the slow part of receiving intakes, which needs no lock: above all, it finds what repeats something.
 func Prepare(ctx context.Context, db postgres.DB, checker *novelty.Checker, intakes []*Intake) error {
 	for _, in := range intakes {
-		slices.SortStableFunc(in.Findings, func(a, b Finding) int { return cmp.Compare(a.WorkID, b.WorkID) })
-		in.details, in.repeats = make([][]byte, len(in.Findings)), map[library.WorkID]novelty.Repeat{}
-		for i := range in.Findings {
-			var err error
-			if in.details[i], err = json.Marshal(&in.Findings[i].Reason); err != nil {
-				return fmt.Errorf("encode a reason: %w", err)
-			}
+		if err := in.arrange(); err != nil {
+			return err
 		}
 	}
 	s, err := readSituation(ctx, db, intakes)
@@ -75,7 +82,7 @@ func Prepare(ctx context.Context, db postgres.DB, checker *novelty.Checker, inta
 
 // candidatesAmong returns the works that would be emailed. Of two that repeat each other the first is sent, so hits come first, and then the stronger.
 func candidatesAmong(user account.UserID, decisions []decision) []novelty.Candidate {
-	decisions = slices.DeleteFunc(decisions, func(d decision) bool { return d.state != StatePending })
+	decisions = slices.DeleteFunc(decisions, func(d decision) bool { return d.state != StatePending || len(d.fresh) == 0 })
 	hitsFirst := func(d decision) int {
 		if d.hit {
 			return 0

@@ -20,23 +20,8 @@ func Receive(ctx context.Context, tx pgx.Tx, intakes []*Intake) error {
 	}
 	var w writes
 	for _, in := range intakes {
-		born := map[library.WorkID]bool{}
 		for _, d := range s.decide(in) {
-			born[d.work] = true
-			w.addDecision(in, d, s.alerts[alertKey{in.UserID, d.work}].State != "")
-		}
-		// What is not listed gets an alert too, which only records why.
-		note := func(work library.WorkID, state State, cause Cause) {
-			if s.alerts[alertKey{in.UserID, work}].State == "" && !born[work] {
-				born[work], w.alerts = true, append(w.alerts, []any{in.UserID, work, state, cause, false, nil, 0, []string{}})
-			}
-		}
-		for _, drop := range in.Dropped {
-			state, cause := s.birth(alertKey{in.UserID, drop.WorkID}, !s.profiles[drop.ProfileID].Paused)
-			note(drop.WorkID, state, cause)
-		}
-		for work, cause := range in.Passed {
-			note(work, StateSkipped, cause)
+			w.addDecision(in, d, s.alerts[alertKey{in.UserID, d.work}])
 		}
 		if err := addDrops(ctx, tx, in.UserID, in.Dropped); err != nil {
 			return err
@@ -67,7 +52,7 @@ func (k *alertKeys) add(user account.UserID, work library.WorkID) {
 	k.users, k.works = append(k.users, user), append(k.works, work)
 }
 
-func (w *writes) addDecision(in *Intake, d decision, hasAlert bool) {
+func (w *writes) addDecision(in *Intake, d decision, earlier earlierAlert) {
 	for _, place := range d.fresh {
 		f := &in.Findings[place]
 		var interest *profile.InterestID
@@ -83,7 +68,7 @@ func (w *writes) addDecision(in *Intake, d decision, hasAlert bool) {
 		w.extended.add(in.UserID, d.work)
 		return
 	}
-	if hasAlert {
+	if earlier.State != "" {
 		w.replaced.add(in.UserID, d.work)
 	}
 	var repeated *library.WorkID
@@ -94,7 +79,9 @@ func (w *writes) addDecision(in *Intake, d decision, hasAlert bool) {
 	if d.state == StatePending && repeat.Held && !d.hit {
 		d.state, d.cause = StateHeld, Repeat
 	}
-	w.alerts = append(w.alerts, []any{int64(in.UserID), int64(d.work), string(d.state), string(d.cause), true,
+	// What is not listed has an alert too, which only records why.
+	listed := earlier.Listed || len(d.fresh) > 0
+	w.alerts = append(w.alerts, []any{int64(in.UserID), int64(d.work), string(d.state), string(d.cause), listed,
 		(*int64)(repeated), repeat.Repetition, append([]string{}, repeat.NewSentences...)})
 }
 

@@ -84,11 +84,14 @@ func (s share) readBatch(ctx context.Context, db postgres.DB, span library.Span,
 		return nil, err
 	}
 	if s.InterestID != 0 {
-		interests, err := profile.ByIDs(ctx, db, []profile.InterestID{s.InterestID})
-		if err != nil || len(interests) == 0 {
-			return b, err // it has been removed again
+		versions, err := profile.Versions(ctx, db, readers[0], s.InterestID)
+		if errors.Is(err, postgres.ErrNotFound) {
+			return b, nil // its profile has just been deleted
 		}
-		b.only = &interests[0]
+		if err != nil {
+			return nil, err
+		}
+		b.only = &versions[0]
 	}
 	if b.arrivals, err = span.Arrivals(ctx, db); err != nil {
 		return nil, err

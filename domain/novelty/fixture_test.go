@@ -110,7 +110,9 @@ func (c clinic) findFor(intakes ...*inbox.Intake) {
 	c.t.Helper()
 	var works []library.WorkID
 	for _, in := range intakes {
-		works = append(works, in.Works()...)
+		for _, f := range in.Findings {
+			works = append(works, f.WorkID)
+		}
 	}
 	c.Must(inbox.Prepare(c.t.Context(), c.Pool, novelty.NewChecker(works), intakes))
 	c.Must(pgx.BeginFunc(c.t.Context(), c.Pool, func(tx pgx.Tx) error { return inbox.Receive(c.t.Context(), tx, intakes) }))

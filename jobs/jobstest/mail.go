@@ -9,12 +9,15 @@ import (
 	"net"
 	"net/mail"
 	"regexp"
+	"strconv"
 	"strings"
 	"sync"
 	"testing"
 	"time"
 
 	"github.com/emersion/go-smtp"
+
+	"citewatch/domain/inbox"
 )
 
 // A MailServer is a real SMTP server on the loopback address.
@@ -26,6 +29,7 @@ type MailServer struct {
 	received []Message
 	refusals []*smtp.SMTPError
 	refused  []Message
+	hooks    []func()
 }
 
 // A Message is an email as it arrived.
@@ -53,6 +57,13 @@ func (m *MailServer) RefuseNext(code int, enhanced smtp.EnhancedCode) {
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
 	m.refusals = append(m.refusals, &smtp.SMTPError{Code: code, EnhancedCode: enhanced, Message: "refused for the test"})
+}
+
+// OnNext has the server call hook when it has taken the next message, and before it says so.
+func (m *MailServer) OnNext(hook func()) {
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	m.hooks = append(m.hooks, hook)
 }
 
 // Refused returns the messages that were turned down.
@@ -108,6 +119,18 @@ var address = regexp.MustCompile(`https?://\S+`)
 // Links returns the addresses in the plain text.
 func (m Message) Links() []string { return address.FindAllString(m.Text, -1) }
 
+var digestLink = regexp.MustCompile(`/digests/(\d+)`)
+
+// Digest returns the digest that the message links to, or -1 if it is none.
+func (m Message) Digest() inbox.DigestID {
+	link := digestLink.FindStringSubmatch(m.Text)
+	if link == nil {
+		return -1
+	}
+	id, _ := strconv.ParseInt(link[1], 10, 64) // the pattern allows only digits
+	return inbox.DigestID(id)
+}
+
 type session struct {
 	server *MailServer
 	to     string
@@ -132,16 +155,23 @@ func (s *session) Data(r io.Reader) error {
 		s.server.t.Errorf("an email cannot be parsed: %v", err)
 	}
 	message.To, message.Raw = s.to, raw
-	m := s.server
+	hook, refusal := s.server.take(message)
+	hook()
+	return refusal
+}
+
+func (m *MailServer) take(message Message) (hook func(), refusal error) {
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
+	hook = func() {}
 	if len(m.refusals) > 0 {
-		refusal := m.refusals[0]
-		m.refusals, m.refused = m.refusals[1:], append(m.refused, message)
-		return refusal
+		refusal, m.refusals, m.refused = m.refusals[0], m.refusals[1:], append(m.refused, message)
+		return hook, refusal
 	}
-	m.received = append(m.received, message)
-	return nil
+	if m.received = append(m.received, message); len(m.hooks) > 0 {
+		hook, m.hooks = m.hooks[0], m.hooks[1:]
+	}
+	return hook, nil
 }
 
 func parse(raw []byte) (m Message, err error) {

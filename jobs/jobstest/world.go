@@ -90,6 +90,18 @@ func (w *World) Work() {
 	})
 }
 
+// WorkElsewhere starts workers with connections of their own, as another process would.
+func (w *World) WorkElsewhere() {
+	other := w.Workers
+	var err error
+	other.Pool, err = postgres.Open(w.t.Context(), w.Pool.Config().ConnString())
+	w.Must(err)
+	w.t.Cleanup(other.Pool.Close)
+	stop, err := other.Start(w.t.Context())
+	w.Must(err)
+	w.t.Cleanup(func() { w.Must(stop()) })
+}
+
 // Run does what "citewatch run" does.
 func (w *World) Run() {
 	w.t.Helper()
@@ -187,6 +199,14 @@ func (w *World) Alerts(user account.User) map[string]inbox.Alert {
 		byTitle[a.Title] = a
 	}
 	return byTitle
+}
+
+// DigestAlerts returns the whole list behind a digest's email, which may have had room for only some of it.
+func (w *World) DigestAlerts(user account.User, m Message) []inbox.Alert {
+	w.t.Helper()
+	alerts, _, err := inbox.List(w.t.Context(), w.Pool, user, inbox.Filter{Digest: m.Digest()}, library.Page{})
+	w.Must(err)
+	return alerts
 }
 
 // Says fails the test unless text has each of the phrases. One that starts with "!" must be absent.

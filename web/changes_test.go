@@ -1,0 +1,269 @@
+package web_test
+
+import (
+	"fmt"
+	"net/http"
+	"slices"
+	"testing"
+
+	"citewatch/domain/match"
+	"citewatch/domain/paper"
+	"citewatch/domain/postgres"
+	"citewatch/domain/profile"
+	"citewatch/jobs/jobstest"
+	"citewatch/views/route"
+)
+
+// These papers are invented.
+var (
+	uncertainFlows = paper.Record{Title: "Uncertainty in flow diagrams", DOI: "10.5555/flows"}
+	sankeyWidths   = paper.Record{Title: "Sankey widths mislead", DOI: "10.5555/sankey"}
+)
+
+// interest returns the asker's latest interest with a value, or with a DOI.
+func (a asker) interest(value string) profile.InterestID {
+	a.t.Helper()
+	id, err := postgres.Value[profile.InterestID](a.t.Context(), a.Pool, `
+		SELECT id FROM interests WHERE user_id = $1 AND value IN ($2, 'doi:' || $2) ORDER BY id DESC`, a.user.ID, value)
+	a.Must(err)
+	return id
+}
+
+func (a asker) track(kind, value string) {
+	a.t.Helper()
+	a.Post("/track", "kind", kind, "value", value, "profile", fmt.Sprint(a.profile))
+}
+
+// wait has news matched, and left waiting for a digest.
+func (a asker) wait(records ...paper.Record) {
+	a.t.Helper()
+	a.News(records...)
+	a.Must(match.All(a.t.Context(), a.Pool))
+}
+
+func (a asker) digest() string {
+	a.t.Helper()
+	a.Run()
+	return a.Mail.Next().Prose()
+}
+
+func TestCorrectingAQueryKeepsItsHits(t *testing.T) {
+	const typo, right = "uncertainty OR sankye", "uncertainty OR sankey"
+	add := func(a asker) { a.track("keywords", right) }
+	remove := func(a asker) { a.Post(route.Interest(a.interest(typo)) + "/remove") }
+	for name, steps := range map[string][]func(asker){
+		"add and remove": {add, remove},
+		"remove and add": {remove, add},
+		"edit":           {func(a asker) { a.Post(route.Interest(a.interest(typo)), "value", right) }},
+	} {
+		for _, matched := range []bool{true, false} {
+			t.Run(fmt.Sprint(name, ", matched before: ", matched), func(t *testing.T) {
+				a := newAsker(t)
+				a.track("keywords", typo)
+				if a.News(uncertainFlows, sankeyWidths); matched {
+					a.Must(match.All(t.Context(), a.Pool))
+				}
+				for _, step := range steps {
+					step(a)
+				}
+				says(t, a.digest(), uncertainFlows.Title, "!"+sankeyWidths.Title)
+				if reasons := a.Alerts(a.user)[uncertainFlows.Title].Reasons; len(reasons) != 1 || reasons[0].Query != right {
+					t.Errorf("the reasons are %+v", reasons)
+				}
+			})
+		}
+	}
+}
+
+func TestRemovingASeedKeepsWhatTheOthersWant(t *testing.T) {
+	a := newAsker(t)
+	a.track("seed", "10.5555/invented.1")
+	a.track("seed", "10.5555/invented.3")
+	glaciers := paper.Record{Title: "Lichens on moraines date a glacier's retreat", DOI: "10.5555/lichens",
+		Abstract: "The diameter of lichen on moraine boulders tells when the ice of a glacier began its retreat from a valley."}
+	a.wait(returningOtters, glaciers)
+	before := a.Alerts(a.user)
+	if len(before) != 2 {
+		t.Fatalf("the seeds suggest %v", before)
+	}
+	for _, r := range []paper.Record{returningOtters, glaciers} {
+		nearest, err := profile.InterestsIn(t.Context(), a.Pool, a.user.ID, before[r.Title].Reasons[0].Work)
+		a.Must(err)
+		a.Post(route.Interest(nearest[0].ID) + "/remove")
+	}
+	a.ask(glaciers.DOI, "It was dropped when you removed an interest", "Dating glacier retreat", "!did not fit when it came", "!close to none")
+	says(t, a.digest(), returningOtters.Title, "!"+glaciers.Title, "!"+before[returningOtters.Title].Reasons[0].Title)
+}
+
+func TestAnInterestKeepsItsVersions(t *testing.T) {
+	a := newAsker(t)
+	page := route.Interest(a.interest("puffin"))
+	a.wait(puffinBurrows)
+	says(t, a.Post(page, "value", "gannet").Prose(), "Saved.", "Version 2", "Version 1")
+	says(t, a.Post(page, "value", " gannet ").Prose(), "!Version 3")
+	says(t, a.Get("/").Prose(), "!"+puffinBurrows.Title)
+	a.ask(puffinBurrows.DOI, "It was dropped when you changed an interest", "because of puffin")
+
+	refused := a.Post(page, "value", "gannet AND (")
+	if refused.Status != http.StatusUnprocessableEntity || refused.Find("[name=value]").AttrOr("value", "") != "gannet AND (" {
+		t.Errorf("a query that cannot be read answers %d:\n%s", refused.Status, refused.Prose())
+	}
+	a.track("keywords", "skua")
+	says(t, a.Post(page, "value", "skua").Prose(), "already has just this interest")
+
+	a.Exec(`UPDATE dropped_reasons SET dropped_at = dropped_at - interval '3 days'`)
+	says(t, a.press(a.Get(page), "Go back to this").Prose(), "Version 3")
+	says(t, a.Mail.Next().Prose(), puffinBurrows.Title)
+}
+
+func TestLateTextIsMatchedAgainstTheVersionOfItsTime(t *testing.T) {
+	a := newAsker(t)
+	early, other := paper.Record{Title: "A cliff colony", DOI: "10.5555/cliff"}, paper.Record{Title: "A stack colony", DOI: "10.5555/stack"}
+	a.wait(early, other)
+	a.Post(route.Interest(a.interest("puffin")), "value", "puffin OR gannet")
+	early.Abstract, other.Abstract = "Puffins nest here.", "Gannets nest here."
+	a.History(early, other)
+	says(t, a.digest(), early.Title, "!"+other.Title)
+}
+
+func TestEditingAWatchedAddressSendsNothingOfTheNewPagesPast(t *testing.T) {
+	a := newAsker(t)
+	old := a.Internet.List("/old", "https://doi.org/10.5555/invented.20", "First")
+	a.track("url", old)
+	a.Run()
+	moved := a.Internet.List("/new", "https://doi.org/10.5555/invented.20", "First", "https://doi.org/10.5555/invented.21", "Second")
+	a.Post(route.Interest(a.interest(old)), "value", moved)
+	a.Run()
+	a.Mail.None()
+	a.Internet.List("/new", "https://doi.org/10.5555/invented.22", "Third")
+	a.Run()
+	if sent := a.DigestAlerts(a.user, a.Mail.Next()); len(sent) != 1 || sent[0].DOI != "10.5555/invented.22" {
+		t.Errorf("the digest has %+v", sent)
+	}
+}
+
+func TestARemovalCanBeUndone(t *testing.T) {
+	a := newAsker(t)
+	page := route.Interest(a.interest("puffin"))
+	a.wait(puffinBurrows)
+	a.Post(page + "/remove")
+	removed := a.Post(page + "/remove")
+	says(t, removed.Prose(), "Removed: puffin", "Recently removed")
+	meanwhile := paper.Record{Title: "Puffins while nobody looked", DOI: "10.5555/meanwhile"}
+	a.News(meanwhile)
+	a.Run()
+	a.Mail.None()
+
+	says(t, a.press(removed, "Undo").Prose(), "The interest is back", "!Recently removed")
+	says(t, a.Mail.Next().Prose(), puffinBurrows.Title, meanwhile.Title)
+	a.press(removed, "Undo")
+	a.Mail.None()
+
+	a.Post(page + "/remove")
+	a.Exec(`UPDATE interests SET removed_at = removed_at - interval '31 days'`)
+	says(t, a.Get(page).Prose(), "You removed this on", "!Undo")
+	says(t, a.Post(page+"/restore").Prose(), "too long ago")
+}
+
+func TestWhatIsHeldBehindADroppedPaperIsReleased(t *testing.T) {
+	a := newAsker(t)
+	other := a.Profile(a.user, profile.Document{Name: "Abalone", Keywords: []string{"abalone"}})
+	a.Post(route.Interest(a.interest("10.5555/invented.2")) + "/remove")
+	a.wait(ottersRetold)
+	a.track("seed", "10.5555/invented.2")
+	a.wait(returningOtters)
+	a.ask(returningOtters.DOI, "It was held back as a repeat")
+	a.Post(route.Profile(other) + "/delete")
+	a.ask(ottersRetold.DOI, "It was dropped when you deleted its profile", "Abalone")
+	says(t, a.digest(), returningOtters.Title, "!repeats")
+}
+
+func TestWhatAUserAlreadyHasIsNotEmailed(t *testing.T) {
+	for name, c := range map[string]struct {
+		path, do, undo []string
+		now, then      string
+	}{
+		"dismissed": {[]string{"/mark", "/mark"}, []string{"mark", "dismissed"}, []string{"unmark", "dismissed"}, "You dismissed it", "You had dismissed it"},
+		"read":      {[]string{"/mark", "/mark"}, []string{"mark", "read"}, []string{"unmark", "read"}, "You marked it as read", "You had marked it as read"},
+		"known":     {[]string{"/knew", "/new"}, nil, nil, "You said that you knew it", "It is waiting for your next digest"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			a := newAsker(t)
+			regretted, other := paper.Record{Title: "Puffins by mistake", DOI: "10.5555/mistake"}, paper.Record{Title: "Other puffins", DOI: "10.5555/other"}
+			a.wait(puffinBurrows, regretted, other)
+			work, mistake := route.Work(a.WorkOf(0, puffinBurrows.DOI)), route.Work(a.WorkOf(0, regretted.DOI))
+			a.Post(work+c.path[0], c.do...)
+			a.Post(mistake+c.path[0], c.do...)
+			a.Post(mistake+c.path[1], c.undo...)
+			says(t, a.digest(), other.Title, regretted.Title, "!"+puffinBurrows.Title)
+			a.ask(puffinBurrows.DOI, c.now)
+			a.Post(work+c.path[1], c.undo...)
+			a.ask(puffinBurrows.DOI, c.then)
+		})
+	}
+}
+
+func TestNoSmallChangeSendsOldNews(t *testing.T) {
+	a := newAsker(t)
+	uploader := a.As(a.User("uploader@example.org"))
+	a.Run()
+	// The paper falls short when it comes, and would pass now.
+	a.Exec(`UPDATE models SET threshold = 9`)
+	a.wait(returningOtters)
+	a.Exec(`UPDATE arrivals SET arrived_at = arrived_at - interval '200 days'; UPDATE interests SET created_at = created_at - interval '300 days', since = since - interval '300 days'`)
+	a.Post(route.Profile(a.profile)+"/suggestions", "method", "default", "appetite", "balanced", "amount", "50")
+
+	uploader.Post("/import", "purpose", "read", "pasted", fmt.Sprintf("@article{k, title={%s}, doi={%s}, pages={1--9}}", returningOtters.Title, returningOtters.DOI))
+	a.Run()
+	a.Mail.None()
+	paged := returningOtters
+	paged.Pages = "1-9"
+	a.News(paged)
+	a.Run()
+	a.Mail.None()
+	a.ask(returningOtters.DOI, "It fits now, but did not when it came")
+}
+
+func TestAQueryThatCannotBeReadStopsNoOther(t *testing.T) {
+	a := newAsker(t)
+	owner := a.Reader("owner@example.org", profile.Document{Name: "Broken", Keywords: []string{"gannet", "puffin"}})
+	broken, err := postgres.Value[profile.InterestID](t.Context(), a.Pool, `UPDATE interests SET value = 'gannet AND (' WHERE value = 'gannet' RETURNING id`)
+	a.Must(err)
+	a.News(puffinBurrows)
+	a.Run()
+	messages := a.Mail.Take()
+	if len(messages) != 2 {
+		t.Fatalf("%d readers were told", len(messages))
+	}
+	own := messages[slices.IndexFunc(messages, func(m jobstest.Message) bool { return m.To == owner.Email })]
+	says(t, own.Prose(), puffinBurrows.Title, "Your query “gannet AND (” cannot be read")
+	a.Run()
+	a.Mail.None()
+
+	visitor := a.As(owner)
+	says(t, visitor.Get("/").Prose(), "cannot be read", "Correct it")
+	says(t, visitor.Get(route.Interest(broken)).Prose(), "Cannot be read")
+	says(t, visitor.Get(route.AskWhy(puffinBurrows.DOI)).Prose(), "It was sent")
+	visitor.Post(route.Interest(broken), "value", "gannet")
+	says(t, visitor.Get("/").Prose(), "!cannot be read")
+}
+
+func TestChangingInterestsInABrowser(t *testing.T) {
+	a := newAsker(t)
+	a.wait(puffinBurrows)
+	b := a.Browser()
+	b.SignIn(a.user)
+	b.Visit(route.Interest(a.interest("puffin")))
+	b.Fill("Words to look for", "gannet")
+	b.Press("Save the change")
+	b.See("Version 2")
+	b.Audit("interest-versions")
+	b.Press("Remove from Coast")
+	b.See("Removed: gannet")
+	b.Audit("interest-removed")
+	b.Press("Undo")
+	b.See("The interest is back")
+	b.Visit(route.AskWhy(puffinBurrows.DOI))
+	b.See("It was dropped when you changed an interest")
+	b.Audit("why-dropped")
+}
