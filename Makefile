@@ -33,7 +33,8 @@ generate:
 	go tool templ generate
 
 soak:
-	CITEWATCH_SOAK_FAULTS=200 go test -count=1 -timeout 2h -run TestSoak -v ./cmd/citewatch
+	CITEWATCH_MODEL_RUNS=100 go test -count=1 -timeout 2h -run TestRandomSequences ./jobs
+	CITEWATCH_SOAK_FAULTS=1000 go test -count=1 -timeout 2h -run TestSoak -v ./cmd/citewatch
 
 DATA ?= ../shared/data
 bench:

@@ -2,9 +2,9 @@
 package jobs
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"log/slog"
 	"maps"
 	"time"
@@ -12,7 +12,6 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/riverqueue/river"
-	"github.com/riverqueue/river/riverdriver/riverpgxv5"
 
 	"citewatch/domain/account"
 	"citewatch/domain/delivery"
@@ -36,6 +35,8 @@ type Workers struct {
 	Crawler *crawl.Crawler
 	Mailer  *deliver.Mailer
 	BaseURL string
+	// PollInterval, if set, is how often the workers look for retries, and whether they can rest.
+	PollInterval time.Duration
 }
 
 // Start works the queues until stop is called. Stopping interrupts the jobs, which go on where they were when next started.
@@ -70,22 +71,15 @@ func (w Workers) Start(ctx context.Context) (stop func() error, err error) {
 		add(workers, w.Log, func(ctx context.Context, _ task.LookUp) error { return c.LookUp(ctx) })
 	}
 
-	client, err := river.NewClient(riverpgxv5.New(w.Pool), &river.Config{
+	return w.work(ctx, river.Config{
 		ID: postgres.NameOf(w.Pool), Workers: workers, Queues: queues, JobTimeout: jobTimeout, RescueStuckJobsAfter: jobTimeout + time.Hour,
-		FetchCooldown: 20 * time.Millisecond, FetchPollInterval: pollInterval,
+		FetchCooldown: 20 * time.Millisecond, FetchPollInterval: cmp.Or(w.PollInterval, defaultPollInterval),
 		Logger: slog.New(slog.DiscardHandler), // failures are logged below, in the product's own words
 	})
-	if err == nil {
-		err = client.Start(context.WithoutCancel(ctx))
-	}
-	if err != nil {
-		return nil, fmt.Errorf("start the workers: %w", err)
-	}
-	return func() error { return client.StopAndCancel(context.WithoutCancel(ctx)) }, nil
 }
 
-// pollInterval matters only for retries, since Postgres tells the workers of each new job.
-const pollInterval = 15 * time.Second
+// defaultPollInterval delays only retries, since Postgres tells the workers of each new job.
+const defaultPollInterval = 15 * time.Second
 
 // jobTimeout is generous because every long job commits as it goes, and resumes.
 const jobTimeout = 3 * time.Hour

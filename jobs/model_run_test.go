@@ -66,6 +66,8 @@ func newRun(t *testing.T, seed uint64) *run {
 	})
 	r.Crawler = nil
 	r.Work()
+	// The other process keeps going to rest, and waking.
+	r.PollInterval = 100 * time.Millisecond
 	r.WorkElsewhere()
 	for number := range 4 {
 		u := &modelUser{User: r.User(fmt.Sprintf("user%d@example.org", number)), learns: number == 3, papers: map[*modelPaper]*history{}}

@@ -6,6 +6,8 @@ import (
 	"net/http"
 	"net/netip"
 	"net/url"
+	"runtime"
+	"sync"
 
 	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/labstack/echo/v4"
@@ -33,6 +35,7 @@ type server struct {
 
 // New returns the whole site.
 func New(config Config) (http.Handler, error) {
+	keepThreadsSpare()
 	s := &server{Config: config}
 	e := echo.New()
 	e.HTTPErrorHandler = s.showFailure
@@ -49,3 +52,10 @@ func New(config Config) (http.Handler, error) {
 	s.routes(e)
 	return e, nil
 }
+
+// keepThreadsSpare lets Go run more threads than there are cores. While jobs keep all of them
+// busy, it notices an answer from Postgres only every 10 ms, and a click waits for several.
+var keepThreadsSpare = sync.OnceFunc(func() {
+	const spare = 4
+	runtime.GOMAXPROCS(runtime.GOMAXPROCS(0) + spare)
+})

@@ -6,10 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/jackc/pgx/v5"
 	"github.com/labstack/echo/v4"
 
-	"citewatch/domain/account"
 	"citewatch/domain/library"
 	"citewatch/domain/paper"
 	"citewatch/domain/postgres"
@@ -121,17 +119,12 @@ func (s *server) track(c echo.Context) error {
 	if err != nil {
 		return s.showTrack(c, nil)
 	}
-	added, err := postgres.Transact(ctx(c), s.Pool, func(tx pgx.Tx) (_ profile.InterestID, err error) {
-		if err := account.Lock(ctx(c), tx, me(c).ID); err != nil {
-			return 0, err
-		}
-		if form.NewName != "" || form.Profile == 0 {
-			if form.Profile, err = profile.Named(ctx(c), tx, me(c).ID, form.NewName); err != nil {
-				return 0, err
-			}
-		}
-		return edit.Add(ctx(c), tx, me(c).ID, form.Profile, draft)
-	})
+	var added profile.InterestID
+	if form.NewName != "" || form.Profile == 0 {
+		form.Profile, added, err = edit.AddToNamed(ctx(c), s.Pool, me(c).ID, form.NewName, draft)
+	} else {
+		added, err = edit.Add(ctx(c), s.Pool, me(c).ID, form.Profile, draft)
+	}
 	if _, ok := refused(c, err); ok {
 		return s.showTrack(c, err)
 	}

@@ -7,8 +7,10 @@ import (
 	"log/slog"
 	"math/rand/v2"
 	"net/url"
+	"runtime"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -60,6 +62,10 @@ func (t speedTask) clicking(ctx context.Context, corpus []paper.Record) error {
 		if err != nil {
 			return err
 		}
+		crowded, err := c.clickDuring(ctx, func() error { keepCoresBusy(idleClicksTime); return nil })
+		if err != nil {
+			return err
+		}
 		stop, err := jobs.Workers{Pool: pool, Log: slog.Default()}.Start(ctx)
 		if err != nil {
 			return err
@@ -76,11 +82,27 @@ func (t speedTask) clicking(ctx context.Context, corpus []paper.Record) error {
 			during, before := percentile(busy[kind], 95), percentile(idle[kind], 95)
 			report("%s, %d users: 95th percentile of %d during an import and a match, beside idle\t%.1f ms\t%.1f ms\t%.1f",
 				name, t.Users, len(busy[kind]), 1000*during, 1000*before, during/before)
+			bare := percentile(crowded[kind], 95)
+			report("the same, beside an idle citewatch whose cores are kept busy by an empty loop\t%.1f ms\t%.1f ms\t%.1f", 1000*during, 1000*bare, during/bare)
 		}
 		report("the slowest of those clicks, beside the slowest when idle\t%.0f ms\t%.0f ms\t", 1000*slices.Max(slices.Concat(busy[:]...)), 1000*slices.Max(slices.Concat(idle[:]...)))
 		report("the longest that another writer waited for the identity lock meanwhile\t%.0f ms\t\t", 1000*slices.Max(waits))
 		return nil
 	})
+}
+
+// keepCoresBusy shows what a click loses by waiting for a core alone.
+func keepCoresBusy(span time.Duration) {
+	var loops sync.WaitGroup
+	until := time.Now().Add(span)
+	for range runtime.NumCPU() {
+		loops.Go(func() {
+			for time.Now().Before(until) {
+				continue
+			}
+		})
+	}
+	loops.Wait()
 }
 
 // importAndMatch leaves the matching to the workers, which start on it while the import goes on, and then waits for them.

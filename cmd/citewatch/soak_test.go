@@ -8,9 +8,9 @@ import (
 	"math/rand/v2"
 	"net"
 	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strconv"
 	"strings"
 	"sync/atomic"
@@ -22,6 +22,7 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"citewatch/domain/postgres"
+	"citewatch/domain/postgres/pgtest"
 	"citewatch/domain/source"
 	"citewatch/jobs/crawl/feed"
 	"citewatch/jobs/jobstest"
@@ -33,8 +34,12 @@ type soak struct {
 	random    *rand.Rand
 	pool      *pgxpool.Pool
 	processes [2]*process
-	mail      *jobstest.MailServer
-	papers    atomic.Int32
+	// ended has the processes that were killed.
+	ended  []*process
+	disk   pgtest.Disk
+	site   string
+	mail   *jobstest.MailServer
+	papers atomic.Int32
 	// These hold the misbehaviour that the next request, or the next connection, meets.
 	sourceFaults chan func(http.ResponseWriter)
 	mailFaults   chan func(client, server net.Conn)
@@ -42,15 +47,16 @@ type soak struct {
 
 var roles = [2][]string{{"serve", "--tick=1s"}, {"worker"}}
 
-// TestSoak adds papers and starts cycles while it breaks things. "make soak" runs it with 200 faults.
+// TestSoak adds papers and starts cycles while it breaks things and users click. "make soak" runs it with 1,000 faults.
 func TestSoak(t *testing.T) {
 	t.Parallel()
-	faults, err := strconv.Atoi(cmp.Or(os.Getenv("CITEWATCH_SOAK_FAULTS"), "9"))
+	faults, err := strconv.Atoi(cmp.Or(os.Getenv("CITEWATCH_SOAK_FAULTS"), "11"))
 	if err != nil {
 		t.Fatal(err)
 	}
 	readers := []string{"a@example.org", "b@example.org"}
 	s := newSoak(t, readers)
+	stopClicking := s.startClicking(readers)
 	kinds := s.faults()
 	for fault := range faults {
 		if fault%len(kinds) == 0 {
@@ -61,29 +67,37 @@ func TestSoak(t *testing.T) {
 		time.Sleep(time.Duration(s.random.IntN(2000)) * time.Millisecond) // so that the fault meets a cycle at any point
 		kinds[fault%len(kinds)]()
 	}
+	stopClicking()
 	for len(s.sourceFaults)+len(s.mailFaults) > 0 {
 		s.papers.Add(1)
 		_ = s.start("run").wait() // it may well fail
 	}
 	s.run("run")
+	s.awaitProcesses()
 	for _, p := range s.processes {
-		p.printed("Ctrl-C")
 		p.stop()
 	}
 	s.run("run")
 	s.checkMail(readers, faults)
+	for _, p := range append(s.ended, s.processes[:]...) {
+		says(t, p.stderr.String(), "!panic", "!deadlock", "!violates")
+	}
 }
 
 func newSoak(t *testing.T, readers []string) *soak {
 	s := &soak{random: rand.New(rand.NewPCG(8, 8)), mail: jobstest.NewMailServer(t),
 		sourceFaults: make(chan func(http.ResponseWriter), 1000), mailFaults: make(chan func(_, _ net.Conn), 1000)}
-	s.installation = install(t, "CITEWATCH_SMTP_URL=smtp://"+s.relay(t), "CITEWATCH_MAIL_FROM=alerts@example.org")
+	free := httptest.NewServer(nil)
+	free.Close()
+	s.site = free.URL
+	s.installation = install(t, "CITEWATCH_LISTEN="+free.Listener.Addr().String(), "CITEWATCH_SMTP_URL=smtp://"+s.relay(t), "CITEWATCH_MAIL_FROM=alerts@example.org")
 	server := s.startPostgres()
 	var err error
 	if s.pool, err = postgres.Open(t.Context(), server.URL("postgres")); err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(s.pool.Close)
+	s.disk = pgtest.NewDisk(t, s.pool)
 
 	internet := jobstest.NewInternet(t)
 	internet.Handle("/crawled", s.feedOf("Crawled"))
@@ -159,16 +173,18 @@ func (s *soak) relay(t *testing.T) string {
 	return listener.Addr().String()
 }
 
+// stall is how long a server says nothing, or the disk stays full.
+const stall = 2 * time.Second
+
 func (s *soak) faults() []func() {
 	kill := func(at int) func() {
 		return func() {
 			_, _ = s.processes[at].command.Process.Kill(), s.processes[at].wait()
-			s.processes[at] = s.start(roles[at]...)
+			s.ended, s.processes[at] = append(s.ended, s.processes[at]), s.start(roles[at]...)
 		}
 	}
-	const stall = 2 * time.Second
 	return []func(){
-		kill(0), kill(1), s.crashPostgres,
+		kill(0), kill(1), s.crashPostgres, s.fillDisk, s.fillDiskAsMailIsAccepted,
 		func() {
 			s.sourceFaults <- func(w http.ResponseWriter) { w.WriteHeader(http.StatusInternalServerError) }
 		},
@@ -184,10 +200,46 @@ func (s *soak) faults() []func() {
 	}
 }
 
-func (s *soak) crashPostgres() {
+// awaitProcesses comes before a fault at which a process that is still starting would rightly exit.
+func (s *soak) awaitProcesses() {
 	for _, p := range s.processes {
-		p.printed("Ctrl-C") // one that is still starting would rightly exit
+		p.printed("Ctrl-C")
 	}
+}
+
+func (s *soak) setDiskFull(full bool) {
+	jobstest.Eventually(s.t, "the database answers", func() bool { return s.disk.SetFull(s.t.Context(), full) == nil })
+}
+
+func (s *soak) fillDisk() {
+	s.awaitProcesses()
+	s.setDiskFull(true)
+	time.Sleep(stall)
+	s.setDiskFull(false)
+}
+
+func (s *soak) fillDiskAsMailIsAccepted() {
+	s.awaitProcesses()
+	accepted, full := make(chan bool, 1), make(chan bool)
+	s.mail.OnNext(func() { accepted <- true; <-full })
+	jobstest.Eventually(s.t, "a message is accepted", func() bool {
+		select {
+		case <-accepted:
+			return true
+		case <-time.After(time.Second):
+			s.papers.Add(1)
+			s.makeAllDue()
+			return false
+		}
+	})
+	s.setDiskFull(true)
+	close(full)
+	time.Sleep(stall)
+	s.setDiskFull(false)
+}
+
+func (s *soak) crashPostgres() {
+	s.awaitProcesses()
 	file, err := os.ReadFile(filepath.Join(s.dir, "postgres", "data", "postmaster.pid"))
 	first, _, _ := strings.Cut(string(file), "\n")
 	pid, _ := strconv.Atoi(first)
@@ -202,58 +254,9 @@ func (s *soak) crashPostgres() {
 func (s *soak) makeAllDue() {
 	jobstest.Eventually(s.t, "the database answers", func() bool {
 		var failure error
-		for _, update := range []string{`sources SET next_at = now()`, `polls SET next_at = now()`, `outbox SET next_at = now()`, `users SET next_digest_at = now()`} {
+		for _, update := range []string{`sources SET next_at = now()`, `polls SET next_at = now()`, `deliveries SET next_at = now()`, `users SET next_digest_at = now()`} {
 			failure = cmp.Or(failure, postgres.Exec(s.t.Context(), s.pool, "UPDATE "+update))
 		}
 		return failure == nil
 	})
-}
-
-var (
-	soakTitle = regexp.MustCompile(`(?m)^(Crawled|Watched)-\d+`)
-	// A digest that has waited out many faults is too long to name all its papers.
-	soakMore = regexp.MustCompile(`(?i)and (\d+) more`)
-)
-
-// checkMail requires every paper to be named or counted in exactly one message to each reader. A copy of that message, under the same Message-ID, is allowed.
-func (s *soak) checkMail(readers []string, faults int) {
-	jobstest.Eventually(s.t, "the outbox is empty", func() bool {
-		waiting, err := postgres.Value[bool](s.t.Context(), s.pool, `SELECT EXISTS (SELECT FROM outbox) OR EXISTS (SELECT FROM sendable_alerts)`)
-		if waiting {
-			s.run("run", "--no-crawl")
-		}
-		return !waiting && err == nil
-	})
-	messages := s.mail.Take()
-	seen, carried, counted, copies := map[string]bool{}, map[string]int{}, map[string]int{}, 0
-	for _, message := range messages {
-		if id := message.Header.Get("Message-ID"); seen[id] {
-			copies++
-		} else {
-			seen[id] = true
-			for _, title := range soakTitle.FindAllString(message.Text, -1) {
-				carried[message.To+" "+title]++
-			}
-			for _, more := range soakMore.FindAllStringSubmatch(message.Text, -1) {
-				count, _ := strconv.Atoi(more[1])
-				counted[message.To] += count
-			}
-		}
-	}
-	for _, email := range readers {
-		var unnamed []string
-		for number := range s.papers.Load() {
-			for _, name := range []string{"Crawled", "Watched"} {
-				if key := fmt.Sprintf("%s %s-%d", email, name, number); carried[key] == 0 {
-					unnamed = append(unnamed, key)
-				} else if carried[key] > 1 {
-					s.t.Errorf("%s was sent %d times", key, carried[key])
-				}
-			}
-		}
-		if len(unnamed) != counted[email] {
-			s.t.Errorf("the digests speak of %d more papers, but do not name %q", counted[email], unnamed)
-		}
-	}
-	s.t.Logf("%d faults, %d alerts named and %v counted in %d messages, %d copies under the same Message-ID", faults, len(carried), counted, len(seen), copies)
 }

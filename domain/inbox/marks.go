@@ -36,12 +36,11 @@ func SetMark(ctx context.Context, db postgres.DB, user account.UserID, work libr
 			return p, err
 		}
 		column := string(mark)
-		if err := postgres.Exec(ctx, tx, `
+		p.Marks, err = postgres.One[library.Marks](ctx, tx, `
 			INSERT INTO marks (user_id, work_id, `+column+`) VALUES ($1, $2, $3)
-			ON CONFLICT (user_id, work_id) DO UPDATE SET `+column+` = $3, marked_at = now()`, user, p.WorkID, on); err != nil {
-			return p, err
-		}
-		return library.Get(ctx, tx, user, p.WorkID)
+			ON CONFLICT (user_id, work_id) DO UPDATE SET `+column+` = $3, marked_at = now()
+			RETURNING saved, read, dismissed, imported`, user, p.WorkID, on)
+		return p, err
 	})
 }
 

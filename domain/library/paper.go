@@ -87,8 +87,12 @@ func Get(ctx context.Context, db postgres.DB, viewer account.UserID, work WorkID
 	if err != nil {
 		return Paper{}, err
 	}
-	papers, err := Papers(ctx, db, viewer, current)
-	found, ok := papers[current[0]]
+	return getCurrent(ctx, db, viewer, current[0])
+}
+
+func getCurrent(ctx context.Context, db postgres.DB, viewer account.UserID, work WorkID) (Paper, error) {
+	papers, err := Papers(ctx, db, viewer, []WorkID{work})
+	found, ok := papers[work]
 	if err == nil && !ok {
 		err = postgres.ErrNotFound
 	}

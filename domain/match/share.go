@@ -83,7 +83,7 @@ func All(ctx context.Context, pool *pgxpool.Pool) error {
 		return fmt.Errorf("list the shares: %w", err)
 	}
 	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(min(runtime.GOMAXPROCS(0), SharesAtOnce))
+	group.SetLimit(min(runtime.NumCPU(), SharesAtOnce))
 	for _, id := range ids {
 		group.Go(func() error {
 			return postgres.Alone(ctx, pool, lockName(id), func() error { return follow(ctx, pool, id) })

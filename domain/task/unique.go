@@ -10,6 +10,8 @@ import (
 	"strconv"
 	"time"
 
+	"citewatch/domain/postgres"
+
 	"github.com/jackc/pgx/v5"
 	"github.com/riverqueue/river"
 	"github.com/riverqueue/river/riverdriver/riverpgxv5"
@@ -73,6 +75,9 @@ func enqueueTasks(ctx context.Context, tx pgx.Tx, urgent bool, tasks []Task) err
 }
 
 func insert(ctx context.Context, tx pgx.Tx, urgent bool, requests []request) error {
+	if len(requests) == 0 {
+		return nil
+	}
 	for len(requests) > 0 {
 		client, err := newClient()
 		if err != nil {
@@ -97,7 +102,7 @@ func insert(ctx context.Context, tx pgx.Tx, urgent bool, requests []request) err
 		}
 		requests = followers
 	}
-	return nil
+	return postgres.Exec(ctx, tx, `NOTIFY `+jobAdded)
 }
 
 // distinct drops repeats, which one insert cannot take, and sorts the rest so that two inserts lock their jobs in the same order.

@@ -49,6 +49,18 @@ func Add(ctx context.Context, db postgres.DB, user account.UserID, id profile.ID
 	return added, err
 }
 
+// AddToNamed is Add for the profile with a name, which is made if the user has none and the draft is accepted.
+func AddToNamed(ctx context.Context, db postgres.DB, user account.UserID, name string, d profile.Draft) (id profile.ID, added profile.InterestID, err error) {
+	err = asUser(ctx, db, user, func(tx pgx.Tx) error {
+		if id, err = profile.Named(ctx, tx, user, name); err != nil {
+			return err
+		}
+		added, err = Add(ctx, tx, user, id, d)
+		return err
+	})
+	return id, added, err
+}
+
 // AddWorks is Add for many works of the library at once, as seeds or as tracked citations.
 func AddWorks(ctx context.Context, db postgres.DB, user account.UserID, id profile.ID, kind profile.Kind, works []library.WorkID) error {
 	return asUser(ctx, db, user, func(tx pgx.Tx) error {
