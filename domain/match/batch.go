@@ -16,7 +16,7 @@ import (
 )
 
 // readersAtOnce bounds the findings that are in memory.
-const readersAtOnce = 1000
+const readersAtOnce = 2500
 
 // match has the share's readers receive the news of a span.
 func (s share) match(ctx context.Context, db postgres.DB, span library.Span) error {

@@ -1,11 +1,11 @@
 package novelty
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"maps"
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/jackc/pgx/v5"
@@ -65,8 +65,11 @@ type sketch struct {
 	size int
 }
 
-// A posting lists the sketches that have a stem.
+// A posting lists the sketches that have a stem of the new papers.
 type posting struct {
+	stem string
+	// papers counts the public papers that have it.
+	papers   int
 	sketches []int
 	// lastSeenIn keeps a stem from counting twice for one paper.
 	lastSeenIn library.PaperID
@@ -74,61 +77,64 @@ type posting struct {
 
 // newOverlapIndex sketches the papers of new works, and compares them with each other.
 func newOverlapIndex(ctx context.Context, db postgres.DB, works []library.WorkID, minShare float64) (*overlapIndex, error) {
+	x := &overlapIndex{minShare: minShare, postings: map[string]*posting{}, read: map[library.WorkID]bool{}, found: map[library.PaperID][]overlap{}}
 	var abstracts []abstract
-	papersWith := map[string]int{}
+	var stems [][]*posting
 	if err := eachAbstract(ctx, db, works, func(a abstract) {
-		abstracts = append(abstracts, a)
-		for stem := range strings.FieldsSeq(a.stems) {
-			papersWith[stem] = 0
-		}
+		abstracts, stems = append(abstracts, a), append(stems, x.postingsOf(a, true))
 	}); err != nil {
 		return nil, err
 	}
 	var stem string
 	var papers int
-	rows, _ := db.Query(ctx, `SELECT stem, papers FROM terms WHERE stem = ANY ($1)`, slices.Sorted(maps.Keys(papersWith)))
-	if _, err := pgx.ForEachRow(rows, []any{&stem, &papers}, func() error { papersWith[stem] = papers; return nil }); err != nil {
+	rows, _ := db.Query(ctx, `SELECT stem, papers FROM terms WHERE stem = ANY ($1)`, slices.Sorted(maps.Keys(x.postings)))
+	if _, err := pgx.ForEachRow(rows, []any{&stem, &papers}, func() error { x.postings[stem].papers = papers; return nil }); err != nil {
 		return nil, fmt.Errorf("count stems: %w", err)
 	}
-
-	x := &overlapIndex{minShare: minShare, postings: map[string]*posting{}, read: map[library.WorkID]bool{}, found: map[library.PaperID][]overlap{}}
-	for _, a := range abstracts {
-		x.addSketch(a, papersWith)
+	for i, a := range abstracts {
+		x.addSketch(a.paper, stems[i])
 	}
 	x.shared = make([]int, len(x.sketches))
-	for _, a := range abstracts {
+	for i, a := range abstracts {
 		x.read[a.work] = true
-		x.compare(a)
+		x.compare(a, stems[i])
 	}
 	return x, nil
 }
 
-func (x *overlapIndex) addSketch(a abstract, papersWith map[string]int) {
-	type counted struct {
-		stem   string
-		papers int
-	}
-	var shareable, lone []counted
-	for _, stem := range distinct(strings.Fields(a.stems)) {
-		if c := (counted{stem, papersWith[stem]}); c.papers >= 2 {
-			shareable = append(shareable, c)
-		} else {
-			lone = append(lone, c)
+// postingsOf returns the posting of each stem of an abstract, once. Only a new paper adds those that are missing.
+func (x *overlapIndex) postingsOf(a abstract, isNew bool) (postings []*posting) {
+	for stem := range strings.FieldsSeq(a.stems) {
+		p := x.postings[stem]
+		if p == nil && isNew {
+			p = &posting{stem: stem}
+			x.postings[stem] = p
+		}
+		if p != nil && p.lastSeenIn != a.paper {
+			p.lastSeenIn, postings = a.paper, append(postings, p)
 		}
 	}
-	if len(shareable)+len(lone) < fewestStems {
+	return postings
+}
+
+// addSketch sorts the stems that it is given.
+func (x *overlapIndex) addSketch(paper library.PaperID, stems []*posting) {
+	if len(stems) < fewestStems {
 		return
 	}
-	slices.SortFunc(shareable, func(a, b counted) int { return cmp.Or(a.papers-b.papers, strings.Compare(a.stem, b.stem)) })
-	shareable = shareable[:min(len(shareable), sketchSize)]
-	// A stem that no second public paper has costs nothing to try, and a private one may have it.
-	for _, c := range append(shareable, lone...) {
-		if x.postings[c.stem] == nil {
-			x.postings[c.stem] = &posting{}
+	slices.SortFunc(stems, func(a, b *posting) int {
+		if a.papers != b.papers {
+			return a.papers - b.papers
 		}
-		x.postings[c.stem].sketches = append(x.postings[c.stem].sketches, len(x.sketches))
+		return strings.Compare(a.stem, b.stem)
+	})
+	// A stem that no second public paper has costs nothing to try, and a private one may have it.
+	lone := sort.Search(len(stems), func(i int) bool { return stems[i].papers >= 2 })
+	shareable := min(len(stems)-lone, sketchSize)
+	for _, p := range stems[:lone+shareable] {
+		p.sketches = append(p.sketches, len(x.sketches))
 	}
-	x.sketches = append(x.sketches, sketch{a.paper, max(len(shareable), 1)})
+	x.sketches = append(x.sketches, sketch{paper, max(shareable, 1)})
 }
 
 // add compares the new papers with those of the works that it has not read yet.
@@ -140,18 +146,15 @@ func (x *overlapIndex) add(ctx context.Context, db postgres.DB, works []library.
 	if len(unread) == 0 || len(x.sketches) == 0 {
 		return nil
 	}
-	return eachAbstract(ctx, db, unread, x.compare)
+	return eachAbstract(ctx, db, unread, func(a abstract) { x.compare(a, x.postingsOf(a, false)) })
 }
 
-func (x *overlapIndex) compare(earlier abstract) {
+func (x *overlapIndex) compare(earlier abstract, stems []*posting) {
 	var touched []int
-	for stem := range strings.FieldsSeq(earlier.stems) {
-		if p := x.postings[stem]; p != nil && p.lastSeenIn != earlier.paper {
-			p.lastSeenIn = earlier.paper
-			for _, i := range p.sketches {
-				if x.shared[i]++; x.shared[i] == 1 {
-					touched = append(touched, i)
-				}
+	for _, p := range stems {
+		for _, i := range p.sketches {
+			if x.shared[i]++; x.shared[i] == 1 {
+				touched = append(touched, i)
 			}
 		}
 	}

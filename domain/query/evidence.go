@@ -42,59 +42,74 @@ func inTextOrder(a, b span) int { return cmp.Or(a.start-b.start, b.end-a.end) }
 // Why returns, section by section, the words that make d satisfy q. If q has
 // a purpose, the passage that serves it best comes last.
 func Why(q Query, d *Document) []Evidence {
+	found := findings{document: d}
 	if purposed, ok := q.(Purposed); ok {
-		return append(Why(purposed.Query, d), purposed.bestPassage(d)...)
+		found.add(purposed.Query)
+		return append(found.evidence(), purposed.bestPassage(d, found.phrases)...)
 	}
-	var spans [sectionCount][]span
-	var authors []string
-	eachSatisfied(q, d, func(leaf Query) {
-		switch leaf := leaf.(type) {
-		case Phrase:
-			for _, s := range leaf.Sections() {
-				for start, end := range d.occurrences(leaf, s) {
-					spans[s] = append(spans[s], span{start, end})
-				}
-			}
-		case Author:
-			for _, author := range d.authors {
-				if leaf.pattern.MatchString(paper.Byline([]string{author})) && !slices.Contains(authors, author) {
-					authors = append(authors, author)
-				}
-			}
-		}
-	})
+	found.add(q)
+	return found.evidence()
+}
 
-	var evidence []Evidence
-	for s, found := range spans {
-		if len(found) > 0 {
-			slices.SortFunc(found, inTextOrder)
-			source := d.sections[s].text
-			evidence = append(evidence, Evidence{Section: Section(s).String(), Words: spellings(source, found), Quote: quote(source, found)})
+func (f *findings) evidence() (evidence []Evidence) {
+	for s, spans := range f.spans {
+		if len(spans) > 0 {
+			slices.SortFunc(spans, inTextOrder)
+			source := f.document.sections[s].text
+			evidence = append(evidence, Evidence{Section: Section(s).String(), Words: spellings(source, spans), Quote: quote(source, spans)})
 		}
 	}
-	if len(authors) > 0 {
-		evidence = append(evidence, Evidence{Section: "authors", Words: authors})
+	if len(f.authors) > 0 {
+		evidence = append(evidence, Evidence{Section: "authors", Words: f.authors})
 	}
 	return evidence
 }
 
-// eachSatisfied visits the phrases and authors in those branches of q that d satisfies.
-func eachSatisfied(q Query, d *Document, visit func(Query)) {
-	if !q.Matches(d) {
-		return
-	}
-	var parts []Query
+// findings are the places and the authors in those branches of a query that a document satisfies.
+type findings struct {
+	document *Document
+	spans    [sectionCount][]span
+	phrases  []Phrase
+	authors  []string
+}
+
+// add takes in what q finds, and reports whether the document satisfies it. If not, nothing is added.
+func (f *findings) add(q Query) (satisfied bool) {
 	switch q := q.(type) {
 	case All:
-		parts = q
+		before := *f
+		if slices.ContainsFunc(q, func(part Query) bool { return !f.add(part) }) {
+			*f = before
+			return false
+		}
+		return true
 	case AnyOf:
-		parts = q
-	default:
-		visit(q)
+		for _, part := range q {
+			satisfied = f.add(part) || satisfied
+		}
+		return satisfied
+	case Phrase:
+		for _, s := range q.Sections() {
+			for start, end := range f.document.occurrences(q, s) {
+				f.spans[s], satisfied = append(f.spans[s], span{start, end}), true
+			}
+		}
+		if satisfied {
+			f.phrases = append(f.phrases, q)
+		}
+		return satisfied
+	case Author:
+		if !q.Matches(f.document) {
+			return false
+		}
+		for _, author := range f.document.authors {
+			if q.pattern.MatchString(paper.Byline([]string{author})) && !slices.Contains(f.authors, author) {
+				f.authors = append(f.authors, author)
+			}
+		}
+		return true
 	}
-	for _, part := range parts {
-		eachSatisfied(part, d, visit)
-	}
+	return q.Matches(f.document)
 }
 
 func spellings(source string, spans []span) []string {

@@ -33,10 +33,8 @@ type window struct {
 	score            float64
 }
 
-// bestPassage returns the window that best serves the purpose, or nothing if none has a cue of it.
-func (p Purposed) bestPassage(d *Document) []Evidence {
-	var topic []Phrase
-	eachSatisfied(p.Query, d, func(leaf Query) { topic = append(topic, Phrases(leaf)...) })
+// bestPassage returns the window around the topic's phrases that best serves the purpose, or nothing if none has a cue of it.
+func (p Purposed) bestPassage(d *Document, topic []Phrase) []Evidence {
 	var windows []window
 	for _, s := range []Section{Title, Abstract, Body} {
 		windows = append(windows, d.windows(s, topic, p.Purpose)...)
