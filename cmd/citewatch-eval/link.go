@@ -67,7 +67,7 @@ func (t linkTask) Run(ctx context.Context) error {
 		return err
 	}
 
-	grades, err := readGrades(filepath.Join(t.Path, "qrels.txt"))
+	grades, err := readGrades(t.Path)
 	if t.unlabelled(err) {
 		return nil
 	}
