@@ -2,6 +2,7 @@ package web_test
 
 import (
 	"fmt"
+	"net/http"
 	"testing"
 
 	"citewatch/domain/match"
@@ -29,7 +30,9 @@ func TestAPageTakesAsManyQueriesForLongListsAsForShort(t *testing.T) {
 		site.Must(match.All(t.Context(), site.Pool))
 		for _, path := range []string{"/", fmt.Sprint("/works/", site.WorkOf(0, "10.5555/invented.2")), fmt.Sprint("/profiles/", id)} {
 			before := site.Pool.Stat().AcquireCount()
-			visitor.Get(path)
+			if page := visitor.Get(path); page.Status != http.StatusOK {
+				t.Errorf("%s answers %d", path, page.Status)
+			}
 			counts = append(counts, site.Pool.Stat().AcquireCount()-before)
 		}
 		return counts

@@ -28,6 +28,7 @@ type soakReader struct {
 	account.User
 	client   *http.Client
 	random   *rand.Rand
+	profile  profile.ID
 	keywords profile.InterestID
 	saved    []library.WorkID
 	clicks   int
@@ -72,8 +73,7 @@ func (s *soak) signIn(email string, seed uint64) *soakReader {
 	r := &soakReader{soak: s, client: &http.Client{Jar: jar}, random: rand.New(rand.NewPCG(seed, 9))}
 	r.User, err = account.ByEmail(ctx, s.pool, email)
 	s.must(err)
-	r.keywords, err = postgres.Value[profile.InterestID](ctx, s.pool, `SELECT id FROM interests WHERE user_id = $1 AND kind = 'keywords'`, r.ID)
-	s.must(err)
+	s.must(s.pool.QueryRow(ctx, `SELECT id, profile_id FROM interests WHERE user_id = $1 AND kind = 'keywords'`, r.ID).Scan(&r.keywords, &r.profile))
 	link, err := account.Link{Purpose: account.SignIn, UserID: r.ID, Email: email}.Issue(ctx, s.pool)
 	s.must(err)
 	s.awaitProcesses()
@@ -108,7 +108,7 @@ func (r *soakReader) click() {
 		r.post(route.Work(work)+"/mark", url.Values{"mark": {"saved"}})
 		r.saved = append(r.saved, work)
 	case 1:
-		r.post(route.Work(work)+"/rate", url.Values{"rating": {"less"}})
+		r.post(route.Work(work)+"/rate", url.Values{"rating": {"less"}, "profile": {fmt.Sprint(r.profile)}})
 	case 2:
 		r.post(interest, url.Values{"value": {fmt.Sprintf("crawled OR other%d", r.clicks)}})
 	default:
