@@ -6,6 +6,7 @@ import (
 	"slices"
 	"testing"
 
+	"citewatch/domain/library"
 	"citewatch/domain/match"
 	"citewatch/domain/paper"
 	"citewatch/domain/postgres"
@@ -266,4 +267,18 @@ func TestChangingInterestsInABrowser(t *testing.T) {
 	b.Visit(route.AskWhy(puffinBurrows.DOI))
 	b.See("It was dropped when you changed an interest")
 	b.Audit("why-dropped")
+}
+
+func TestAnUndoSendsAPaperThatMergedWithAPausedProfilesMeanwhile(t *testing.T) {
+	a := newAsker(t)
+	a.Post(route.Profile(a.Profile(a.user, profile.Document{Name: "Resting", Keywords: []string{"dig"}})) + "/pause")
+	later := paper.Record{Title: "Where puffins dig", DOI: "10.5555/dig"}
+	a.wait(puffinBurrows)
+	interest := route.Interest(a.interest("puffin"))
+	a.Post(interest + "/remove")
+	a.wait(later)
+	_, err := library.Merge(t.Context(), a.Pool, a.WorkOf(0, later.DOI), a.WorkOf(0, puffinBurrows.DOI))
+	a.Must(err)
+	a.Post(interest + "/restore")
+	says(t, a.digest(), "1 new paper", "Coast")
 }

@@ -86,16 +86,20 @@ func TestAPaperSeededWhileItIsMatchedIsNotEmailed(t *testing.T) {
 	a := newAsker(t)
 	other := a.Profile(a.user, profile.Document{Name: "Other"})
 	a.Run()
-	// The matcher has scored the paper, and is about to write its alert.
-	resume := a.Stall("alerts")
+	// The matcher has written the paper's alert, and stalls as it commits.
+	a.Exec(`
+		CREATE TABLE commits ();
+		CREATE FUNCTION note_commit() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN INSERT INTO commits DEFAULT VALUES; RETURN NULL; END';
+		CREATE CONSTRAINT TRIGGER at_commit AFTER INSERT ON alerts INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION note_commit()`)
+	resume := a.Stall("commits")
 	a.News(returningOtters)
-	a.AwaitStalled("alerts")
-	seeded := make(chan webtest.Page)
+	a.AwaitStalled("commits")
+	seeded := make(chan webtest.Page, 1)
 	go func() {
 		seeded <- a.Post("/track", "kind", "seed", "work", fmt.Sprint(a.WorkOf(0, returningOtters.DOI)), "profile", fmt.Sprint(other))
 	}()
-	jobstest.Eventually(t, "the click is under way", func() bool {
-		return a.Count(`pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'`) > 1
+	jobstest.Eventually(t, "the click is answered or waits", func() bool {
+		return len(seeded) > 0 || a.Count(`pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'`) > 1
 	})
 	resume()
 	<-seeded

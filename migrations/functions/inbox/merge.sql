@@ -12,10 +12,11 @@ BEGIN
     UPDATE reasons SET work_id = survivor WHERE user_id = ANY (readers) AND work_id = loser;
 
     -- The alert that has gone furthest stays, so that a merge never causes a second email.
+    -- A pending one counts even while it has no reason, since an undo may bring that back.
     PERFORM keep_merged_row(merge_id, user_id, 'alerts', to_jsonb(a)) FROM alerts a WHERE user_id = ANY (readers) AND work_id IN (loser, survivor);
     DELETE FROM alerts a USING (
         SELECT a.user_id, a.work_id, row_number() OVER (
-            PARTITION BY a.user_id ORDER BY d.sent_at, d.id, a.listed DESC, array_position('{pending,held,skipped}', a.state), a.created_at) AS place
+            PARTITION BY a.user_id ORDER BY d.sent_at, d.id, array_position('{pending,held,skipped}', a.state), a.listed DESC, a.created_at) AS place
         FROM alerts a LEFT JOIN digests d ON d.id = a.digest_id WHERE a.user_id = ANY (readers) AND a.work_id IN (loser, survivor)) ranked
     WHERE (a.user_id, a.work_id) = (ranked.user_id, ranked.work_id) AND ranked.place > 1;
     UPDATE alerts SET work_id = survivor WHERE work_id = loser;
