@@ -78,6 +78,8 @@ ALTER TABLE profiles ADD revision bigint NOT NULL DEFAULT 0;
 
 -- The row of an interest is its present version, which has held from "since" on.
 ALTER TABLE interests ADD version int NOT NULL DEFAULT 1, ADD since timestamptz, ADD removed_at timestamptz,
+    -- For a removed one, the last event that it was matched against.
+    ADD last_event_id bigint,
     -- Set while its query cannot be read.
     ADD unreadable_since timestamptz;
 UPDATE interests SET since = created_at;
@@ -87,6 +89,9 @@ CREATE UNIQUE INDEX one_such_interest_a_profile ON interests (profile_id, kind, 
 CREATE INDEX ON interests (profile_id) WHERE removed_at IS NOT NULL;
 CREATE INDEX ON interests (profile_id, kind);
 CREATE INDEX ON interests (user_id) WHERE unreadable_since IS NOT NULL;
+
+-- What a poll has seen belongs to one version of its interest.
+ALTER TABLE sightings ADD version int NOT NULL DEFAULT 1, DROP CONSTRAINT sightings_pkey, ADD PRIMARY KEY (interest_id, version, work_id);
 
 CREATE TABLE earlier_versions (
     interest_id bigint NOT NULL REFERENCES interests ON DELETE CASCADE,

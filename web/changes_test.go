@@ -6,11 +6,14 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/jackc/pgx/v5"
+
 	"citewatch/domain/library"
 	"citewatch/domain/match"
 	"citewatch/domain/paper"
 	"citewatch/domain/postgres"
 	"citewatch/domain/profile"
+	"citewatch/domain/source/poll"
 	"citewatch/jobs/jobstest"
 	"citewatch/views/route"
 )
@@ -39,6 +42,11 @@ func (a asker) track(kind, value string) {
 func (a asker) wait(records ...paper.Record) {
 	a.t.Helper()
 	a.News(records...)
+	a.match()
+}
+
+func (a asker) match() {
+	a.t.Helper()
 	a.Must(match.All(a.t.Context(), a.Pool))
 }
 
@@ -62,7 +70,7 @@ func TestCorrectingAQueryKeepsItsHits(t *testing.T) {
 				a := newAsker(t)
 				a.track("keywords", typo)
 				if a.News(uncertainFlows, sankeyWidths); matched {
-					a.Must(match.All(t.Context(), a.Pool))
+					a.match()
 				}
 				for _, step := range steps {
 					step(a)
@@ -179,52 +187,6 @@ func TestWhatIsHeldBehindADroppedPaperIsReleased(t *testing.T) {
 	says(t, a.digest(), returningOtters.Title, "!repeats")
 }
 
-func TestWhatAUserAlreadyHasIsNotEmailed(t *testing.T) {
-	for name, c := range map[string]struct {
-		path, do, undo []string
-		now, then      string
-	}{
-		"dismissed": {[]string{"/mark", "/mark"}, []string{"mark", "dismissed"}, []string{"unmark", "dismissed"}, "You dismissed it", "You had dismissed it"},
-		"read":      {[]string{"/mark", "/mark"}, []string{"mark", "read"}, []string{"unmark", "read"}, "You marked it as read", "You had marked it as read"},
-		"known":     {[]string{"/knew", "/new"}, nil, nil, "You said that you knew it", "It is waiting for your next digest"},
-	} {
-		t.Run(name, func(t *testing.T) {
-			a := newAsker(t)
-			regretted, other := paper.Record{Title: "Puffins by mistake", DOI: "10.5555/mistake"}, paper.Record{Title: "Other puffins", DOI: "10.5555/other"}
-			a.wait(puffinBurrows, regretted, other)
-			work, mistake := route.Work(a.WorkOf(0, puffinBurrows.DOI)), route.Work(a.WorkOf(0, regretted.DOI))
-			a.Post(work+c.path[0], c.do...)
-			a.Post(mistake+c.path[0], c.do...)
-			a.Post(mistake+c.path[1], c.undo...)
-			says(t, a.digest(), other.Title, regretted.Title, "!"+puffinBurrows.Title)
-			a.ask(puffinBurrows.DOI, c.now)
-			a.Post(work+c.path[1], c.undo...)
-			a.ask(puffinBurrows.DOI, c.then)
-		})
-	}
-}
-
-func TestNoSmallChangeSendsOldNews(t *testing.T) {
-	a := newAsker(t)
-	uploader := a.As(a.User("uploader@example.org"))
-	a.Run()
-	// The paper falls short when it comes, and would pass now.
-	a.Exec(`UPDATE models SET threshold = 9`)
-	a.wait(returningOtters)
-	a.Exec(`UPDATE arrivals SET arrived_at = arrived_at - interval '200 days'; UPDATE interests SET created_at = created_at - interval '300 days', since = since - interval '300 days'`)
-	a.Post(route.Profile(a.profile)+"/suggestions", "method", "default", "appetite", "balanced", "amount", "50")
-
-	uploader.Post("/import", "purpose", "read", "pasted", fmt.Sprintf("@article{k, title={%s}, doi={%s}, pages={1--9}}", returningOtters.Title, returningOtters.DOI))
-	a.Run()
-	a.Mail.None()
-	paged := returningOtters
-	paged.Pages = "1-9"
-	a.News(paged)
-	a.Run()
-	a.Mail.None()
-	a.ask(returningOtters.DOI, "It fits now, but did not when it came")
-}
-
 func TestAQueryThatCannotBeReadStopsNoOther(t *testing.T) {
 	a := newAsker(t)
 	owner := a.Reader("owner@example.org", profile.Document{Name: "Broken", Keywords: []string{"gannet", "puffin"}})
@@ -281,4 +243,65 @@ func TestAnUndoSendsAPaperThatMergedWithAPausedProfilesMeanwhile(t *testing.T) {
 	a.Must(err)
 	a.Post(interest + "/restore")
 	says(t, a.digest(), "1 new paper", "Coast")
+}
+
+// matchedOrNot runs a test with its news matched before the user acts, and again with the matcher behind.
+func matchedOrNot(t *testing.T, test func(t *testing.T, a asker, arrive func(...paper.Record))) {
+	t.Run("matched", func(t *testing.T) { a := newAsker(t); test(t, a, a.wait) })
+	t.Run("not matched", func(t *testing.T) { a := newAsker(t); test(t, a, a.News) })
+}
+
+func TestUndoingASeedsRemovalBringsItsSuggestions(t *testing.T) {
+	matchedOrNot(t, func(t *testing.T, a asker, arrive func(...paper.Record)) {
+		seed := route.Interest(a.interest("10.5555/invented.2"))
+		arrive(returningOtters)
+		a.Post(seed + "/remove")
+		a.match()
+		a.Post(seed + "/restore")
+		says(t, a.digest(), returningOtters.Title)
+	})
+}
+
+func TestEditingASeedKeepsWhatTheNewOneWants(t *testing.T) {
+	matchedOrNot(t, func(t *testing.T, a asker, arrive func(...paper.Record)) {
+		a.Exec(`UPDATE users SET novelty_level = 'off'`)
+		a.History(ottersRetold)
+		arrive(returningOtters)
+		a.Post(route.Interest(a.interest("10.5555/invented.2")), "value", ottersRetold.DOI)
+		says(t, a.digest(), returningOtters.Title, ottersRetold.Title)
+	})
+}
+
+func TestGoingBackBringsWhatOnlyAPollFound(t *testing.T) {
+	for _, matched := range []bool{true, false} {
+		t.Run(fmt.Sprint("matched before: ", matched), func(t *testing.T) {
+			a := newAsker(t)
+			a.track("citation", "10.5555/invented.5")
+			tracked, err := profile.GetInterest(t.Context(), a.Pool, a.user.ID, a.interest("10.5555/invented.5"))
+			a.Must(err)
+			a.History(moraines)
+			a.Must(postgres.InTx(t.Context(), a.Pool, func(tx pgx.Tx) error {
+				return poll.Sight(t.Context(), tx, tracked, []library.WorkID{a.WorkOf(0, moraines.DOI)}, true)
+			}))
+			if matched {
+				a.match()
+			}
+			a.Post(route.Interest(tracked.ID), "value", "10.5555/invented.6")
+			a.match()
+			a.ask(moraines.DOI, "It was dropped when you changed an interest")
+			a.Post(route.Interest(tracked.ID), "version", "1")
+			says(t, a.digest(), moraines.Title)
+		})
+	}
+}
+
+func TestARemovedQuerysHitStaysOnlyForATrueReason(t *testing.T) {
+	a := newAsker(t)
+	a.Post(route.Filters+"/languages", "language", "eng")
+	a.track("keywords", "Seeigel")
+	a.wait(puffinBurrows, germanOtters)
+	a.Post(route.Work(a.WorkOf(0, puffinBurrows.DOI))+"/mark", "mark", "saved")
+	a.Post(route.Interest(a.interest("Seeigel")) + "/remove")
+	a.Post(route.Interest(a.interest("puffin")) + "/remove")
+	says(t, a.digest(), puffinBurrows.Title, "You saved this one", "!your seed", "!"+germanOtters.Title)
 }

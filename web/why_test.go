@@ -234,3 +234,11 @@ func TestWhyAPaperWasRatedDown(t *testing.T) {
 	a.press(a.ask(returningOtters.DOI, "You had said that it is not for you", "which passes"), "Treat it as news")
 	says(t, a.Mail.Next().Prose(), returningOtters.Title)
 }
+
+func TestWhyNamesThePauseAndNotALaterRemoval(t *testing.T) {
+	a := newAsker(t)
+	a.Post(route.Profile(a.profile) + "/pause")
+	a.wait(puffinBurrows)
+	a.Post(route.Interest(a.interest("puffin")) + "/remove")
+	a.ask(puffinBurrows.DOI, "Its profile was paused", "!It was dropped")
+}

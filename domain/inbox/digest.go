@@ -25,12 +25,10 @@ func Settle(ctx context.Context, tx pgx.Tx, user account.UserID, digest DigestID
 		UNION SELECT work_id FROM notices WHERE user_id = $1 AND digest_id IS NULL`, user); err != nil {
 		return err
 	}
-	// Whoever has read a paper is told of later facts as if it had been sent.
 	if err := postgres.Exec(ctx, tx, `
-		UPDATE alerts a SET state = 'skipped', cause = how_known(user_id, work_id), changed_at = clock_timestamp(),
-			known_facts = CASE WHEN how_known(user_id, work_id) = $2 THEN `+visibleFacts+` END
+		UPDATE alerts a SET state = 'skipped', cause = how_known(user_id, work_id), changed_at = clock_timestamp()
 		WHERE user_id = $1 AND state = 'pending' AND digest_id IS NULL AND listed AND work_id IN (SELECT work_id FROM known_works WHERE user_id = $1)`,
-		user, IsRead); err != nil {
+		user); err != nil {
 		return fmt.Errorf("skip what the user already has: %w", err)
 	}
 	if digest == 0 {

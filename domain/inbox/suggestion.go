@@ -42,7 +42,8 @@ func Suggested(v relevance.Verdict, spelling relevance.Spelling) Reason {
 		Nearest: v.Nearest.Kind, Terms: spelling.Words(v.Stems, termsShown), Cites: v.Cites, SharesAuthor: v.SharesAuthor,
 		SharedReferences: len(v.SharedReferences), References: named[:min(len(named), referencesShown)],
 	}
-	if v.Itself.Kind == relevance.Liked || v.Nearest.WorkID == 0 {
+	// An example scores well in the model that was made from it, however far it is from the seeds.
+	if v.Itself.Kind == relevance.Liked || v.Itself.Kind == relevance.Saved || v.Nearest.WorkID == 0 {
 		likeness.Itself = v.Itself.Kind
 	}
 	return Reason{Explanation: profile.Explanation{Kind: profile.Seed, Work: v.Nearest.WorkID, Title: v.Nearest.Title}, Likeness: likeness}

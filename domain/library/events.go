@@ -35,16 +35,23 @@ type event struct {
 	EarlierFacts []Fact
 }
 
-// appendEvents needs the identity lock. A change to a work that was never news is of no concern, unless it is a new fact.
-func appendEvents(ctx context.Context, tx pgx.Tx, events []event) error {
+// followUpPeriod is how long the crawler goes on asking, for everyone, after what a new paper lacks.
+const followUpPeriod = 90 * 24 * time.Hour
+
+// appendEvents logs changes. One to a work that was never news is of no concern, unless it is a new fact.
+// What one user's request adds to old news is only a revision, or it would have that suggested to others.
+func (w *writer) appendEvents(ctx context.Context, events []event) error {
 	if len(events) == 0 {
 		return nil
 	}
-	if err := postgres.Exec(ctx, tx, `
+	if err := postgres.Exec(ctx, w, `
 		INSERT INTO events (work_id, owner_id, cause, earlier_facts)
-		SELECT "Work", nullif("Audience", 0), "Cause", "EarlierFacts"
-		FROM json_to_recordset($1) e ("Work" bigint, "Audience" bigint, "Cause" text, "EarlierFacts" text[])
-		WHERE "Cause" = $2 OR EXISTS (SELECT FROM arrivals WHERE work_id = "Work")`, events, newFact); err != nil {
+		SELECT "Work", nullif("Audience", 0),
+		       CASE WHEN @on_request AND "Cause" <> @new_fact AND arrived_at < now() - @period::interval THEN @revised ELSE "Cause" END, "EarlierFacts"
+		FROM json_to_recordset(@events) e ("Work" bigint, "Audience" bigint, "Cause" text, "EarlierFacts" text[])
+		LEFT JOIN LATERAL (SELECT arrived_at FROM arrivals WHERE work_id = "Work" ORDER BY owner_id IS NOT NULL, arrived_at DESC LIMIT 1) a ON true
+		WHERE "Cause" = @new_fact OR arrived_at IS NOT NULL`,
+		pgx.StrictNamedArgs{"events": events, "on_request": w.onRequest, "period": followUpPeriod, "new_fact": newFact, "revised": revised}); err != nil {
 		return fmt.Errorf("log what happened to works: %w", err)
 	}
 	return nil
@@ -86,11 +93,6 @@ func Arrive(ctx context.Context, tx pgx.Tx, user account.UserID, works []WorkID)
 // LastEvent returns the end of the log.
 func LastEvent(ctx context.Context, db postgres.DB) (EventID, error) {
 	return postgres.Value[EventID](ctx, db, `SELECT coalesce(max(id), 0) FROM events`)
-}
-
-// LastEventBefore returns where the log ended at some moment.
-func LastEventBefore(ctx context.Context, db postgres.DB, moment time.Time) (EventID, error) {
-	return postgres.Value[EventID](ctx, db, `SELECT coalesce(max(id), 0) FROM events WHERE at < $1`, moment)
 }
 
 // PruneEvents deletes those of the events before a place in the log that are older than keep.

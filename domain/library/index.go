@@ -18,6 +18,11 @@ type indexedPaper struct {
 	Stems, Cited int
 }
 
+// indexedColumns are those of an indexedPaper, from papers p.
+const indexedColumns = `work_id AS work, coalesce(owner_id, 0) AS owner, id, digest, facts,
+	coalesce((SELECT cardinality(stems) FROM paper_terms WHERE paper_id = p.id), 0) AS stems,
+	(SELECT count(*) FROM citations WHERE paper_id = p.id) AS cited`
+
 // index brings the works' papers in line with their records, and logs what has changed.
 func (w *writer) index(ctx context.Context, works []WorkID) error {
 	return w.indexPapers(ctx, works, false)
@@ -50,7 +55,7 @@ func (w *writer) indexPapers(ctx context.Context, works []WorkID, rebuilding boo
 			bibliographies[i].citedBefore, events = new(earlier[v.viewKey].Cited), append(events, w.changesOf(v, earlier[v.viewKey])...)
 		}
 	}
-	if err := appendEvents(ctx, w, events); err != nil {
+	if err := w.appendEvents(ctx, events); err != nil {
 		return err
 	}
 	return w.link(ctx, bibliographies)
@@ -62,11 +67,7 @@ func (w *writer) changedViews(ctx context.Context, works []WorkID, all bool) (ch
 	if err != nil {
 		return nil, nil, err
 	}
-	papers, err := postgres.All[indexedPaper](ctx, w, `
-		SELECT work_id AS work, coalesce(owner_id, 0) AS owner, id, digest, facts,
-		       coalesce((SELECT cardinality(stems) FROM paper_terms WHERE paper_id = p.id), 0) AS stems,
-		       (SELECT count(*) FROM citations WHERE paper_id = p.id) AS cited
-		FROM papers p WHERE work_id = ANY ($1)`, works)
+	papers, err := postgres.All[indexedPaper](ctx, w, `SELECT `+indexedColumns+` FROM papers p WHERE work_id = ANY ($1)`, works)
 	if err != nil {
 		return nil, nil, fmt.Errorf("read the indexed papers: %w", err)
 	}

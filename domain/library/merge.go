@@ -32,10 +32,28 @@ func Merge(ctx context.Context, db postgres.DB, a, b WorkID) (survivor WorkID, e
 }
 
 func mergeWorks(ctx context.Context, tx pgx.Tx, loser, survivor WorkID) error {
+	if err := logGainsOfMerge(ctx, tx, loser, survivor); err != nil {
+		return fmt.Errorf("compare work %d with %d: %w", loser, survivor, err)
+	}
 	if err := postgres.Exec(ctx, tx, `SELECT merge_works($1, $2)`, loser, survivor); err != nil {
 		return fmt.Errorf("merge work %d into %d: %w", loser, survivor, err)
 	}
 	return nil
+}
+
+// logGainsOfMerge is for news that merges into history with much more text or many more references.
+// The survivor's own paper hardly changes by that, so indexing it would log no gain.
+func logGainsOfMerge(ctx context.Context, tx pgx.Tx, loser, survivor WorkID) error {
+	papers, err := postgres.All[indexedPaper](ctx, tx, `
+		SELECT `+indexedColumns+` FROM papers p WHERE id IN ($1, $2)
+		AND EXISTS (SELECT FROM arrivals WHERE work_id = $1) AND NOT EXISTS (SELECT FROM arrivals WHERE work_id = $2 AND owner_id IS NULL) ORDER BY id = $2`, loser, survivor)
+	if err != nil || len(papers) < 2 {
+		return err
+	}
+	if news, history := papers[0], papers[1]; !grewMuch(news.Stems, history.Stems) && !grewMuch(news.Cited, history.Cited) {
+		return nil
+	}
+	return postgres.Exec(ctx, tx, `INSERT INTO events (work_id, owner_id, cause) SELECT work_id, owner_id, $2 FROM arrivals WHERE work_id = $1`, loser, textAdded)
 }
 
 // publicWork returns what a public work is called now.

@@ -19,8 +19,10 @@ type Delivery struct {
 	// File is a fingerprint of the file that the records come from, if they do. Their ids
 	// then mean something only within it, and a record is known again by its content.
 	// Otherwise a record replaces the origin's earlier one with the same Record.ID.
-	File  string
-	Items []Item
+	File string
+	// OnRequest is set if the records were fetched because of some user's interest or upload.
+	OnRequest bool
+	Items     []Item
 }
 
 // An Item is a record, and whether it comes as news or as history.
@@ -64,6 +66,7 @@ func Store(ctx context.Context, db postgres.DB, d Delivery, after AfterStep) ([]
 	defer stop()
 	for s := range prepareSteps(preparing, entries) {
 		if err := write(ctx, db, s.analyses, func(w *writer) error {
+			w.onRequest = d.OnRequest
 			err := w.store(ctx, d, entries[s.first:s.end], outcomes[s.first:s.end])
 			if err != nil || after == nil {
 				return err

@@ -86,5 +86,5 @@ func (w *writer) noteProgress(ctx context.Context, bibliographies []bibliography
 			events = append(events, event{Work: b.Work, Audience: b.Owner, Cause: revised})
 		}
 	}
-	return appendEvents(ctx, w, events)
+	return w.appendEvents(ctx, events)
 }

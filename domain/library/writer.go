@@ -31,6 +31,8 @@ type writer struct {
 	// linkingEffort is what it may still spend on references. It leaves the rest to FinishIndexing, and then sets unfinished.
 	linkingEffort int
 	unfinished    bool
+	// onRequest is the OnRequest of the delivery that it stores.
+	onRequest bool
 }
 
 // write runs one step under the identity lock, and then links any references that the step has left.

@@ -40,12 +40,20 @@ func Fits(ctx context.Context, db postgres.DB, user account.UserID, profiles []p
 	return all, nil
 }
 
-// Findings returns the reasons for which one of a user's profiles wants any of the works.
+// Findings returns the reasons for which one of a user's profiles wants any of the works, less the suggestions in languages that the user does not read.
 func Findings(ctx context.Context, db postgres.DB, user account.UserID, id profile.ID, works []library.WorkID) ([]inbox.Finding, error) {
 	fits, err := Fits(ctx, db, user, []profile.ID{id}, works)
+	if err != nil {
+		return nil, err
+	}
+	pairs := make([]relevance.Verdict, len(fits))
+	for i, fit := range fits {
+		pairs[i].ProfileID, pairs[i].WorkID = id, fit.WorkID
+	}
+	unread, err := relevance.InUnreadLanguages(ctx, db, pairs)
 	var findings []inbox.Finding
-	for _, fit := range fits {
-		findings = append(findings, fit.Findings...)
+	for i, fit := range fits {
+		findings = append(findings, slices.DeleteFunc(fit.Findings, func(f inbox.Finding) bool { return unread[i] && f.Reason.Kind == profile.Seed })...)
 	}
 	return findings, err
 }

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
-	"time"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
@@ -138,21 +137,24 @@ func HalveLargeShares(ctx context.Context, db postgres.DB) error {
 		INSERT INTO shares (modulus, remainder, last_event_id) SELECT modulus, remainder + modulus / 2, last_event_id FROM halved`, mostReaders)
 }
 
-// CatchUp has a restored interest matched against the news that has come since it was removed.
-func CatchUp(ctx context.Context, tx pgx.Tx, interest profile.InterestID, removedAt time.Time) error {
-	after, err := library.LastEventBefore(ctx, tx, removedAt)
-	if err != nil {
-		return fmt.Errorf("find where the log stood: %w", err)
-	}
-	return task.EnqueueEach(ctx, tx, shareTask, `INSERT INTO shares (modulus, remainder, interest_id, last_event_id) VALUES (1, 0, $1, $2) RETURNING id`, interest, after)
+// CatchUp has a restored interest matched against the news that it has missed.
+func CatchUp(ctx context.Context, tx pgx.Tx, interest profile.InterestID) error {
+	return task.EnqueueEach(ctx, tx, shareTask, `
+		INSERT INTO shares (modulus, remainder, interest_id, last_event_id) SELECT 1, 0, id, last_event_id FROM interests WHERE id = $1 RETURNING id`, interest)
+}
+
+// followedBy is the last event that has been matched for all interests of user $1.
+const followedBy = `SELECT min(last_event_id) FROM shares s, users u WHERE u.id = $1 AND ` + inShare
+
+// Followed returns the last event that has been matched for all of a user's interests.
+func Followed(ctx context.Context, db postgres.DB, user account.UserID) (library.EventID, error) {
+	return postgres.Value[library.EventID](ctx, db, followedBy, user)
 }
 
 // Waiting reports whether something about a work has yet to be matched for a user.
 func Waiting(ctx context.Context, db postgres.DB, user account.UserID, work library.WorkID) (bool, error) {
 	return postgres.Value[bool](ctx, db, `
-		SELECT EXISTS (
-			SELECT FROM work_events WHERE id > (SELECT min(last_event_id) FROM shares s, users u WHERE u.id = $1 AND `+inShare+`)
-			AND work_id = $2 AND coalesce(owner_id, $1) = $1)`, user, work)
+		SELECT EXISTS (SELECT FROM work_events WHERE id > (`+followedBy+`) AND work_id = $2 AND coalesce(owner_id, $1) = $1)`, user, work)
 }
 
 // Prune deletes the events that every share has followed and that no restored interest can need.

@@ -64,12 +64,13 @@ func Update(ctx context.Context, tx pgx.Tx, old Interest, d Draft) (Interest, er
 	return GetInterest(ctx, tx, old.UserID, old.ID)
 }
 
-// Remove takes interests out of a profile. They are kept, so that they can be restored.
-func Remove(ctx context.Context, tx pgx.Tx, user account.UserID, profile ID, ids []InterestID) error {
+// Remove takes interests out of a profile. They are kept, with how far they had followed the log, so that they can be restored.
+func Remove(ctx context.Context, tx pgx.Tx, user account.UserID, profile ID, ids []InterestID, followed library.EventID) error {
 	if err := revise(ctx, tx, user, profile); err != nil {
 		return err
 	}
-	return postgres.Exec(ctx, tx, `UPDATE interests SET removed_at = clock_timestamp() WHERE profile_id = $1 AND id = ANY ($2) AND removed_at IS NULL`, profile, ids)
+	return postgres.Exec(ctx, tx, `
+		UPDATE interests SET removed_at = clock_timestamp(), last_event_id = $3 WHERE profile_id = $1 AND id = ANY ($2) AND removed_at IS NULL`, profile, ids, followed)
 }
 
 // Restore brings a removed interest back as if it had never been away.

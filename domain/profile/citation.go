@@ -72,7 +72,7 @@ func CitingMine(ctx context.Context, db postgres.DB, user account.UserID, profil
 		WITH tracked AS (SELECT * FROM active_interests WHERE user_id = $1 AND kind = 'citation' AND $2::bigint IN (0, profile_id))
 		SELECT work_id FROM visible_papers($1)
 		WHERE (id IN (SELECT paper_id FROM citations WHERE cited_id IN (SELECT work_id FROM tracked))
-		       OR work_id IN (SELECT work_id FROM sightings WHERE interest_id IN (SELECT id FROM tracked)))
+		       OR work_id IN (SELECT work_id FROM sightings WHERE (interest_id, version) IN (SELECT id, version FROM tracked)))
 		  AND ($3::date IS NULL AND $4::date IS NULL OR daterange($3, $4) @> to_date(nullif(date, ''), 'YYYY-MM-DD'))
 		ORDER BY date DESC, id`, user, profile, from, before)
 }

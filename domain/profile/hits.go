@@ -155,14 +155,13 @@ func (s *Search) queryHits(interests []Interest, explain func(Interest, query.Qu
 }
 
 // sightings returns, unexplained, what the polls of interests have found, each paper as its user sees it.
-// An interest's sightings are those of its last version.
 func (s *Search) sightings(ctx context.Context, db postgres.DB, kind Kind) ([]Hit, error) {
 	sighted, err := postgres.All[struct {
 		Interest
 		PaperID library.PaperID
 	}](ctx, db, `
 		SELECT `+interestColumns+`, p.id AS paper_id
-		FROM papers p JOIN sightings s USING (work_id) JOIN interest_versions i ON i.id = s.interest_id AND (i.until IS NULL OR i.removed)
+		FROM papers p JOIN sightings s USING (work_id) JOIN interest_versions i ON (i.id, i.version) = (s.interest_id, s.version)
 		WHERE p.id = ANY (@papers) AND coalesce(p.owner_id, i.user_id) = i.user_id AND (s.news OR @with_history) AND `+searchedInterests, s.arguments(kind))
 	if err != nil {
 		return nil, fmt.Errorf("find what polls have seen: %w", err)

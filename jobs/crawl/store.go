@@ -25,7 +25,7 @@ type afterHistory func(tx pgx.Tx, records []paper.Record, works []library.WorkID
 
 // storeHistory stores records that are news to nobody by themselves. It returns the work of each, or 0 for one that was refused. after may be nil.
 func (c *Crawler) storeHistory(ctx context.Context, origin string, owner account.UserID, records []paper.Record, after afterHistory) ([]library.WorkID, error) {
-	delivery := library.Delivery{Origin: origin, Owner: owner, Items: make([]library.Item, len(records))}
+	delivery := library.Delivery{Origin: origin, Owner: owner, OnRequest: origin != fullTextOrigin, Items: make([]library.Item, len(records))}
 	for i, record := range records {
 		delivery.Items[i].Record = record
 	}

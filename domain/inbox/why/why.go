@@ -125,10 +125,10 @@ func (a Answer) recordedOutcome(user account.User) Outcome {
 		return Held
 	case r.Known != "" && (r.Listed || r.Known == inbox.IsSeed || r.Known == inbox.IsImported || a.Nearest.Wants()):
 		return Known
-	case !r.Listed && r.Dropped != nil:
-		return Dropped
 	case r.State == inbox.StateSkipped:
 		return Skipped
+	case !r.Listed && r.Dropped != nil:
+		return Dropped
 	case !r.Listed:
 		return ""
 	case !r.Sendable:

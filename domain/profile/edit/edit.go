@@ -112,7 +112,7 @@ func Update(ctx context.Context, db postgres.DB, user account.UserID, id profile
 		if err != nil {
 			return err
 		}
-		if err := poll.Forget(ctx, tx, updated); err != nil {
+		if err := poll.Reset(ctx, tx, updated); err != nil {
 			return err
 		}
 		if err := reconsider(ctx, tx, change); err != nil {
@@ -132,8 +132,12 @@ func Remove(ctx context.Context, db postgres.DB, user account.UserID, interests 
 		if err != nil {
 			return err
 		}
+		followed, err := match.Followed(ctx, tx, user)
+		if err != nil {
+			return err
+		}
 		id := interests[0].ProfileID
-		if err := profile.Remove(ctx, tx, user, id, slices.Collect(maps.Keys(names))); err != nil {
+		if err := profile.Remove(ctx, tx, user, id, slices.Collect(maps.Keys(names)), followed); err != nil {
 			return err
 		}
 		return reconsider(ctx, tx, inbox.Change{UserID: user, ProfileID: id, Ended: names, Cause: inbox.Removed})
@@ -161,7 +165,7 @@ func Restore(ctx context.Context, db postgres.DB, user account.UserID, id profil
 		if err := reconsider(ctx, tx, inbox.Change{UserID: user, ProfileID: removed.ProfileID, Resumed: id}); err != nil {
 			return err
 		}
-		return match.CatchUp(ctx, tx, id, *removed.Until)
+		return match.CatchUp(ctx, tx, id)
 	})
 }
 

@@ -82,11 +82,15 @@ func Start(ctx context.Context, tx pgx.Tx, interests []profile.Interest) error {
 		INSERT INTO polls (interest_id, next_at) SELECT unnest($2::bigint[]), now() + $3 RETURNING interest_id`, inBatches, atOnce, lease)
 }
 
-// Forget deletes the state of an interest that has been edited, so that what its next poll finds is history.
-func Forget(ctx context.Context, tx pgx.Tx, i profile.Interest) error {
+// Reset deletes the state of an interest that has been edited, so that what its next poll finds is history. The new
+// version takes over what was seen by the last version that was the same, or by the one before if its kind keeps its finds.
+func Reset(ctx context.Context, tx pgx.Tx, i profile.Interest) error {
 	return postgres.Exec(ctx, tx, `
-		WITH links AS (DELETE FROM poll_links WHERE interest_id = $1), seen AS (DELETE FROM sightings WHERE interest_id = $1 AND NOT $2)
-		DELETE FROM polls WHERE interest_id = $1`, i.ID, i.Kind.KeepsFinds())
+		WITH links AS (DELETE FROM poll_links WHERE interest_id = @id), seen AS (
+			UPDATE sightings SET version = @version WHERE interest_id = @id AND version = (
+				SELECT max(version) FROM earlier_versions WHERE interest_id = @id AND (@keeps_finds OR coalesce(work_id = @work, value = @value))))
+		DELETE FROM polls WHERE interest_id = @id`,
+		pgx.StrictNamedArgs{"id": i.ID, "version": i.Version, "work": i.WorkID, "value": i.Value, "keeps_finds": i.Kind.KeepsFinds()})
 }
 
 // sameVersion gives the id of interest $1 if it is still at version $2, and keeps it from being edited until the

@@ -19,8 +19,8 @@ func Sight(ctx context.Context, tx pgx.Tx, interest profile.Interest, works []li
 		return err
 	}
 	unseen, err := postgres.Column[library.WorkID](ctx, tx, `
-		INSERT INTO sightings (interest_id, work_id, news)
-		SELECT i.id, w.id, $4 FROM `+sameVersion+` i, unnest($3::bigint[]) WITH ORDINALITY found (id, place)
+		INSERT INTO sightings (interest_id, version, work_id, news)
+		SELECT i.id, $2, w.id, $4 FROM `+sameVersion+` i, unnest($3::bigint[]) WITH ORDINALITY found (id, place)
 		LEFT JOIN work_redirects r ON r.old_id = found.id JOIN works w ON w.id = coalesce(r.work_id, found.id) ORDER BY place
 		ON CONFLICT DO NOTHING RETURNING work_id`, interest.ID, interest.Version, works, news)
 	if err != nil {
@@ -39,18 +39,19 @@ func SeenTitle(ctx context.Context, db postgres.DB, interest profile.Interest, t
 	}
 	return postgres.Value[bool](ctx, db, `
 		SELECT EXISTS (SELECT FROM sightings JOIN records r USING (work_id)
-		               WHERE interest_id = $1 AND title_key = $2 AND (owner_id IS NULL OR owner_id = $3))`, interest.ID, paper.TitleKey(title), interest.UserID)
+		               WHERE interest_id = $1 AND sightings.version = $2 AND title_key = $3 AND (owner_id IS NULL OR owner_id = $4))`,
+		interest.ID, interest.Version, paper.TitleKey(title), interest.UserID)
 }
 
 // Seen returns a page of the works that an interest has found, news first, and how many there are.
 func Seen(ctx context.Context, db postgres.DB, interest profile.Interest, page library.Page) ([]library.Paper, int, error) {
 	works, err := postgres.Column[library.WorkID](ctx, db, `
-		SELECT work_id FROM sightings WHERE interest_id = $1
-		ORDER BY CASE WHEN news THEN seen_at END DESC NULLS LAST, seen_at, work_id LIMIT $2 OFFSET $3`, interest.ID, page.Size, page.Offset)
+		SELECT work_id FROM sightings WHERE interest_id = $1 AND version = $2
+		ORDER BY CASE WHEN news THEN seen_at END DESC NULLS LAST, seen_at, work_id LIMIT $3 OFFSET $4`, interest.ID, interest.Version, page.Size, page.Offset)
 	if err != nil {
 		return nil, 0, err
 	}
-	total, err := postgres.Value[int](ctx, db, `SELECT count(*) FROM sightings WHERE interest_id = $1`, interest.ID)
+	total, err := postgres.Value[int](ctx, db, `SELECT count(*) FROM sightings WHERE interest_id = $1 AND version = $2`, interest.ID, interest.Version)
 	if err != nil {
 		return nil, 0, err
 	}

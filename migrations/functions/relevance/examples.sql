@@ -1,6 +1,6 @@
 -- The seeds that have a record, each with the paper that its user sees.
 CREATE OR REPLACE VIEW seeds AS
-SELECT i.id AS interest_id, i.profile_id, i.user_id, i.work_id, i.since AS created_at, p.id AS paper_id, p.title
+SELECT i.id AS interest_id, i.profile_id, i.user_id, i.work_id, i.created_at, p.id AS paper_id, p.title
 FROM active_interests i, LATERAL (SELECT id, title FROM visible_papers(i.user_id) WHERE work_id = i.work_id LIMIT 1) p
 WHERE i.kind = 'seed';
 
@@ -8,7 +8,7 @@ WHERE i.kind = 'seed';
 CREATE OR REPLACE VIEW examples AS
 SELECT e.profile_id, e.interest_id, e.work_id, p.id AS paper_id, p.title, e.kind, e.created_at
 FROM (
-    SELECT profile_id, user_id, id AS interest_id, work_id, kind, since AS created_at FROM active_interests WHERE kind = 'seed'
+    SELECT profile_id, user_id, id AS interest_id, work_id, kind, created_at FROM active_interests WHERE kind = 'seed'
     UNION ALL
     SELECT * FROM (
         SELECT profile_id, (SELECT user_id FROM profiles WHERE id = profile_id), 0::bigint, work_id,
