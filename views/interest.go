@@ -1,8 +1,6 @@
 package views
 
 import (
-	"strings"
-
 	"citewatch/domain/library"
 	"citewatch/domain/profile"
 	"citewatch/domain/search"
@@ -39,7 +37,7 @@ func (i Interest) busy() bool {
 // state is the zero state if there is nothing to report.
 func (i Interest) state() state {
 	if _, err := i.Query(); err != nil {
-		return state{"bad", "Cannot be read", words.Capital(strings.TrimSuffix(err.Error(), ".")) + ". It finds nothing until you correct it."}
+		return state{"bad", "Cannot be read", words.Capital(err.Error()) + " It finds nothing until you correct it."}
 	}
 	switch unknown := i.Kind.AboutWork() && i.Work.ID == 0; {
 	case i.lookingUp():
