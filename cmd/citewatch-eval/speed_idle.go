@@ -37,8 +37,14 @@ func (t speedTask) idling(ctx context.Context, corpus []paper.Record) error {
 		if _, err := seedLibrary(ctx, pool, history, t.Users); err != nil {
 			return err
 		}
+		if err := match.All(ctx, pool); err != nil {
+			return err
+		}
 		// The vacuum and the checkpoint belong to the import, and Postgres would otherwise get to them during the minute.
-		if err := errors.Join(match.All(ctx, pool), postgres.Exec(ctx, pool, `VACUUM ANALYZE`), postgres.Exec(ctx, pool, `CHECKPOINT`)); err != nil {
+		// The import's connections end first, since one that reports its writes after the vacuum brings on another.
+		pool.Reset()
+		time.Sleep(time.Second)
+		if err := errors.Join(postgres.Exec(ctx, pool, `VACUUM ANALYZE`), postgres.Exec(ctx, pool, `CHECKPOINT`)); err != nil {
 			return err
 		}
 		debug.FreeOSMemory()
