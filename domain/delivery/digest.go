@@ -62,10 +62,7 @@ func SendNow(ctx context.Context, tx pgx.Tx, user account.UserID) error {
 
 // OpenDigest uses up a user's turn, if it has come or now is set, and puts what there is to say into a digest for the outbox.
 func OpenDigest(ctx context.Context, db postgres.DB, id account.UserID, now bool) error {
-	err := postgres.InTx(ctx, db, func(tx pgx.Tx) error {
-		if err := account.Lock(ctx, tx, id); err != nil {
-			return err
-		}
+	err := account.WithLock(ctx, db, id, func(tx pgx.Tx) error {
 		user, err := account.Get(ctx, tx, id)
 		if err != nil {
 			return err

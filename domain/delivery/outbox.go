@@ -28,14 +28,12 @@ type Delivery struct {
 	DigestID inbox.DigestID // 0 for account mail
 	// MessageID is the unique part of the Message-ID header, the same at every attempt.
 	MessageID string
-	// Sender names the process that is handing it over, if one is.
-	Sender    string
 	Attempts  int
 	Error     string
 	CreatedAt time.Time
 }
 
-const columns = `id, coalesce(digest_id, 0) AS digest_id, message_id, recipient, subject, sender, attempts, error, created_at`
+const columns = `id, coalesce(digest_id, 0) AS digest_id, message_id, recipient, subject, attempts, error, created_at`
 
 func (d Delivery) task() task.Task { return task.Send{MessageID: d.ID, AccountMail: d.DigestID == 0} }
 

@@ -71,7 +71,7 @@ func Announce(ctx context.Context, db postgres.DB, users []account.UserID, chang
 	}
 	for _, reader := range concerned {
 		own := slices.DeleteFunc(slices.Clone(changes), func(c library.FactChange) bool { return !slices.Contains(reader.Works, c.WorkID) })
-		if err := postgres.InTx(ctx, db, func(tx pgx.Tx) error { return announceTo(ctx, tx, reader.UserID, own) }); err != nil && !errors.Is(err, postgres.ErrNotFound) {
+		if err := account.WithLock(ctx, db, reader.UserID, func(tx pgx.Tx) error { return announceTo(ctx, tx, reader.UserID, own) }); err != nil && !errors.Is(err, postgres.ErrNotFound) {
 			return fmt.Errorf("make notices: %w", err)
 		}
 	}
@@ -79,9 +79,6 @@ func Announce(ctx context.Context, db postgres.DB, users []account.UserID, chang
 }
 
 func announceTo(ctx context.Context, tx pgx.Tx, user account.UserID, changes []library.FactChange) error {
-	if err := account.Lock(ctx, tx, user); err != nil {
-		return err
-	}
 	works := make([]library.WorkID, len(changes))
 	for i, c := range changes {
 		works[i] = c.WorkID

@@ -45,10 +45,7 @@ func Judge(ctx context.Context, tx pgx.Tx, user account.UserID, work library.Wor
 
 // ForgetVerdicts puts a user's point back where their level starts.
 func ForgetVerdicts(ctx context.Context, db postgres.DB, user account.UserID) error {
-	return postgres.InTx(ctx, db, func(tx pgx.Tx) error {
-		if err := account.Lock(ctx, tx, user); err != nil {
-			return err
-		}
+	return account.WithLock(ctx, db, user, func(tx pgx.Tx) error {
 		if err := postgres.Exec(ctx, tx, `DELETE FROM novelty_verdicts WHERE user_id = $1`, user); err != nil {
 			return fmt.Errorf("forget verdicts: %w", err)
 		}

@@ -28,10 +28,7 @@ func fillProfiles(ctx context.Context, db postgres.DB, u upload.Upload) error {
 	if err != nil {
 		return err
 	}
-	return postgres.InTx(ctx, db, func(tx pgx.Tx) error {
-		if err := account.Lock(ctx, tx, u.UserID); err != nil {
-			return err
-		}
+	return account.WithLock(ctx, db, u.UserID, func(tx pgx.Tx) error {
 		var profiles []profile.ID
 		var refusals []upload.Entry
 		for _, t := range topics {

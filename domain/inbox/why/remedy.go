@@ -54,10 +54,7 @@ func (a Answer) Remedy() Remedy {
 
 // Apply applies a remedy, provided that it is still the one for the work.
 func Apply(ctx context.Context, db postgres.DB, user account.User, work library.WorkID, remedy Remedy) error {
-	return postgres.InTx(ctx, db, func(tx pgx.Tx) error {
-		if err := account.Lock(ctx, tx, user.ID); err != nil {
-			return err
-		}
+	return account.WithLock(ctx, db, user.ID, func(tx pgx.Tx) error {
 		p, err := library.GetPinned(ctx, tx, user.ID, work)
 		if err != nil {
 			return err

@@ -22,19 +22,10 @@ import (
 	"citewatch/domain/source/poll"
 )
 
-func asUser(ctx context.Context, db postgres.DB, user account.UserID, do func(pgx.Tx) error) error {
-	return postgres.InTx(ctx, db, func(tx pgx.Tx) error {
-		if err := account.Lock(ctx, tx, user); err != nil {
-			return err
-		}
-		return do(tx)
-	})
-}
-
 // Add puts a draft into a profile, or returns the same interest if it is already there.
 // A work that the library lacks is looked up in the background. Nothing that arrived earlier is emailed for it.
 func Add(ctx context.Context, db postgres.DB, user account.UserID, id profile.ID, d profile.Draft) (added profile.InterestID, err error) {
-	err = asUser(ctx, db, user, func(tx pgx.Tx) error {
+	err = account.WithLock(ctx, db, user, func(tx pgx.Tx) error {
 		d, err := withWork(ctx, tx, user, d)
 		if err != nil {
 			return err
@@ -51,7 +42,7 @@ func Add(ctx context.Context, db postgres.DB, user account.UserID, id profile.ID
 
 // AddToNamed is Add for the profile with a name, which is made if the user has none and the draft is accepted.
 func AddToNamed(ctx context.Context, db postgres.DB, user account.UserID, name string, d profile.Draft) (id profile.ID, added profile.InterestID, err error) {
-	err = asUser(ctx, db, user, func(tx pgx.Tx) error {
+	err = account.WithLock(ctx, db, user, func(tx pgx.Tx) error {
 		if id, err = profile.Named(ctx, tx, user, name); err != nil {
 			return err
 		}
@@ -63,7 +54,7 @@ func AddToNamed(ctx context.Context, db postgres.DB, user account.UserID, name s
 
 // AddWorks is Add for many works of the library at once, as seeds or as tracked citations.
 func AddWorks(ctx context.Context, db postgres.DB, user account.UserID, id profile.ID, kind profile.Kind, works []library.WorkID) error {
-	return asUser(ctx, db, user, func(tx pgx.Tx) error {
+	return account.WithLock(ctx, db, user, func(tx pgx.Tx) error {
 		current, err := library.Pin(ctx, tx, works)
 		if err != nil {
 			return err
@@ -90,7 +81,7 @@ func insert(ctx context.Context, tx pgx.Tx, user account.UserID, id profile.ID, 
 // Update makes a draft the next version of an interest of the same kind. The papers that wait because
 // of the interest are matched again, and those that the profile no longer wants are dropped.
 func Update(ctx context.Context, db postgres.DB, user account.UserID, id profile.InterestID, d profile.Draft) error {
-	return asUser(ctx, db, user, func(tx pgx.Tx) error {
+	return account.WithLock(ctx, db, user, func(tx pgx.Tx) error {
 		old, err := profile.GetInterest(ctx, tx, user, id)
 		if err != nil {
 			return err
@@ -127,7 +118,7 @@ func Remove(ctx context.Context, db postgres.DB, user account.UserID, interests 
 	if len(interests) == 0 {
 		return nil
 	}
-	return asUser(ctx, db, user, func(tx pgx.Tx) error {
+	return account.WithLock(ctx, db, user, func(tx pgx.Tx) error {
 		names, err := profile.Names(ctx, tx, user, interests)
 		if err != nil {
 			return err
@@ -147,7 +138,7 @@ func Remove(ctx context.Context, db postgres.DB, user account.UserID, interests 
 // Restore undoes the removal of an interest: what was dropped comes back, and the news that came meanwhile is matched.
 // It does nothing to an interest that is there.
 func Restore(ctx context.Context, db postgres.DB, user account.UserID, id profile.InterestID) error {
-	return asUser(ctx, db, user, func(tx pgx.Tx) error {
+	return account.WithLock(ctx, db, user, func(tx pgx.Tx) error {
 		versions, err := profile.Versions(ctx, tx, user, id)
 		if err != nil || versions[0].Active() {
 			return err
@@ -171,7 +162,7 @@ func Restore(ctx context.Context, db postgres.DB, user account.UserID, id profil
 
 // DeleteProfile removes a profile and its interests for good. What it has emailed is remembered, and does not come again.
 func DeleteProfile(ctx context.Context, db postgres.DB, user account.UserID, id profile.ID) error {
-	return asUser(ctx, db, user, func(tx pgx.Tx) error {
+	return account.WithLock(ctx, db, user, func(tx pgx.Tx) error {
 		if err := reconsider(ctx, tx, inbox.Change{UserID: user, ProfileID: id, Cause: inbox.ProfileDeleted}); err != nil {
 			return err
 		}
