@@ -118,18 +118,19 @@ func (r citationRound) count(ctx context.Context, watches []*citationWatch) {
 
 // askForList makes a request that OpenAlex charges for, unless those have stopped being answered.
 func (r citationRound) askForList(request func() error) error {
-	if failure := r.down[openAlexLists]; failure != nil {
+	if failure := r.whyDown(openAlexLists); failure != nil {
 		return failure
 	}
 	failure := request()
-	r.note(openAlexLists, failure)
+	r.noteReply(openAlexLists, failure)
 	return failure
 }
 
 func (r citationRound) readLists(ctx context.Context) error {
 	works := slices.Collect(maps.Keys(r.counts))
 	var failed []int64
-	for r.down[openAlexLists] == nil {
+	outage := r.whyDown(openAlexLists)
+	for ; outage == nil; outage = r.whyDown(openAlexLists) {
 		read, err := citing.NextRead(ctx, r.pool, works, openalex.MaxWorks, failed)
 		if errors.Is(err, postgres.ErrNotFound) {
 			return nil
@@ -151,7 +152,7 @@ func (r citationRound) readLists(ctx context.Context) error {
 	}
 	unread, err := citing.Unread(ctx, r.pool, works)
 	for _, id := range unread {
-		r.failures[id] = cmp.Or(r.failures[id], r.down[openAlexLists])
+		r.failures[id] = cmp.Or(r.failures[id], outage)
 	}
 	return err
 }

@@ -79,11 +79,11 @@ func openAlexID(r paper.Record) paper.ID { return paper.ParseAs(paper.OpenAlex, 
 // findPersonsWorks lists a person's works again when their number has changed, and once a week, since an ORCID can have several profiles.
 func (r resolver) findPersonsWorks(ctx context.Context, w *citationWatch) error {
 	const relistAfter = 7 * 24 * time.Hour
-	if failure := r.down[openAlexOrigin]; failure != nil {
+	if failure := r.whyDown(openAlexOrigin); failure != nil {
 		return failure
 	}
 	author, id, err := r.author(ctx, w.AuthorID())
-	if r.note(openAlexOrigin, err); err != nil {
+	if r.noteReply(openAlexOrigin, err); err != nil {
 		return err
 	}
 	known := &w.poll.PersonsWorks

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"net/http"
 	"net/url"
+	"time"
 
 	"citewatch/domain/format/jats"
 	"citewatch/domain/format/pdf"
@@ -19,25 +21,39 @@ import (
 	"citewatch/jobs/proxy"
 )
 
-// copiesAtOnce keeps one job, and so a cycle that is run by hand, to a few minutes.
-const copiesAtOnce = 50
+// A cycle that is run by hand waits for one job before it sends mail, so that citations from the new papers'
+// references are in that mail. These limits keep the wait to a few minutes, however slow the sites are.
+const (
+	copiesAtOnce = 50
+	// readingTime is enough for that many at arXiv's rate. After it, a job starts on no further copy.
+	readingTime = 3 * time.Minute
+)
 
 // ReadFullTexts adds the text and references of open copies to their papers. The files themselves are not kept.
 func (c *Crawler) ReadFullTexts(ctx context.Context, backfill bool) error {
 	return postgres.Alone(ctx, c.pool, "full texts", func() error {
 		copies, err := fulltext.Due(ctx, c.pool, backfill, copiesAtOnce)
-		r := c.newResolver()
-		for i := 0; i < len(copies) && err == nil; i++ {
-			err = r.readCopy(ctx, copies[i])
+		if err != nil {
+			return fmt.Errorf("list the open copies to read: %w", err)
 		}
-		return err
+		r, deadline := c.newResolver(), time.Now().Add(readingTime)
+		for _, open := range copies {
+			if time.Now().After(deadline) {
+				break
+			}
+			if err := r.readCopy(ctx, open); err != nil {
+				return err
+			}
+		}
+		return nil
 	})
 }
 
+// readCopy fetches an open copy and stores its text, or else records why it could not.
 func (r resolver) readCopy(ctx context.Context, open fulltext.Copy) error {
-	place, get := r.wayTo(open.Head)
-	if failure := r.down[place]; failure != nil {
-		return fulltext.Postpone(ctx, r.pool, open, failure, postponement(failure))
+	site, get := r.wayTo(open.Head)
+	if outage := r.whyDown(site); outage != nil {
+		return fulltext.Postpone(ctx, r.pool, open, outage, postponedUntil(outage))
 	}
 	response, failure := get(ctx)
 	if ctx.Err() != nil {
@@ -46,19 +62,29 @@ func (r resolver) readCopy(ctx context.Context, open fulltext.Copy) error {
 	if failure == nil {
 		failure = response.Err()
 	}
-	if closedToUs(failure) {
-		r.down[place] = failure
+	switch {
+	case closedToUs(failure):
+		r.down[site] = failure
+	case mayBeOutage(failure):
+		r.noteReply(site, failure)
+	default:
+		r.noteReply(site, nil)
 	}
-	if isThrottled(failure) {
-		return fulltext.Postpone(ctx, r.pool, open, failure, postponement(failure))
+	switch {
+	case isThrottled(failure):
+		return fulltext.Postpone(ctx, r.pool, open, failure, postponedUntil(failure))
+	case failure != nil:
+		isFinal := errors.Is(failure, fetch.ErrRobots) || errors.Is(failure, fetch.ErrTooLarge)
+		return fulltext.Fail(ctx, r.pool, open, failure, isFinal)
 	}
-	if failure != nil {
-		return fulltext.Fail(ctx, r.pool, open, failure, errors.Is(failure, fetch.ErrRobots) || errors.Is(failure, fetch.ErrTooLarge))
-	}
-	text, failure := parseFullText(ctx, response.Body)
+	return r.storeCopy(ctx, open, response.Body)
+}
+
+func (c *Crawler) storeCopy(ctx context.Context, open fulltext.Copy, file []byte) error {
+	text, failure := parseFullText(ctx, file)
 	if failure != nil {
 		_, inFile := errors.AsType[pdf.Fault](failure)
-		return settle(ctx, failure, func() error { return fulltext.Fail(ctx, r.pool, open, failure, inFile) })
+		return settle(ctx, failure, func() error { return fulltext.Fail(ctx, c.pool, open, failure, inFile) })
 	}
 
 	// The header stays the service's. Only what it lacks is taken from the file.
@@ -69,10 +95,10 @@ func (r resolver) readCopy(ctx context.Context, open fulltext.Copy) error {
 		record.Affiliations = text.Affiliations
 	}
 	record.FromPDF = true // so that a later version's record outranks this copy of the header
-	if _, err := r.storeHistory(ctx, fullTextOrigin, open.Owner, []paper.Record{record}, nil); err != nil {
+	if _, err := c.storeHistory(ctx, fullTextOrigin, open.Owner, []paper.Record{record}, nil); err != nil {
 		return err
 	}
-	return fulltext.Finish(ctx, r.pool, open)
+	return fulltext.Finish(ctx, c.pool, open)
 }
 
 // wayTo returns where a record's open copy is, and how to fetch it.
@@ -96,10 +122,15 @@ func closedToUs(failure error) bool {
 	return unreachable || isThrottled(failure) || errors.Is(failure, fetch.ErrBotWall) || listing.HasStatus(failure, http.StatusForbidden)
 }
 
+// mayBeOutage reports whether a request got no reply, or a server's error. Several in a row mean that the site is down.
+func mayBeOutage(failure error) bool {
+	status, _ := errors.AsType[*fetch.StatusError](failure)
+	return errors.As(failure, new(*fetch.UnreachableError)) || status != nil && status.Status >= http.StatusInternalServerError
+}
+
 // isThrottled reports whether a site asks us to slow down. arXiv does so with 406 too.
 func isThrottled(failure error) bool {
-	_, busy := errors.AsType[*fetch.BusyError](failure)
-	return busy || listing.HasStatus(failure, http.StatusTooManyRequests) || listing.HasStatus(failure, http.StatusNotAcceptable)
+	return mustWait(failure) || listing.HasStatus(failure, http.StatusTooManyRequests) || listing.HasStatus(failure, http.StatusNotAcceptable)
 }
 
 func parseFullText(ctx context.Context, file []byte) (paper.Record, error) {

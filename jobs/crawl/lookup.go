@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/jackc/pgx/v5"
 
@@ -14,11 +13,9 @@ import (
 	"citewatch/domain/paper"
 	"citewatch/domain/postgres"
 	"citewatch/domain/profile/upload"
-	"citewatch/domain/source"
 	"citewatch/domain/source/fulltext"
 	"citewatch/domain/source/lookup"
 	"citewatch/domain/source/poll"
-	"citewatch/jobs/crawl/fetch"
 	"citewatch/jobs/crawl/harvest"
 )
 
@@ -45,35 +42,6 @@ func (c *Crawler) findersFor(id paper.ID) []finder {
 	return []finder{openAlex}
 }
 
-// A resolver asks the services about identifiers, and remembers which of them have
-// stopped answering, so that one dead service does not slow down a whole list.
-type resolver struct {
-	*Crawler
-	down map[string]error
-	// failures counts those in a row, since one paper that a service chokes on must not hold up the rest.
-	failures map[string]int
-}
-
-func (c *Crawler) newResolver() resolver { return resolver{c, map[string]error{}, map[string]int{}} }
-
-const failuresToGiveUp = 3
-
-// errGivenUp stands in for the failures themselves, which name papers that other users asked for.
-var errGivenUp = errors.New("it has just failed several times in a row")
-
-// note takes in how a service has answered.
-func (r resolver) note(service string, failure error) {
-	busy, isBusy := errors.AsType[*fetch.BusyError](failure)
-	switch r.failures[service]++; {
-	case failure == nil || errors.Is(failure, harvest.ErrUnknownPaper):
-		r.failures[service] = 0
-	case isBusy:
-		r.down[service] = busy
-	case r.failures[service] >= failuresToGiveUp:
-		r.down[service] = errGivenUp
-	}
-}
-
 // An answer is what the services had on a paper.
 type answer struct {
 	work     library.WorkID // 0 if none had it
@@ -85,11 +53,11 @@ type answer struct {
 
 // ask stores what one service says of a paper.
 func (r resolver) ask(ctx context.Context, service finder, id paper.ID) (paper.Record, library.WorkID, error) {
-	if failure := r.down[service.name]; failure != nil {
+	if failure := r.whyDown(service.name); failure != nil {
 		return paper.Record{}, 0, failure
 	}
 	record, err := service.find(ctx, id)
-	if r.note(service.name, err); err != nil {
+	if r.noteReply(service.name, err); err != nil {
 		return record, 0, err
 	}
 	if !slices.Contains(record.Clean().IDs(), id) {
@@ -164,7 +132,7 @@ func (r resolver) lookUp(ctx context.Context, l lookup.Lookup) error {
 	case a.work != 0:
 		return lookup.AskAgainLater(ctx, r.pool, l, nil)
 	case a.unanswered != nil:
-		return lookup.Postpone(ctx, r.pool, l, a.unanswered, postponement(a.unanswered))
+		return lookup.Postpone(ctx, r.pool, l, a.unanswered, postponedUntil(a.unanswered))
 	}
 	var names []string
 	for _, service := range r.findersFor(l.Key) {
@@ -172,15 +140,6 @@ func (r resolver) lookUp(ctx context.Context, l lookup.Lookup) error {
 	}
 	return lookup.AskAgainLater(ctx, r.pool, l,
 		fmt.Errorf("%s is not known to %s; check it for a typing mistake", l.Key.Label(), strings.Join(names, " or ")))
-}
-
-// postponement is some forty minutes, unless the service has named a time.
-// What was passed over comes before what has failed, so that it gets its turn.
-func postponement(cause error) time.Time {
-	if errors.Is(cause, errGivenUp) {
-		return retryAfter(cause, source.Health{Failures: 2})
-	}
-	return retryAfter(cause, source.Health{Failures: 3})
 }
 
 // lookUpPage reads a paper's own page, for the user who gave its address.

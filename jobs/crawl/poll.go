@@ -3,7 +3,6 @@ package crawl
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"time"
 
@@ -23,6 +22,12 @@ const (
 	pageInterval    = 6 * time.Hour
 	hurriedInterval = time.Hour
 	serviceInterval = 24 * time.Hour
+)
+
+// How many characters are kept of a page's title, and of PubMed's reading of a search.
+const (
+	maxLabelLength       = 120
+	maxTranslationLength = 1000
 )
 
 // A watch is one poll of one interest.
@@ -73,15 +78,35 @@ func (c *Crawler) Poll(ctx context.Context, id profile.InterestID) error {
 func (c *Crawler) conclude(ctx context.Context, w watch, f finding, failure error) error {
 	if failure == nil {
 		f.Note, f.ETag, f.LastModified = text.Tidy(f.Note), text.Tidy(f.ETag), text.Tidy(f.LastModified)
-		return poll.Succeed(ctx, c.pool, w.Interest, f.Answer, text.Shorten(text.Tidy(f.label), 120), time.Now().Add(f.next))
+		return poll.Succeed(ctx, c.pool, w.Interest, f.Answer, text.Shorten(text.Tidy(f.label), maxLabelLength), time.Now().Add(f.next))
 	}
 	return settle(ctx, failure, func() error { return poll.Fail(ctx, c.pool, w.Interest, failure, retryAfter(failure, w.poll.Health)) })
 }
 
-// since returns the day from which to ask: some days before the last success, so that downtime leaves no gap.
+// since returns the day from which to ask: some days before the last success, or before the first
+// failure if there has been none, so that downtime leaves no gap.
 func (w watch) since(overlapDays int) time.Time {
-	last := *cmp.Or(w.poll.LastSuccessAt, new(time.Now()))
+	last := *cmp.Or(w.poll.LastSuccessAt, w.poll.FailingSince, new(time.Now()))
 	return last.UTC().Truncate(24*time.Hour).AddDate(0, 0, -overlapDays)
+}
+
+// storeFinds returns the function that stores each page that a service gives a poll. What the first poll
+// finds is history, unless it was published while that poll kept failing.
+func (c *Crawler) storeFinds(w watch, origin string) func(context.Context, []paper.Record) error {
+	return func(ctx context.Context, records []paper.Record) error {
+		var history, news []paper.Record
+		for _, record := range records {
+			if w.poll.FindsNews() || w.poll.CameSinceAsked(w.Interest, record.Date) {
+				news = append(news, record)
+			} else {
+				history = append(history, record)
+			}
+		}
+		if err := c.storeSightings(ctx, w.Interest, origin, history, false); err != nil {
+			return err
+		}
+		return c.storeSightings(ctx, w.Interest, origin, news, true)
+	}
 }
 
 // pollPubMed sends the user's query as it stands, and takes every PMID that PubMed has added lately.
@@ -93,10 +118,9 @@ func (c *Crawler) pollPubMed(ctx context.Context, w watch) (finding, error) {
 		return finding{}, err
 	}
 	request := harvest.Request{Target: search, From: w.since(overlapDays), Until: source.Today()}
-	return finding{Answer: poll.Answer{Note: fmt.Sprintf("PubMed counts %d papers in all, and reads the search as: %s", count, text.Shorten(translation, 1000))}, next: serviceInterval},
-		c.readAll(ctx, c.pubmed.Page, request, func(ctx context.Context, records []paper.Record) error {
-			return c.storeSightings(ctx, w.Interest, pubMedOrigin, records, w.poll.FindsNews())
-		})
+	note := fmt.Sprintf("PubMed counts %d papers in all, and reads the search as: %s", count, text.Shorten(translation, maxTranslationLength))
+	err = c.readAll(ctx, c.pubmed.Page, request, c.storeFinds(w, pubMedOrigin))
+	return finding{Answer: poll.Answer{Note: note}, next: serviceInterval}, err
 }
 
 // author returns a person's profile in OpenAlex, and the id to ask by: that of the surviving profile, if theirs was merged.
@@ -120,18 +144,8 @@ func (c *Crawler) pollAuthor(ctx context.Context, w watch) (finding, error) {
 		request.From = citing.SinceLastYear.From(w.since(0))
 	}
 	note := fmt.Sprintf("OpenAlex has %d works by %s.", author.Works, author.Name)
-	return finding{Answer: poll.Answer{Note: note}, label: author.Name, next: serviceInterval},
-		c.readAll(ctx, c.openalex.ByAuthor, request, func(ctx context.Context, records []paper.Record) error {
-			var history, news []paper.Record
-			for _, record := range records {
-				if w.poll.FindsNews() || w.poll.CameSinceAsked(w.Interest, record.Date) {
-					news = append(news, record)
-				} else {
-					history = append(history, record)
-				}
-			}
-			return errors.Join(c.storeSightings(ctx, w.Interest, openAlexOrigin, history, false), c.storeSightings(ctx, w.Interest, openAlexOrigin, news, true))
-		})
+	err = c.readAll(ctx, c.openalex.ByAuthor, request, c.storeFinds(w, openAlexOrigin))
+	return finding{Answer: poll.Answer{Note: note}, label: author.Name, next: serviceInterval}, err
 }
 
 // findNamesakes lists, at the user's request, the people in OpenAlex that a name might mean.

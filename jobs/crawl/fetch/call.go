@@ -48,9 +48,6 @@ func (c *Client) CallAsUser(ctx context.Context, s Service, r Request, json []by
 	}
 	e.header, e.body, e.bodyType = r.Header.Clone(), json, "application/json"
 	e.header.Set("User-Agent", agent)
-	if r.Rest != nil {
-		e.rest = func(reply Response) time.Duration { return min(r.Rest(reply), longestRetryAfter) }
-	}
 	return refuseBotWall(c.getInTurn(ctx, address, e))
 }
 

@@ -81,7 +81,7 @@ func (c *Client) getInTurn(ctx context.Context, address *url.URL, e exchange) (r
 			var wait time.Duration
 			wait, again = response.retryAfter()
 			if e.rest != nil {
-				wait = max(wait, e.rest(response))
+				wait = max(wait, min(e.rest(response), longestRetryAfter))
 			}
 			return max(wait, interval)
 		})

@@ -103,15 +103,18 @@ func TestRetryAfter(t *testing.T) {
 	}
 }
 
-func TestAReplyCanLengthenTheRest(t *testing.T) {
-	client, _ := catalogueAt(t, serve(t, routes{"/": reply(200, "the last of today's budget")}))
-	request := fetch.Request{Rest: func(fetch.Response) time.Duration { return time.Hour }}
+func TestAReplyCanLengthenTheRestToADayAtMost(t *testing.T) {
+	client, pacer := catalogueAt(t, serve(t, routes{"/": reply(200, "the last of today's budget")}))
+	request := fetch.Request{Rest: func(fetch.Response) time.Duration { return 1000 * time.Hour }}
 	if _, err := client.Call(t.Context(), catalogue, request); err != nil {
 		t.Fatal(err)
 	}
 	_, err := client.Call(t.Context(), catalogue, request)
 	if _, busy := errors.AsType[*fetch.BusyError](err); !busy {
 		t.Errorf("got %v, want a BusyError", err)
+	}
+	if rests := pacer.Rests(catalogue.Name); !slices.Equal(rests, []time.Duration{24 * time.Hour}) {
+		t.Errorf("rests %v", rests)
 	}
 }
 
