@@ -87,7 +87,7 @@ func (a Addition) card(into profile.ID) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = live("added", frame(ctx).Address, a.busy()).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = selfRefreshing("added", frame(ctx).Address, a.busy()).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -424,7 +424,7 @@ func (p Chat) channel(c delivery.ChannelState) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = live("state-"+id(c.ID), p.pollAddress(c), p.isBusy(c)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var17), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = selfRefreshing("state-"+id(c.ID), p.pollAddress(c), p.isBusy(c)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var17), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

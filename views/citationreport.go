@@ -75,8 +75,8 @@ func periodInWords(p citereport.Period) string {
 	return "from " + p.From.Label() + " to " + p.Until.Label()
 }
 
-// doubts says how the citations were counted that could have been counted otherwise.
-func doubts(r citereport.Report) (said []string) {
+// countingNotes says how the citations were counted that could have been counted otherwise.
+func countingNotes(r citereport.Report) (said []string) {
 	say := func(count int, one, several string) {
 		if count > 0 {
 			said = append(said, words.Count(count, "citation")+" "+either(count == 1, one, several))
@@ -118,7 +118,7 @@ func shortfalls(c citereport.Coverage) (said []string) {
 	}
 	behind := 0
 	for _, s := range c.Sources {
-		if isUnwell(s) || s.Watermark == nil {
+		if isNotDelivering(s) || s.Watermark == nil {
 			behind++
 		}
 	}
@@ -157,7 +157,7 @@ func proposalEntry(p citereport.Proposal, paper library.Paper) Entry {
 	default:
 		why += ". Little but the name fits"
 	}
-	return Entry{Paper: paper, whys: said(why)}
+	return Entry{Paper: paper, whys: plainReason(why)}
 }
 
 func closeEntry(c citereport.ClosePaper, paper library.Paper) Entry {

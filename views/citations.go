@@ -10,15 +10,13 @@ import (
 	"citewatch/views/words"
 )
 
-func said(text string) []words.Why { return []words.Why{{Sentence: words.Sentence{{Text: text}}}} }
-
 // CitingEntries lists the papers that cite a work, with what they say of it.
 func CitingEntries(cited library.Paper, citing []library.Paper, sentences map[library.PaperID][]string) []Entry {
 	team := paper.NewTeam(cited.Authors)
 	return entries(citing, func(p library.Paper) Entry {
 		e := Entry{Paper: p}
 		if team.HasAny(paper.Names{}.Read(p.Authors)) {
-			e.whys = said("A self-citation")
+			e.whys = plainReason("A self-citation")
 		}
 		const sentencesShown = 3
 		for _, sentence := range sentences[p.ID][:min(len(sentences[p.ID]), sentencesShown)] {
@@ -31,14 +29,14 @@ func CitingEntries(cited library.Paper, citing []library.Paper, sentences map[li
 // SharingEntries lists the papers that share references with one.
 func SharingEntries(coupled []relevance.Coupled) []Entry {
 	return entries(coupled, func(c relevance.Coupled) Entry {
-		return Entry{Paper: c.Paper, whys: said("Shares " + words.Count(c.Shared, "reference"))}
+		return Entry{Paper: c.Paper, whys: plainReason("Shares " + words.Count(c.Shared, "reference"))}
 	})
 }
 
 // CoCitedEntries lists the works that are cited together with one.
 func CoCitedEntries(coupled []relevance.Coupled) []Entry {
 	return entries(coupled, func(c relevance.Coupled) Entry {
-		return Entry{Paper: c.Paper, whys: said(fmt.Sprintf("Cited together in %s (%.0f%% overlap)", words.Count(c.Shared, "paper"), 100*c.Degree))}
+		return Entry{Paper: c.Paper, whys: plainReason(fmt.Sprintf("Cited together in %s (%.0f%% overlap)", words.Count(c.Shared, "paper"), 100*c.Degree))}
 	})
 }
 

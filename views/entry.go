@@ -47,14 +47,14 @@ func sentRemarks(a inbox.Alert) (remarks []remark) {
 func workAnchor(work library.WorkID) string { return "work-" + id(work) }
 
 func (e Entry) backAddress(ctx context.Context) string {
-	return cmp.Or(e.back, back(ctx)+"#"+workAnchor(e.WorkID))
+	return cmp.Or(e.back, returnAddress(ctx)+"#"+workAnchor(e.WorkID))
 }
 
 // keepingPlace has each entry's buttons return to the entry above, which is still there if their own has left the list.
 func keepingPlace(ctx context.Context, list []Entry) []Entry {
 	list = slices.Clone(list)
 	for i := range list {
-		if list[i].back = back(ctx); i > 0 {
+		if list[i].back = returnAddress(ctx); i > 0 {
 			list[i].back += "#" + workAnchor(list[i-1].WorkID)
 		} else if len(list) > 1 {
 			list[i].back = route.WithMore(list[i].back, StartParameter, id(list[1].WorkID))
@@ -100,7 +100,7 @@ func DescribedEntries(closest []relevance.Candidate) []Entry {
 		if shared := relevance.SpellingOf(c.Record()).Words(c.Verdict.Stems, shown); len(shared) > 0 {
 			why = "Speaks of " + words.List(shared)
 		}
-		return Entry{Paper: c.Paper, whys: []words.Why{{Sentence: words.Sentence{{Text: why}}}}}
+		return Entry{Paper: c.Paper, whys: plainReason(why)}
 	})
 }
 
@@ -153,4 +153,9 @@ func firstWhys(work library.WorkID, whys []words.Why) []words.Why {
 		return whys
 	}
 	return append(whys[:shown:shown], words.Why{Sentence: words.Sentence{{Text: "And " + words.Count(more, "more reason") + "."}}, More: route.Work(work) + "#reasons"})
+}
+
+// plainReason is a reason with no marked words and no link.
+func plainReason(text string) []words.Why {
+	return []words.Why{{Sentence: words.Sentence{{Text: text}}}}
 }

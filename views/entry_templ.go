@@ -469,7 +469,7 @@ func (e Entry) moreActions() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = passOnLink(e.Paper, e.backAddress(ctx)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = sharePaperLink(e.Paper, e.backAddress(ctx)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -129,7 +129,7 @@ func (e Export) Page() templ.Component {
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-					templ_7745c5c3_Err = templruntime.RenderAttributes(ctx, templ_7745c5c3_Buffer, templ_7745c5c3_ElementWriter, "input", mistake.marks("from"))
+					templ_7745c5c3_Err = templruntime.RenderAttributes(ctx, templ_7745c5c3_Buffer, templ_7745c5c3_ElementWriter, "input", mistake.fieldAttrs("from"))
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}

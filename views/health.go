@@ -2,13 +2,14 @@ package views
 
 import (
 	"slices"
+	"time"
 
 	"citewatch/domain/source"
 	"citewatch/views/words"
 )
 
 // A state is how something that is crawled stands, in a word and in a sentence.
-type state struct{ class, word, detail string }
+type state struct{ class, word, detail string } // class is "good", "bad" or empty
 
 func healthState(h source.Health) state {
 	switch {
@@ -24,6 +25,9 @@ func healthState(h source.Health) state {
 	return state{"good", "Working", "Checked " + words.Ago(*h.LastSuccessAt) + "."}
 }
 
+// lengthOfARun is how long before the end of a run a paper may have come, and still count as brought by that run.
+const lengthOfARun = 10 * time.Minute
+
 func sourceState(s source.Source) state {
 	st := healthState(s.Health)
 	switch {
@@ -34,7 +38,7 @@ func sourceState(s source.Source) state {
 		return state{"bad", "Stale", st.detail + " It answers, but its last new paper came " + words.Ago(*s.LastNewAt) + ", which is unusual for it."}
 	case s.LastNewAt == nil:
 		st.detail = "Checked " + words.Ago(*s.LastSuccessAt) + ", nothing new."
-	case s.LastSuccessAt.Sub(*s.LastNewAt).Minutes() > 10:
+	case s.LastSuccessAt.Sub(*s.LastNewAt) > lengthOfARun:
 		st.detail = "Checked " + words.Ago(*s.LastSuccessAt) + ", nothing new. Last new paper " + words.Ago(*s.LastNewAt) + "."
 	}
 	return st
@@ -42,8 +46,8 @@ func sourceState(s source.Source) state {
 
 func coverageSummary(sources []source.Source) string {
 	summary := "Looking in " + words.Count(len(sources), "source")
-	if unwell := countUnwell(sources); unwell > 0 {
-		return summary + "; " + words.Number(unwell) + " not delivering"
+	if notDelivering := countNotDelivering(sources); notDelivering > 0 {
+		return summary + "; " + words.Number(notDelivering) + " not delivering"
 	}
 	return summary
 }
@@ -51,27 +55,29 @@ func coverageSummary(sources []source.Source) string {
 // sourcesAtAGlance follows the number of the sources.
 func sourcesAtAGlance(sources []source.Source) string {
 	noun := either(len(sources) == 1, "source", "sources")
-	switch unwell := countUnwell(sources); {
+	switch notDelivering := countNotDelivering(sources); {
 	case len(sources) == 0:
 		return "sources crawled"
-	case unwell > 0:
-		return noun + ", " + words.Number(unwell) + " not delivering"
+	case notDelivering > 0:
+		return noun + ", " + words.Number(notDelivering) + " not delivering"
 	case slices.ContainsFunc(sources, func(s source.Source) bool { return s.Untried() }):
 		return noun + ", starting up"
 	}
 	return noun + either(len(sources) == 1, ", working", ", all working")
 }
 
-func countUnwell(sources []source.Source) (unwell int) {
+func countNotDelivering(sources []source.Source) (notDelivering int) {
 	for _, s := range sources {
-		if isUnwell(s) {
-			unwell++
+		if isNotDelivering(s) {
+			notDelivering++
 		}
 	}
-	return unwell
+	return notDelivering
 }
 
-func isUnwell(s source.Source) bool { return sourceState(s).class == "bad" || s.Paused }
+func isNotDelivering(s source.Source) bool { return sourceState(s).class == "bad" || s.Paused }
 
-// unwellFirst keeps a source that is not delivering from being lost in a long list.
-func unwellFirst(sources []source.Source) []source.Source { return putFirst(sources, isUnwell) }
+// notDeliveringFirst keeps a source that is not delivering from being lost in a long list.
+func notDeliveringFirst(sources []source.Source) []source.Source {
+	return putFirst(sources, isNotDelivering)
+}

@@ -5,6 +5,7 @@ import (
 
 	"citewatch/domain/profile"
 	intereststatus "citewatch/domain/profile/status"
+	"citewatch/domain/profile/tryout"
 	"citewatch/domain/query/strategy"
 	"citewatch/domain/search"
 	"citewatch/domain/source"
@@ -78,7 +79,7 @@ type Preview struct {
 	Share   search.Share
 	// Strategy is set if its lines are to be shown. Checks are the papers that it must find.
 	Strategy  *StrategyReading
-	Checks    []Check
+	Checks    []tryout.Check
 	ForPubMed strategy.Translation
 	Entries   []Entry
 	Paging    Paging
@@ -94,7 +95,10 @@ type Preview struct {
 }
 
 // broad reports whether a query matches so much that the user should think twice.
-func (p Preview) broad() bool { return p.Share.Matching >= 20 && p.Share.Matching*10 >= p.Share.Of }
+func (p Preview) broad() bool {
+	const fewest, oneIn = 20, 10
+	return p.Share.Matching >= fewest && p.Share.Matching*oneIn >= p.Share.Of
+}
 
 func (p Preview) failedLinks() []poll.Link {
 	return slices.DeleteFunc(slices.Clone(p.Links), func(link poll.Link) bool { return link.Failures == 0 })

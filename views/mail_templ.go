@@ -242,7 +242,7 @@ func (m Mail) Page() templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = live("outbox", route.With(m.Paging.address(ctx, m.Paging.Number), "shown", m.Version()), true).Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = selfRefreshing("outbox", route.With(m.Paging.address(ctx, m.Paging.Number), "shown", m.Version()), true).Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

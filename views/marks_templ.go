@@ -83,8 +83,8 @@ func markForm(work library.WorkID, back string) templ.Component {
 	})
 }
 
-// markButton sets a mark, or takes it off if it is set. A fresh one replaces the one that the page has.
-func markButton(p library.Paper, mark inbox.Mark, fresh bool) templ.Component {
+// markButton sets a mark, or takes it off if it is set. An update replaces the one that the page has.
+func markButton(p library.Paper, mark inbox.Mark, isUpdate bool) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -175,7 +175,7 @@ func markButton(p library.Paper, mark inbox.Mark, fresh bool) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = templruntime.RenderAttributes(ctx, templ_7745c5c3_Buffer, templ_7745c5c3_ElementWriter, "button", replaces(fresh))
+			templ_7745c5c3_Err = templruntime.RenderAttributes(ctx, templ_7745c5c3_Buffer, templ_7745c5c3_ElementWriter, "button", swapOutOfBand(isUpdate))
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -281,8 +281,8 @@ func shortened(long, short string) templ.Component {
 	})
 }
 
-// FreshMarks replaces the buttons for one mark of some papers.
-func FreshMarks(papers []library.Paper, mark inbox.Mark) templ.Component {
+// UpdatedMarks replaces the buttons for one mark of some papers.
+func UpdatedMarks(papers []library.Paper, mark inbox.Mark) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -361,7 +361,7 @@ func selectionForm() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = hidden("back", back(ctx)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = hidden("back", returnAddress(ctx)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -567,7 +567,7 @@ func noveltyForm(work library.WorkID, knew bool, back string) templ.Component {
 }
 
 // verdictLabel says what the user has just said of a paper, where no pressed button shows that.
-func verdictLabel(work library.WorkID, said string, fresh bool) templ.Component {
+func verdictLabel(work library.WorkID, said string, isUpdate bool) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -605,7 +605,7 @@ func verdictLabel(work library.WorkID, said string, fresh bool) templ.Component 
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = templruntime.RenderAttributes(ctx, templ_7745c5c3_Buffer, templ_7745c5c3_ElementWriter, "span", replaces(fresh))
+			templ_7745c5c3_Err = templruntime.RenderAttributes(ctx, templ_7745c5c3_Buffer, templ_7745c5c3_ElementWriter, "span", swapOutOfBand(isUpdate))
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -626,7 +626,7 @@ func verdictLabel(work library.WorkID, said string, fresh bool) templ.Component 
 		var templ_7745c5c3_Var29 string
 		templ_7745c5c3_Var29, templ_7745c5c3_Err = templ.JoinStringErrs(said)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/marks.templ`, Line: 111, Col: 81}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/marks.templ`, Line: 111, Col: 89}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var29))
 		if templ_7745c5c3_Err != nil {
@@ -640,8 +640,8 @@ func verdictLabel(work library.WorkID, said string, fresh bool) templ.Component 
 	})
 }
 
-// FreshVerdict replaces a paper's verdictLabel.
-func FreshVerdict(work library.WorkID, said string) templ.Component {
+// UpdatedVerdict replaces a paper's verdictLabel.
+func UpdatedVerdict(work library.WorkID, said string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -22,7 +22,7 @@ import (
 func ClosestEntries(papers []library.Paper, closest search.Closest) []Entry {
 	return entries(papers, func(p library.Paper) Entry {
 		likeness := fmt.Sprintf("%.0f%% alike in meaning", 100*closest.Cosines[p.WorkID])
-		return Entry{Paper: p, whys: []words.Why{{Sentence: words.Sentence{{Text: likeness}}}}}
+		return Entry{Paper: p, whys: plainReason(likeness)}
 	})
 }
 

@@ -15,17 +15,17 @@ func MistakeIn(field, message string) Mistake {
 
 const mistakeID = "mistake"
 
-// marks are the attributes of a field. The one at fault takes the focus, which also scrolls to it without JavaScript.
-func (m Mistake) marks(field string) templ.Attributes {
+// fieldAttrs are the attributes of a field. The one at fault takes the focus, which also scrolls to it without JavaScript.
+func (m Mistake) fieldAttrs(field string) templ.Attributes {
 	if m.Field != field {
 		return nil
 	}
 	return templ.Attributes{"aria-invalid": "true", "aria-describedby": mistakeID, "autofocus": true}
 }
 
-// focuses is marks for a button, which stands in for a list of tick boxes.
-func (m Mistake) focuses(field string) templ.Attributes {
-	marks := m.marks(field)
+// buttonAttrs is fieldAttrs for a button, which stands in for a list of tick boxes.
+func (m Mistake) buttonAttrs(field string) templ.Attributes {
+	marks := m.fieldAttrs(field)
 	delete(marks, "aria-invalid")
 	return marks
 }

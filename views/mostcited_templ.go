@@ -106,7 +106,7 @@ func MostCited(cited []library.Cited, year int, years []int) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				for _, c := range cited {
-					templ_7745c5c3_Err = entry(Entry{Paper: c.Paper, whys: said(words.Count(c.Citations, "citation"))}).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = entry(Entry{Paper: c.Paper, whys: plainReason(words.Count(c.Citations, "citation"))}).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}

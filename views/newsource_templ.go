@@ -438,7 +438,7 @@ func (n NewSource) found(t source.Test) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = live("test", frame(ctx).Address, !t.Finished).Render(templ.WithChildren(ctx, templ_7745c5c3_Var11), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = selfRefreshing("test", frame(ctx).Address, !t.Finished).Render(templ.WithChildren(ctx, templ_7745c5c3_Var11), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -645,7 +645,7 @@ func testResult(t source.Test) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = live("test", frame(ctx).Address, !t.Finished).Render(templ.WithChildren(ctx, templ_7745c5c3_Var21), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = selfRefreshing("test", frame(ctx).Address, !t.Finished).Render(templ.WithChildren(ctx, templ_7745c5c3_Var21), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -20,7 +20,7 @@ import (
 func notesAnchor(work library.WorkID) string { return "notes-" + id(work) }
 
 // writtenNotes shows a paper's tags and note. It is there even when empty, since their form opens in its place.
-func writtenNotes(p library.Paper, fresh bool) templ.Component {
+func writtenNotes(p library.Paper, isUpdate bool) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -58,7 +58,7 @@ func writtenNotes(p library.Paper, fresh bool) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = templruntime.RenderAttributes(ctx, templ_7745c5c3_Buffer, templ_7745c5c3_ElementWriter, "div", replaces(fresh))
+			templ_7745c5c3_Err = templruntime.RenderAttributes(ctx, templ_7745c5c3_Buffer, templ_7745c5c3_ElementWriter, "div", swapOutOfBand(isUpdate))
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -145,8 +145,8 @@ func writtenNotes(p library.Paper, fresh bool) templ.Component {
 	})
 }
 
-// FreshNotes replaces the form for a paper's notes with what they now are.
-func FreshNotes(p library.Paper) templ.Component {
+// UpdatedNotes replaces the form for a paper's notes with what they now are.
+func UpdatedNotes(p library.Paper) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -12,9 +12,9 @@ import templruntime "github.com/a-h/templ/runtime"
 // An Outcome says what an action on papers did. Undo, if set, is the address that a form posts to in order to take it back.
 type Outcome struct{ Message, Undo string }
 
-// replaces makes an element of an answer to htmx take the place of the one with its id.
-func replaces(fresh bool) templ.Attributes {
-	return templ.Attributes{"hx-swap-oob": templ.KV("true", fresh)}
+// swapOutOfBand, if isUpdate is set, has htmx put an element of an answer in the place of the page's element with the same id.
+func swapOutOfBand(isUpdate bool) templ.Attributes {
+	return templ.Attributes{"hx-swap-oob": templ.KV("true", isUpdate)}
 }
 
 // toast stays in view wherever the reader is in a list. It is on every page, so that a screen reader hears it change.

@@ -94,15 +94,15 @@ func askedPaging(ctx context.Context, list string, size int) Paging {
 	return PagingOf(list, size, address.Query())
 }
 
-// part returns the page that the address asks for of a list that is at hand.
-func part[T any](ctx context.Context, list string, items []T, size int) ([]T, Paging) {
+// paginate returns the page that the address asks for of a list that is at hand.
+func paginate[T any](ctx context.Context, list string, items []T, size int) ([]T, Paging) {
 	p := askedPaging(ctx, list, size)
 	p.Total = len(items)
 	return library.Cut(items, p.Page()), p
 }
 
-// partByWeight is part for items that differ much in length. A page has as many as fit its room, and at least one.
-func partByWeight[T any](ctx context.Context, list string, items []T, room int, weight func(T) int) (shown []T, p Paging) {
+// paginateByWeight is paginate for items that differ much in length. A page has as many as fit its room, and at least one.
+func paginateByWeight[T any](ctx context.Context, list string, items []T, room int, weight func(T) int) (shown []T, p Paging) {
 	p = askedPaging(ctx, list, 1)
 	used := 0
 	for i, item := range items {

@@ -40,8 +40,8 @@ func (p Profile) isSampled() bool {
 	return p.OfKind[profile.Seed] > profile.OriginsRead || p.OfKind[profile.Citation] > profile.OriginsRead
 }
 
-// missesItsField reports whether a fifth or more of its papers come from one place that is not crawled.
-func (p Profile) missesItsField() bool {
+// lacksItsMainSource reports whether a fifth or more of its papers come from one place that is not crawled.
+func (p Profile) lacksItsMainSource() bool {
 	read := min(p.OfKind[profile.Seed], profile.OriginsRead) + min(p.OfKind[profile.Citation], profile.OriginsRead)
 	return len(p.Sources) > 0 && len(p.Proposals) > 0 && 5*p.Proposals[0].Papers >= read
 }

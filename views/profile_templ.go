@@ -245,7 +245,7 @@ func (p Profile) warnings() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if p.missesItsField() {
+		if p.lacksItsMainSource() {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 12, "<p class=\"note\">Many of this profile's papers come from ")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

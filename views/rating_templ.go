@@ -94,8 +94,8 @@ func (r Rating) form(back string) templ.Component {
 	})
 }
 
-// Buttons renders the pair. Fresh ones replace those that the page has.
-func (r Rating) Buttons(fresh bool) templ.Component {
+// Buttons renders the pair. An update replaces those that the page has.
+func (r Rating) Buttons(isUpdate bool) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -173,7 +173,7 @@ func (r Rating) Buttons(fresh bool) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = templruntime.RenderAttributes(ctx, templ_7745c5c3_Buffer, templ_7745c5c3_ElementWriter, "button", replaces(fresh))
+				templ_7745c5c3_Err = templruntime.RenderAttributes(ctx, templ_7745c5c3_Buffer, templ_7745c5c3_ElementWriter, "button", swapOutOfBand(isUpdate))
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -206,7 +206,7 @@ func (r Rating) Buttons(fresh bool) templ.Component {
 
 // RatingOutcome says what a rating will do.
 func RatingOutcome(rating relevance.Rating, effect relevance.Effect) string {
-	const hitsGoOn = "What matches your keywords, citations, authors or pages is always sent."
+	const hitsAreAlwaysSent = "What matches your keywords, citations, authors or pages is always sent."
 	switch {
 	case rating == relevance.Unrated:
 		return "Your rating is taken back."
@@ -215,9 +215,9 @@ func RatingOutcome(rating relevance.Rating, effect relevance.Effect) string {
 	case effect == relevance.OfSeed:
 		return "Noted. It counts only if you remove this paper from the profile's seeds."
 	case effect == relevance.OnlyHits:
-		return "Noted. " + hitsGoOn
+		return "Noted. " + hitsAreAlwaysSent
 	case effect == relevance.LearnsButHits:
-		return "Noted for suggestions. " + hitsGoOn
+		return "Noted for suggestions. " + hitsAreAlwaysSent
 	case rating == relevance.MoreLikeThis:
 		return "You will get more papers like this one."
 	}

@@ -13,7 +13,6 @@ import (
 	"citewatch/domain/profile"
 	"citewatch/domain/relevance"
 	"citewatch/views/route"
-	"citewatch/views/words"
 )
 
 // Ratings lists what a user has rated.
@@ -78,8 +77,8 @@ func (r Ratings) Page() templ.Component {
 				return templ_7745c5c3_Err
 			}
 			for _, g := range r.Given {
-				said := "Rated in " + g.Profile + " on " + local(ctx, g.RatedAt, "2 January 2006")
-				templ_7745c5c3_Err = entry(Entry{Paper: g.Paper, whys: []words.Why{{Sentence: words.Sentence{{Text: said}}}}, rating: &Rating{Work: g.WorkID, Profile: g.ProfileID, Given: g.Rating}}).Render(ctx, templ_7745c5c3_Buffer)
+				said := "Rated in " + g.Profile + " on " + localDay(ctx, g.RatedAt)
+				templ_7745c5c3_Err = entry(Entry{Paper: g.Paper, whys: plainReason(said), rating: &Rating{Work: g.WorkID, Profile: g.ProfileID, Given: g.Rating}}).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -172,7 +172,7 @@ func (s SeedChoice) among(list []Entry) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = templruntime.RenderAttributes(ctx, templ_7745c5c3_Buffer, templ_7745c5c3_ElementWriter, "button", s.Mistake.focuses(SeedField))
+			templ_7745c5c3_Err = templruntime.RenderAttributes(ctx, templ_7745c5c3_Buffer, templ_7745c5c3_ElementWriter, "button", s.Mistake.buttonAttrs(SeedField))
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

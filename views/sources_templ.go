@@ -162,7 +162,7 @@ func Sources(sources []source.Source, lastRuns map[source.ID]source.Run, followU
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			shown, place := part(ctx, "", unwellFirst(sources), sourcesOnAPage)
+			shown, paging := paginate(ctx, "", notDeliveringFirst(sources), sourcesOnAPage)
 			templ_7745c5c3_Var7 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 				templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 				templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
@@ -252,13 +252,13 @@ func Sources(sources []source.Source, lastRuns map[source.ID]source.Run, followU
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = pager(place).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = pager(paging).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = live("sources", frame(ctx).Address, anyRunning(lastRuns, shown)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var7), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = selfRefreshing("sources", frame(ctx).Address, anyRunning(lastRuns, shown)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var7), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

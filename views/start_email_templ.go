@@ -18,7 +18,7 @@ import (
 
 // StartEmail shows a sample digest, and asks when to send real ones.
 type StartEmail struct {
-	StartPlace
+	StartSteps
 	Schedule  account.Schedule
 	TimeZones []string
 	Problem   string

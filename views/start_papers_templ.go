@@ -24,7 +24,7 @@ import (
 
 // StartPapers lists the best recent papers, to be rated.
 type StartPapers struct {
-	StartPlace
+	StartSteps
 	Progress start.Progress
 	Seeds    start.Seeds
 	// Unread are the sources for the subject, if the server reads none of them.
@@ -36,8 +36,8 @@ type StartPapers struct {
 	Papers []inbox.Alert
 }
 
-// Going reports whether more papers, or better ones, may come in a moment.
-func (p StartPapers) Going() bool { return len(p.Progress.Reading) > 0 || p.Seeds.Awaited > 0 }
+// InProgress reports whether more papers, or better ones, may come in a moment.
+func (p StartPapers) InProgress() bool { return len(p.Progress.Reading) > 0 || p.Seeds.Awaited > 0 }
 
 // Seen stands for what the list was picked from. While that stays the same, there is no need to pick again.
 func (p StartPapers) Seen() string { return fmt.Sprint(p.Progress.Papers, "-", p.Seeds.Awaited) }
@@ -61,7 +61,7 @@ func (p StartPapers) entries() []Entry {
 // startReasons spares the user their own sentence under every paper, and names the words of it that each has.
 func startReasons(a inbox.Alert) []words.Why {
 	if likeness := a.Reasons[0].Likeness; likeness.Nearest == relevance.Description && len(likeness.Terms) > 0 {
-		return []words.Why{{Sentence: words.Sentence{{Text: "Speaks of " + words.List(likeness.Terms)}}}}
+		return plainReason("Speaks of " + words.List(likeness.Terms))
 	}
 	return words.Reasons(a)
 }
@@ -305,7 +305,7 @@ func (p StartPapers) progress() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if p.Going() {
+		if p.InProgress() {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 18, "<progress aria-label=\"Reading\"></progress> ")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -414,7 +414,7 @@ func (p StartPapers) rest() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if p.Going() {
+		if p.InProgress() {
 			more := route.With(p.Address(), "seen", p.Seen())
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 28, "<div class=\"start-more\" hx-get=\"")
 			if templ_7745c5c3_Err != nil {

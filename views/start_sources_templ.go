@@ -22,7 +22,7 @@ import (
 
 // StartSources proposes where to look.
 type StartSources struct {
-	StartPlace
+	StartSteps
 	// Offers are listed, and Ticked has the keys of those that are chosen. The Catalogue has more to pick from.
 	Offers, Catalogue []subject.Offer
 	Ticked            []string
@@ -155,7 +155,7 @@ func (s StartSources) Page() templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = live("proposals", address, s.Waits).Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = selfRefreshing("proposals", address, s.Waits).Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -21,8 +21,8 @@ import (
 	"citewatch/views/words"
 )
 
-// A StartPlace is what each page of the guided start knows of the way through it.
-type StartPlace struct {
+// A StartSteps is what each page of the guided start knows of the way through it.
+type StartSteps struct {
 	// Profiles are those that it has made so far.
 	Profiles []profile.Profile
 	// WithSources is set for someone who may add them.
@@ -31,7 +31,7 @@ type StartPlace struct {
 
 var stepLabels = map[start.Step]string{start.Subject: "Subject", start.Sources: "Sources", start.Papers: "Papers", start.Email: "Email"}
 
-func (p StartPlace) steps() []start.Step {
+func (p StartSteps) steps() []start.Step {
 	if p.WithSources {
 		return []start.Step{start.Subject, start.Sources, start.Papers, start.Email}
 	}
@@ -39,18 +39,18 @@ func (p StartPlace) steps() []start.Step {
 }
 
 // After returns the step that follows one which is not the last.
-func (p StartPlace) After(step start.Step) start.Step {
+func (p StartSteps) After(step start.Step) start.Step {
 	return p.steps()[slices.Index(p.steps(), step)+1]
 }
 
-// beforeEmail keeps the request to confirm an address for the last step, which is about email.
-func beforeEmail(ctx context.Context) context.Context {
+// withoutConfirmRequest keeps the request to confirm an address for the last step, which is about email.
+func withoutConfirmRequest(ctx context.Context) context.Context {
 	f := frame(ctx)
 	f.User.Confirmed = true
 	return WithFrame(ctx, f)
 }
 
-func (p StartPlace) page(current start.Step, title string) templ.Component {
+func (p StartSteps) page(current start.Step, title string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -69,7 +69,7 @@ func (p StartPlace) page(current start.Step, title string) templ.Component {
 		templ_7745c5c3_Var1 := templ.GetChildren(ctx)
 		ctx = templ.ClearChildren(ctx)
 		if current != start.Email {
-			ctx = beforeEmail(ctx)
+			ctx = withoutConfirmRequest(ctx)
 		}
 		templ_7745c5c3_Var2 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 			templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -126,7 +126,7 @@ func (p StartPlace) page(current start.Step, title string) templ.Component {
 	})
 }
 
-func (p StartPlace) stepList(current start.Step) templ.Component {
+func (p StartSteps) stepList(current start.Step) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -262,7 +262,7 @@ func (p StartPlace) stepList(current start.Step) templ.Component {
 }
 
 // missingSeeds owns up to the pasted papers that no service has supplied.
-func (p StartPlace) missingSeeds(seeds start.Seeds) templ.Component {
+func (p StartSteps) missingSeeds(seeds start.Seeds) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -330,7 +330,7 @@ func (p StartPlace) missingSeeds(seeds start.Seeds) templ.Component {
 
 // StartSubject asks what the user works on.
 type StartSubject struct {
-	StartPlace
+	StartSteps
 	Sentence, Pasted, Problem string
 	// Brought is the import that an earlier answer started, if any.
 	Brought upload.Upload

@@ -74,7 +74,7 @@ func (s System) Page() templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			going := s.Reindex != nil && s.Reindex.FinishedAt == nil
+			running := s.Reindex != nil && s.Reindex.FinishedAt == nil
 			templ_7745c5c3_Var4 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 				templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 				templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
@@ -87,7 +87,7 @@ func (s System) Page() templ.Component {
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				if going {
+				if running {
 					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 3, "<p role=\"status\"><progress aria-label=\"Works reindexed\" max=\"")
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
@@ -224,7 +224,7 @@ func (s System) Page() templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = live("reindex", "/admin/system", going).Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = selfRefreshing("reindex", "/admin/system", running).Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

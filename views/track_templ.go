@@ -36,10 +36,10 @@ type Track struct {
 
 	// Draft is set once Value has been understood, with its Work if it names one.
 	Draft *profile.Draft
-	// Interests is how many it will make: one for each query of a list.
-	Interests int
-	Work      library.Paper
-	Preview   Preview
+	// InterestCount is how many interests it will make: one for each query of a list.
+	InterestCount int
+	Work          library.Paper
+	Preview       Preview
 	// Candidates are the papers that a title might mean.
 	Candidates []Entry
 	Profiles   []profile.Profile
@@ -50,7 +50,7 @@ type Track struct {
 // PubMed, as a Track's In, says that the value is a query for PubMed.
 const PubMed = "pubmed"
 
-var places = []struct{ field, label string }{
+var sections = []struct{ field, label string }{
 	{"", "Title or abstract"}, {"title", "Title"}, {"abstract", "Abstract"}, {"header", "Header (title, authors, venue)"},
 	{"body", "Body"}, {"venue", "Venue"}, {"any", "Anywhere"},
 }
@@ -382,7 +382,7 @@ func (t Track) start() templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = templruntime.RenderAttributes(ctx, templ_7745c5c3_Buffer, templ_7745c5c3_ElementWriter, "select", t.Mistake.marks("profile"))
+				templ_7745c5c3_Err = templruntime.RenderAttributes(ctx, templ_7745c5c3_Buffer, templ_7745c5c3_ElementWriter, "select", t.Mistake.fieldAttrs("profile"))
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -401,7 +401,7 @@ func (t Track) start() templ.Component {
 				return templ_7745c5c3_Err
 			}
 			for _, p := range t.Profiles {
-				templ_7745c5c3_Err = option(id(p.ID), p.Name, p.ID == t.Profile).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = option(id(p.ID), nameWithLab(p), p.ID == t.Profile).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -444,7 +444,7 @@ func (t Track) start() templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = templruntime.RenderAttributes(ctx, templ_7745c5c3_Buffer, templ_7745c5c3_ElementWriter, "input", t.Mistake.marks("new_profile"))
+				templ_7745c5c3_Err = templruntime.RenderAttributes(ctx, templ_7745c5c3_Buffer, templ_7745c5c3_ElementWriter, "input", t.Mistake.fieldAttrs("new_profile"))
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -501,7 +501,7 @@ func (t Track) start() templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = templruntime.RenderAttributes(ctx, templ_7745c5c3_Buffer, templ_7745c5c3_ElementWriter, "input", t.Mistake.marks("new_profile"))
+				templ_7745c5c3_Err = templruntime.RenderAttributes(ctx, templ_7745c5c3_Buffer, templ_7745c5c3_ElementWriter, "input", t.Mistake.fieldAttrs("new_profile"))
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -545,15 +545,15 @@ func (t Track) start() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if t.Interests > 1 {
+		if t.InterestCount > 1 {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 39, "<p class=\"meta\">Each of the ")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var17 string
-			templ_7745c5c3_Var17, templ_7745c5c3_Err = templ.JoinStringErrs(words.Number(t.Interests))
+			templ_7745c5c3_Var17, templ_7745c5c3_Err = templ.JoinStringErrs(words.Number(t.InterestCount))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/track.templ`, Line: 138, Col: 58}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/track.templ`, Line: 138, Col: 62}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var17))
 			if templ_7745c5c3_Err != nil {
@@ -734,8 +734,8 @@ func (t Track) fields() templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			for _, place := range places {
-				templ_7745c5c3_Err = option(place.field, place.label, place.field == t.In).Render(ctx, templ_7745c5c3_Buffer)
+			for _, section := range sections {
+				templ_7745c5c3_Err = option(section.field, section.label, section.field == t.In).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -828,7 +828,7 @@ func (t Track) fields() templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = templruntime.RenderAttributes(ctx, templ_7745c5c3_Buffer, templ_7745c5c3_ElementWriter, "input", t.Mistake.marks("value"))
+				templ_7745c5c3_Err = templruntime.RenderAttributes(ctx, templ_7745c5c3_Buffer, templ_7745c5c3_ElementWriter, "input", t.Mistake.fieldAttrs("value"))
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

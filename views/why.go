@@ -65,7 +65,7 @@ var droppedHeadings = map[inbox.DropCause]string{
 }
 
 func (w Why) skipping() wording {
-	if isRated := w.Inbox.Cause == inbox.Liked || w.Inbox.Cause == inbox.Disliked; isRated && w.Rating == relevance.Unrated && w.taughtByLab() {
+	if isRated := w.Inbox.Cause == inbox.Liked || w.Inbox.Cause == inbox.Disliked; isRated && w.Rating == relevance.Unrated && w.isSharedWithLab() {
 		return wording{"It had been rated in the lab", "it was not suggested, because someone in the lab had already rated it."}
 	}
 	return skippedWording[w.Inbox.Cause]
@@ -78,7 +78,7 @@ func (w Why) heading() string {
 	case why.Skipped:
 		return w.skipping().heading
 	case why.SinceRating:
-		if w.taughtByLab() {
+		if w.isSharedWithLab() {
 			return "It fits only since a paper was rated"
 		}
 	case why.Dropped:

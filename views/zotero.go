@@ -29,14 +29,14 @@ func (z Zotero) hasCollections() bool {
 	return len(z.presentCollections()) > 0 || len(z.Seedings) > 0 || z.SaveCollection != ""
 }
 
-// changesShape holds while a sync may change the forms. Otherwise only the state is refreshed, which leaves a half-filled form alone.
-func (z Zotero) changesShape() bool {
+// mayChangeForms holds while a sync may change the forms. Otherwise only the state is refreshed, which leaves a half-filled form alone.
+func (z Zotero) mayChangeForms() bool {
 	awaitsChoices := !z.offersChoices() || z.AfterSyncNow && *z.ItemsLeft == 0
 	return z.Mistake == Mistake{} && z.Busy() && (z.Checking || awaitsChoices)
 }
 
-// strayMistake is about a form that the page no longer has, as after disconnecting in another tab.
-func (z Zotero) strayMistake() string {
+// mistakeOfMissingForm is about a form that the page no longer has, as after disconnecting in another tab.
+func (z Zotero) mistakeOfMissingForm() string {
 	shown := z.offersChoices() && z.hasCollections()
 	switch z.Mistake.Field {
 	case "key":

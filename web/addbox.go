@@ -3,11 +3,11 @@ package web
 import (
 	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/labstack/echo/v4"
 
+	"citewatch/domain/account"
 	"citewatch/domain/invalid"
 	"citewatch/domain/profile"
 	"citewatch/domain/profile/addbox"
@@ -26,46 +26,48 @@ func (s *server) addForm(c echo.Context) error {
 	return s.render(c, views.AddQuestions{Into: views.OwnTarget(p)}.Page())
 }
 
-// addTyped adds what is in the Add box, or first asks what it has to.
-func (s *server) addTyped(c echo.Context) (err error) {
-	page := views.AddQuestions{Box: views.AddBox{Typed: strategy.Tidy(c.FormValue(views.AddField))}}
+// addTyped adds what is in a profile's Add box, or first asks what is unclear.
+func (s *server) addTyped(c echo.Context) error {
 	sized, err := s.mySizedProfile(c)
 	if err != nil {
 		return err
 	}
-	page.Into, page.LikelyUse = views.OwnTarget(sized.Profile), addbox.LikelyUse(page.Box.Typed, sized)
-	standsFor(c, page.Into.Address)
-	if page.Items, err = addbox.Read(page.Box.Typed); err != nil {
-		return s.refuseTyped(c, page.Box, err)
+	page, err := s.readAddBox(c, views.OwnTarget(sized.Profile), sized, me(c).ID)
+	if len(page.Items) == 1 && page.Items[0].IsStrategy() {
+		// The form for keywords shows how each line was read, and lets another syntax be chosen.
+		typed := page.Items[0].Text
+		form := views.Track{Kind: profile.Keywords, Value: typed, Keywords: profile.TypedKeywords{Text: typed}, Profile: sized.ID}
+		return s.showTrack(c, form, nil)
 	}
-	if err := addbox.Weigh(ctx(c), s.Pool, me(c).ID, page.Items); err != nil {
+	if mistake, ok := refusedAt(c, views.AddField, err); ok {
+		return s.showProfile(c, views.AddBox{Typed: page.Box.Typed, Mistake: mistake})
+	}
+	if err != nil {
 		return err
 	}
-	switch first := page.Items[0]; {
-	case len(page.Items) > 1:
-	case first.IsStrategy():
-		// The form for keywords shows how each line was read, and lets another syntax be chosen.
-		return s.showTrack(c, views.Track{Kind: profile.Keywords, Value: first.Text, Keywords: profile.TypedKeywords{Text: first.Text}, Profile: page.Into.Own}, nil)
-	case first.Refused():
-		return s.refuseTyped(c, page.Box, invalid.Input("%s", first.Problem))
-	}
-	page.Answers = answersTo(c, page.Items)
-	drafts, complete := addbox.Chosen(page.Items, page.Answers)
-	if !complete || field(c, "preview") != "" {
-		return s.askAbout(c, page)
-	}
-	return s.addChosen(c, page, drafts, func() (string, error) {
-		added, err := addbox.Add(ctx(c), s.Pool, me(c).ID, page.Into.Own, "", drafts)
+	return s.addOrAsk(c, page, func(drafts []profile.Draft) (string, error) {
+		added, err := addbox.Add(ctx(c), s.Pool, me(c).ID, sized.ID, "", drafts)
 		return route.Addition(added.Profile, added.New, added.Had), err
 	})
 }
 
-func (s *server) refuseTyped(c echo.Context, box views.AddBox, err error) error {
-	var ok bool
-	if box.Mistake, ok = refusedAt(c, views.AddField, err); !ok {
-		return err
+// readAddBox works out what each thing in the box may mean, among the papers that viewer can see.
+// It is an error if the box holds one thing, and that is not understood.
+func (s *server) readAddBox(c echo.Context, into views.AddTarget, sized profile.Sized, viewer account.UserID) (page views.AddQuestions, err error) {
+	typed := strategy.Tidy(c.FormValue(views.AddField))
+	page = views.AddQuestions{Into: into, Box: views.AddBox{Typed: typed}, LikelyUse: addbox.LikelyUse(typed, sized)}
+	setPageAddress(c, into.Address)
+	if page.Items, err = addbox.Read(typed); err != nil {
+		return page, err
 	}
-	return s.showProfile(c, box)
+	if err := addbox.Weigh(ctx(c), s.Pool, viewer, page.Items); err != nil {
+		return page, err
+	}
+	if len(page.Items) == 1 && page.Items[0].Refused() {
+		return page, invalid.Input("%s", page.Items[0].Problem)
+	}
+	page.Answers = answersTo(c, page.Items)
+	return page, nil
 }
 
 func answersTo(c echo.Context, items []addbox.Item) addbox.Answers {
@@ -76,9 +78,14 @@ func answersTo(c echo.Context, items []addbox.Item) addbox.Answers {
 	return answers
 }
 
-// addChosen has add put the drafts into the profile, and leads to the address that it returns, whose Add box has what was not understood.
-func (s *server) addChosen(c echo.Context, page views.AddQuestions, drafts []profile.Draft, add func() (string, error)) (err error) {
+// addOrAsk shows the questions that are still open. If there are none, it calls add and leads to the address
+// that add returns. The lines that were not understood go along in that address, and so stay in the box.
+func (s *server) addOrAsk(c echo.Context, page views.AddQuestions, add func([]profile.Draft) (string, error)) (err error) {
 	const roomInAddress = 1000
+	drafts, complete := addbox.Chosen(page.Items, page.Answers)
+	if !complete || field(c, "preview") != "" {
+		return s.askAbout(c, page)
+	}
 	var unread []string
 	for _, item := range page.Items {
 		if item.Refused() {
@@ -92,7 +99,7 @@ func (s *server) addChosen(c echo.Context, page views.AddQuestions, drafts []pro
 	case len(left) > roomInAddress:
 		err = invalid.Input("Too much of this was not understood to be kept for later. Correct or delete those lines first.")
 	default:
-		address, err = add()
+		address, err = add(drafts)
 	}
 	if mistake, ok := refusedAt(c, views.AddField, err); ok {
 		page.Box.Mistake = mistake
@@ -134,11 +141,11 @@ func (s *server) askAbout(c echo.Context, page views.AddQuestions) error {
 func (s *server) justAdded(c echo.Context, id profile.ID) (added views.Addition, err error) {
 	const glimpse = 3
 	for name, list := range map[string]*[]views.Interest{route.Added: &added.New, route.Had: &added.Had} {
-		interests, err := profile.InterestsAmong(ctx(c), s.Pool, me(c).ID, id, interestIDs(c.QueryParams()[name]))
+		interests, err := profile.InterestsAmong(ctx(c), s.Pool, me(c).ID, id, addedIDs(c, name))
 		if err != nil {
 			return added, err
 		}
-		if *list, err = s.describe(c, interests); err != nil {
+		if *list, err = s.withStatuses(c, interests); err != nil {
 			return added, err
 		}
 	}
@@ -152,14 +159,10 @@ func (s *server) justAdded(c echo.Context, id profile.ID) (added views.Addition,
 // reportedAtOnce is the most interests that an addition's report names: both uses of as many papers as the box takes.
 const reportedAtOnce = 2 * addbox.MaxItems
 
-// interestIDs passes over what is no number, as it does over an id that is not the user's.
-func interestIDs(values []string) (ids []profile.InterestID) {
-	for _, value := range values[:min(len(values), reportedAtOnce)] {
-		if id, err := strconv.ParseInt(value, 10, 64); err == nil {
-			ids = append(ids, profile.InterestID(id))
-		}
-	}
-	return ids
+// addedIDs returns the interests that the report of an addition names under one parameter.
+func addedIDs(c echo.Context, name string) []profile.InterestID {
+	ids := fieldIDs[profile.InterestID](c, name)
+	return ids[:min(len(ids), reportedAtOnce)]
 }
 
 // reportAddition leads to the profile, which says what was added.
@@ -175,11 +178,7 @@ func (s *server) undoAddition(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	form, err := c.FormParams()
-	if err != nil {
-		return err
-	}
-	undone, err := addbox.Undo(ctx(c), s.Pool, me(c).ID, p.ID, interestIDs(form[route.Added]))
+	undone, err := addbox.Undo(ctx(c), s.Pool, me(c).ID, p.ID, addedIDs(c, route.Added))
 	if err != nil {
 		return err
 	}

@@ -34,11 +34,11 @@ func (s *server) showInbox(c echo.Context, view views.InboxView) (err error) {
 			return err
 		}
 	} else if number(c, "page") <= 1 {
-		place, wanted := pagingOf(c, views.NoticeList, noticesOnAPage)
-		if page.Notices, place.Total, err = inbox.Notices(ctx(c), s.Pool, user.ID, 0, wanted); err != nil {
+		paging, wanted := askedPageOf(c, views.NoticeList, noticesOnAPage)
+		if page.Notices, paging.Total, err = inbox.Notices(ctx(c), s.Pool, user.ID, 0, wanted); err != nil {
 			return err
 		}
-		page.NoticePaging = place
+		page.NoticePaging = paging
 	}
 	// What is unread is counted first, so that "Mark all as read" covers nothing that the list might lack.
 	if page.Unread, err = inbox.CountUnread(ctx(c), s.Pool, user.ID); err != nil {
@@ -82,7 +82,7 @@ func (s *server) heldBack(c echo.Context) (err error) {
 
 func (s *server) addAlerts(c echo.Context, page *views.Alerts, filter inbox.Filter) (err error) {
 	var works []library.WorkID
-	if works, page.Paging, err = readWorks(c, func(wanted library.Page) ([]library.WorkID, int, error) {
+	if works, page.Paging, err = loadPageOfWorks(c, func(wanted library.Page) ([]library.WorkID, int, error) {
 		return inbox.Works(ctx(c), s.Pool, me(c), filter, wanted)
 	}); err != nil {
 		return err

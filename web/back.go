@@ -11,7 +11,7 @@ func keepForBack(c echo.Context) {
 	}
 }
 
-func keptForBack(next echo.HandlerFunc) echo.HandlerFunc {
+func keepingForBack(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
 		keepForBack(c)
 		return next(c)

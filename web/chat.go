@@ -23,7 +23,7 @@ func (s *server) showChat(c echo.Context, page views.Chat) (err error) {
 	if page.Sized, err = s.mySizedProfile(c); err != nil {
 		return err
 	}
-	standsFor(c, route.Chat(page.ID))
+	setPageAddress(c, route.Chat(page.ID))
 	if page.Channels, err = delivery.Channels(ctx(c), s.Pool, me(c).ID, page.ID); err != nil {
 		return err
 	}

@@ -53,7 +53,8 @@ func (s *server) citationReport(c echo.Context) (err error) {
 		return err
 	}
 	// With no citations there is no file, and the page says so.
-	if byPaper := field(c, "table") == "papers"; field(c, "format") == "csv" && (byPaper || page.Report.Citations > 0) {
+	byPaper := field(c, "table") == "papers"
+	if hasRows := byPaper || page.Report.Citations > 0; field(c, "format") == "csv" && hasRows {
 		return s.sendCitations(c, page.Report, byPaper)
 	}
 	citers, sentences := 10, 3
@@ -106,18 +107,18 @@ func (s *server) citingSentences(c echo.Context) (err error) {
 	if page.Whole {
 		size = wholeSentences
 	}
-	place, wanted := paging(c, size)
+	paging, wanted := askedPage(c, size)
 	if work := fieldID[library.WorkID](c, views.CitedParameter); work != 0 {
 		cited, citations, total, err := report.Of(ctx(c), s.Pool, work, wanted)
-		if place.Total = total; err != nil {
+		if paging.Total = total; err != nil {
 			return err
 		}
-		return s.render(c, page.CitationsOf(cited, citations, place))
+		return s.render(c, page.CitationsOf(cited, citations, paging))
 	}
-	if page.Quoted, place.Total, err = report.Quoted(ctx(c), s.Pool, wanted); err != nil {
+	if page.Quoted, paging.Total, err = report.Quoted(ctx(c), s.Pool, wanted); err != nil {
 		return err
 	}
-	page.Paging, page.Citations = place, report.Citations
+	page.Paging, page.Citations = paging, report.Citations
 	return s.render(c, page.Page())
 }
 
@@ -141,11 +142,4 @@ func (s *server) notCiting(c echo.Context) (err error) {
 		return err
 	}
 	return s.render(c, page.Page())
-}
-
-// cutToPage returns the page that was asked for of a list that is at hand.
-func cutToPage[T any](c echo.Context, list string, size int, all []T) ([]T, views.Paging) {
-	place, wanted := pagingOf(c, list, size)
-	place.Total = len(all)
-	return library.Cut(all, wanted), place
 }

@@ -25,11 +25,11 @@ func (s *server) ownPapers(c echo.Context) (err error) {
 		return err
 	}
 	open := page.Proposals.Works()
-	works, place, err := readWorks(c, func(p library.Page) ([]library.WorkID, int, error) { return library.Cut(open, p), len(open), nil })
+	works, paging, err := loadPageOfWorks(c, func(p library.Page) ([]library.WorkID, int, error) { return library.Cut(open, p), len(open), nil })
 	if err != nil {
 		return err
 	}
-	page.Paging, page.Waiting = place, len(open)
+	page.Paging, page.Waiting = paging, len(open)
 	page.Proposals.Open = slices.DeleteFunc(page.Proposals.Open, func(p citereport.Proposal) bool { return !slices.Contains(works, p.WorkID) })
 	page.Proposals.Answers, page.AnswerPaging = cutToPage(c, views.AnswerList, pageSize, page.Proposals.Answers)
 	works = page.Proposals.Works()
@@ -56,5 +56,14 @@ func (s *server) answerOwn(c echo.Context) error {
 	}
 	outcome := views.Outcome{Message: "“" + text.Shorten(words.Title(work.Title), words.NameLength) + said[verdict],
 		Undo: fmt.Sprint(route.OwnPapers(id), "?work=", work.WorkID, "&mine=", verdictIn(c, "given"))}
-	return s.answered(c, outcome, views.OwnQuestion(id, work.WorkID, verdict, back, true))
+	subject, err := citereport.SubjectOf(ctx(c), s.Pool, me(c), id)
+	if err != nil {
+		return err
+	}
+	proposals, err := subject.Proposals(ctx(c), s.Pool)
+	if err != nil {
+		return err
+	}
+	return s.respondInPlace(c, outcome,
+		views.OwnQuestion(id, work.WorkID, verdict, back, true), views.OwnCount(len(proposals.Works()), proposals.Names, true))
 }

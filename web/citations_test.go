@@ -137,7 +137,7 @@ func TestTheCitationReportInABrowser(t *testing.T) {
 
 	browser.Press("Is this yours?")
 	browser.Tap("Yes, it is mine", "")
-	browser.See("You said that it is yours.")
+	browser.See("You said that it is yours.", "You have answered for all of them.")
 	if browser.Count(".own-question button:focus") != 1 {
 		t.Error("the focus has left the answer")
 	}

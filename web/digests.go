@@ -9,13 +9,13 @@ import (
 )
 
 func (s *server) digests(c echo.Context) error {
-	place, wanted := paging(c, pageSize)
+	paging, wanted := askedPage(c, pageSize)
 	digests, total, err := delivery.Digests(ctx(c), s.Pool, me(c).ID, wanted)
 	if err != nil {
 		return err
 	}
-	place.Total = total
-	return s.render(c, views.Digests(digests, place))
+	paging.Total = total
+	return s.render(c, views.Digests(digests, paging))
 }
 
 func (s *server) digest(c echo.Context) error {
@@ -23,12 +23,12 @@ func (s *server) digest(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	place, papers := paging(c, pageSize)
-	noticePlace, notices := pagingOf(c, views.NoticeList, noticesOnAPage)
+	paging, papers := askedPage(c, pageSize)
+	noticePaging, notices := askedPageOf(c, views.NoticeList, noticesOnAPage)
 	contents, err := delivery.PageOfContents(ctx(c), s.Pool, me(c).ID, digest.ID, papers, notices)
 	if err != nil {
 		return err
 	}
-	place.Total, noticePlace.Total = contents.Papers(), contents.AllNotices
-	return s.render(c, views.Digest(digest, contents, place, noticePlace))
+	paging.Total, noticePaging.Total = contents.Papers(), contents.AllNotices
+	return s.render(c, views.Digest(digest, contents, paging, noticePaging))
 }

@@ -137,9 +137,9 @@ func (s *server) exportedList(c echo.Context, page *views.Export) (func(period) 
 		if lost {
 			verb = "loses"
 		}
-		page.Title = fmt.Sprintf("What version %d of “%s” %s", compared.version.Version, compared.version.Title(), verb)
+		page.Title = fmt.Sprintf("What version %d of “%s” %s", compared.Version.Version, compared.Version.Title(), verb)
 		return func(period) ([]library.WorkID, error) {
-			return search.Works(ctx(c), s.Pool, user.ID, compared.side(lost))
+			return search.Works(ctx(c), s.Pool, user.ID, compared.Side(lost))
 		}, nil
 	case slices.Contains(inbox.Marks, mark):
 		tag := field(c, "tag")

@@ -96,11 +96,15 @@ func (s *server) listFeed(c echo.Context) error {
 	}
 	since := time.Now().AddDate(0, 0, -feedDays)
 	return s.sendFeed(c, list.Name+" · "+list.Lab, route.List(list.ID), route.List(list.ID), func(encoder *xml.Encoder) error {
-		for i := 0; i < len(entries) && err == nil && (i < feedAtLeast || entries[i].AddedAt.After(since)); i++ {
-			e := entries[i]
-			err = encoder.Encode(s.feedEntry(e.Paper, e.AddedAt, words.Title(e.Title), views.ListFeedSummary(e)))
+		for i, e := range entries {
+			if tooOld := i >= feedAtLeast && !e.AddedAt.After(since); tooOld {
+				break
+			}
+			if err := encoder.Encode(s.feedEntry(e.Paper, e.AddedAt, words.Title(e.Title), views.ListFeedSummary(e))); err != nil {
+				return err
+			}
 		}
-		return err
+		return nil
 	})
 }
 

@@ -5,13 +5,12 @@ import (
 
 	"citewatch/domain/account"
 	"citewatch/domain/novelty"
-	"citewatch/domain/profile"
 	"citewatch/domain/text"
 	"citewatch/views"
 	"citewatch/views/route"
 )
 
-const savedForNews = "Saved. It holds for the papers that come from now on."
+const savedForNews = "Saved. This applies to the papers that arrive from now on."
 
 func (s *server) filters(c echo.Context) (err error) {
 	var page views.Filters
@@ -51,12 +50,4 @@ func (s *server) saveLanguages(c echo.Context) error {
 		return err
 	}
 	return s.done(c, route.Filters, savedForNews)
-}
-
-func (s *server) saveDetailsAreNews(c echo.Context) error {
-	id := pathID[profile.ID](c)
-	if err := profile.SetDetailsAreNews(ctx(c), s.Pool, me(c).ID, id, field(c, "details") != ""); err != nil {
-		return err
-	}
-	return s.done(c, route.ProfileSettings(id), savedForNews)
 }

@@ -9,6 +9,7 @@ import (
 	"citewatch/domain/profile"
 	"citewatch/domain/profile/edit"
 	"citewatch/domain/profile/status"
+	"citewatch/domain/profile/tryout"
 	"citewatch/domain/query/strategy"
 	"citewatch/domain/source/poll"
 	"citewatch/domain/text"
@@ -17,8 +18,8 @@ import (
 	"citewatch/views/words"
 )
 
-// describe adds to each interest its work, and how its poll and look-up stand.
-func (s *server) describe(c echo.Context, interests []profile.Interest) ([]views.Interest, error) {
+// withStatuses adds to each interest its work, and how its poll and look-up stand.
+func (s *server) withStatuses(c echo.Context, interests []profile.Interest) ([]views.Interest, error) {
 	statuses, err := status.Of(ctx(c), s.Pool, me(c).ID, interests)
 	var described []views.Interest
 	for _, one := range statuses {
@@ -41,11 +42,11 @@ func (s *server) showInterest(c echo.Context, id profile.InterestID, page views.
 	if err != nil {
 		return err
 	}
-	standsFor(c, route.Interest(versions[0].ID))
+	setPageAddress(c, route.Interest(versions[0].ID))
 	if page.Profile, err = profile.Get(ctx(c), s.Pool, me(c).ID, versions[0].ProfileID); err != nil {
 		return err
 	}
-	if page.Versions, err = s.describe(c, versions); err != nil {
+	if page.Versions, err = s.withStatuses(c, versions); err != nil {
 		return err
 	}
 	if versions[0].Active() {
@@ -78,7 +79,7 @@ func (s *server) describeKeywords(c echo.Context, page *views.InterestPage, vers
 		return err
 	}
 	page.MustFind = cmp.Or(page.MustFind, mustFind)
-	if compared, none := compare(versions, present.Version); none == nil {
+	if compared, incomparable := tryout.Compare(versions, present.Version); incomparable == nil {
 		difference, err := s.countDifference(c, compared)
 		if err != nil {
 			return err
@@ -90,7 +91,7 @@ func (s *server) describeKeywords(c echo.Context, page *views.InterestPage, vers
 
 func (s *server) saveMustFind(c echo.Context) error {
 	id, typed := pathID[profile.InterestID](c), typedMustFind(c)
-	if mistake, ok := refusedAt(c, "must_find", checkMustFind(typed)); ok {
+	if mistake, ok := refusedAt(c, "must_find", tryout.ValidateMustFind(typed)); ok {
 		return s.showInterest(c, id, views.InterestPage{MustFind: typed, Mistake: mistake})
 	}
 	if err := profile.SetMustFind(ctx(c), s.Pool, me(c).ID, id, typed); err != nil {
@@ -157,7 +158,7 @@ func (s *server) removeInterest(c echo.Context) error {
 		return err
 	}
 	interest := versions[0]
-	described, err := s.describe(c, versions[:1])
+	described, err := s.withStatuses(c, versions[:1])
 	if err != nil {
 		return err
 	}
@@ -165,7 +166,7 @@ func (s *server) removeInterest(c echo.Context) error {
 		return err
 	}
 	name := text.Shorten(words.Title(described[0].Name()), words.NameLength)
-	return s.doneInList(c, route.Profile(interest.ProfileID)+"#follows", views.Outcome{Message: "Removed: " + name, Undo: route.Interest(interest.ID) + "/restore"})
+	return s.doneWithToast(c, route.Profile(interest.ProfileID)+"#follows", views.Outcome{Message: "Removed: " + name, Undo: route.Interest(interest.ID) + "/restore"})
 }
 
 func (s *server) restoreInterest(c echo.Context) error {

@@ -64,6 +64,11 @@ func TestUndoReversesTheLastActionWhetherByMouseOrKey(t *testing.T) {
 	b.Type("u")
 	b.See("There is nothing to undo")
 
+	b.DoubleClick("Save", all[0])
+	b.Type("u") // which would bring the mark back if the second click had taken it off
+	b.See("Undone. No longer saved")
+	in.awaitUnread(all)
+
 	b.Type("vjv")
 	b.See("2 selected")
 	b.Audit("inbox-selection")

@@ -1,22 +1,16 @@
 package web
 
 import (
-	"errors"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/labstack/echo/v4"
 
 	"citewatch/domain/invalid"
-	"citewatch/domain/library"
-	"citewatch/domain/paper"
-	"citewatch/domain/postgres"
 	"citewatch/domain/profile"
+	"citewatch/domain/profile/tryout"
 	"citewatch/domain/query"
 	"citewatch/domain/query/strategy"
 	"citewatch/domain/search"
-	"citewatch/domain/text"
 	"citewatch/views"
 )
 
@@ -52,23 +46,10 @@ func asOne(drafts []profile.Draft) profile.Draft {
 	return whole
 }
 
-const maxMustFind = 100
-
 func typedMustFind(c echo.Context) string { return strategy.Tidy(c.FormValue("must_find")) }
 
-func checkMustFind(typed string) error {
-	if len(mustFindLines(typed)) > maxMustFind {
-		return invalid.Input("At most %d papers that it must find can be given.", maxMustFind)
-	}
-	return nil
-}
-
-func mustFindLines(typed string) []string {
-	return strings.FieldsFunc(typed, func(r rune) bool { return r == '\n' })
-}
-
 // examineKeywords adds to a preview how each line was read, what PubMed would be asked, and what becomes of the papers that must be found.
-func (s *server) examineKeywords(c echo.Context, p *views.Preview, d profile.Draft, mustFind string) error {
+func (s *server) examineKeywords(c echo.Context, p *views.Preview, d profile.Draft, mustFind string) (err error) {
 	const patience = 15 * time.Second
 	read, mistake := d.Strategy()
 	if mistake != nil {
@@ -86,52 +67,9 @@ func (s *server) examineKeywords(c echo.Context, p *views.Preview, d profile.Dra
 		}
 		p.Strategy = &views.StrategyReading{Strategy: read, Counts: counts}
 	}
-	if checkMustFind(mustFind) != nil {
+	if tryout.ValidateMustFind(mustFind) != nil {
 		return nil //nolint:nilerr // the form says that they are too many
 	}
-	for _, typed := range mustFindLines(mustFind) {
-		check, err := s.check(c, read, typed)
-		if err != nil {
-			return err
-		}
-		p.Checks = append(p.Checks, check)
-	}
-	return nil
-}
-
-func (s *server) check(c echo.Context, read *strategy.Strategy, typed string) (views.Check, error) {
-	check := views.Check{Typed: text.Tidy(typed)}
-	work, err := s.paperNamed(c, check.Typed)
-	if err == nil {
-		check.Paper, err = library.Get(ctx(c), s.Pool, me(c).ID, work)
-	}
-	if errors.Is(err, postgres.ErrNotFound) {
-		return check, nil
-	}
-	if err != nil {
-		return check, err
-	}
-	records, err := library.Records(ctx(c), s.Pool, []library.PaperID{check.Paper.ID})
-	check.Losses = read.Losses(query.Analyse(records[check.Paper.ID]))
-	return check, err
-}
-
-// paperNamed finds a work by an identifier or by its whole title.
-func (s *server) paperNamed(c echo.Context, typed string) (library.WorkID, error) {
-	if id := paper.ParseID(typed); id != "" {
-		return library.Find(ctx(c), s.Pool, me(c).ID, id)
-	}
-	phrase, mistake := query.Term{Typed: typed, In: query.InTitle}.Phrase()
-	if mistake != nil {
-		return 0, postgres.ErrNotFound
-	}
-	found, _, err := search.Page(ctx(c), s.Pool, me(c).ID, search.Request{Query: phrase}, library.Page{Size: pageSize})
-	if err != nil {
-		return 0, err
-	}
-	at := slices.IndexFunc(found, func(r search.Result) bool { return paper.TitleKey(r.Title) == paper.TitleKey(typed) })
-	if at < 0 && len(found) != 1 {
-		return 0, postgres.ErrNotFound
-	}
-	return found[max(0, at)].WorkID, nil
+	p.Checks, err = tryout.MustFind(ctx(c), s.Pool, me(c).ID, read, mustFind)
+	return err
 }

@@ -47,7 +47,7 @@ func (s *server) showLab(c echo.Context, page views.Lab) (err error) {
 	if page.Lab, err = lab.Get(ctx(c), s.Pool, user, id); err != nil {
 		return err
 	}
-	standsFor(c, route.Lab(id))
+	setPageAddress(c, route.Lab(id))
 	if page.Shared, err = lab.Profiles(ctx(c), s.Pool, user, id); err != nil {
 		return err
 	}

@@ -66,8 +66,8 @@ func (s *server) showLink(c echo.Context, link account.Link, form views.AccountF
 	return s.render(c, views.UseLink(link, form))
 }
 
-// setUp applies the choices that the first admin makes for the whole installation.
-func setUp(c echo.Context, tx pgx.Tx, form views.AccountForm) error {
+// saveSetUpChoices applies the choices that the first admin makes for the whole installation.
+func saveSetUpChoices(c echo.Context, tx pgx.Tx, form views.AccountForm) error {
 	if err := (account.Settings{Contact: form.Contact}).Save(ctx(c), tx); err != nil || !form.WantsModel {
 		return err
 	}
@@ -84,7 +84,7 @@ func (s *server) useLink(c echo.Context) error {
 	user, err := postgres.Transact(ctx(c), s.Pool, func(tx pgx.Tx) (account.User, error) {
 		user, err := account.UseLink(ctx(c), tx, c.Param("token"), answers)
 		if err == nil && link.Purpose == account.SetUp {
-			err = setUp(c, tx, form)
+			err = saveSetUpChoices(c, tx, form)
 		}
 		return user, err
 	})
@@ -97,13 +97,13 @@ func (s *server) useLink(c echo.Context) error {
 	}
 	// A link to confirm an address may have gone to a mistyped one, so it signs nobody in.
 	if link.Purpose == account.Confirm {
-		next, err := s.resumeOr(c, "/")
+		next, err := s.startAddressOr(c, "/")
 		if err != nil {
 			return err
 		}
 		return s.done(c, next, "Your digests now go to "+user.Email+".")
 	}
-	session, err := s.admit(c, user, answers.TimeZone)
+	session, err := s.completeSignIn(c, user, answers.TimeZone)
 	if err == nil && s.SignOn.Only {
 		// The link stands in for the password that it would otherwise have set, since the provider may be down.
 		err = account.MarkProved(ctx(c), s.Pool, session)
@@ -112,7 +112,7 @@ func (s *server) useLink(c echo.Context) error {
 		return err
 	}
 	if link.Purpose != account.SetUp {
-		return s.goHome(c, user.ID)
+		return s.redirectHome(c, user.ID)
 	}
 	if _, err := s.mailLink(c, account.Link{Purpose: account.Confirm, UserID: user.ID, Email: user.Email}); err != nil {
 		return err
@@ -120,8 +120,8 @@ func (s *server) useLink(c echo.Context) error {
 	return redirect(c, route.Start)
 }
 
-// goHome leads someone who has no profile yet to the guided start.
-func (s *server) goHome(c echo.Context, user account.UserID) error {
+// redirectHome leads someone who has no profile yet to the guided start.
+func (s *server) redirectHome(c echo.Context, user account.UserID) error {
 	profiles, err := profile.ListWithFollowed(ctx(c), s.Pool, user)
 	if err != nil {
 		return err
@@ -130,17 +130,4 @@ func (s *server) goHome(c echo.Context, user account.UserID) error {
 		return redirect(c, route.Start)
 	}
 	return redirect(c, "/")
-}
-
-// unsubscribe acts only on a POST, and never redirects, as RFC 8058 asks.
-func (s *server) unsubscribe(c echo.Context) error {
-	user, err := account.ByUnsubscribeToken(ctx(c), s.Pool, pathToken(c))
-	if err == nil && posted(c) {
-		user.Cadence = account.Off
-		err = account.StopDigests(ctx(c), s.Pool, user.ID)
-	}
-	if err != nil {
-		return err
-	}
-	return s.render(c, views.Unsubscribe(user))
 }

@@ -32,7 +32,7 @@ func (s *server) mailWarning(c echo.Context) string {
 
 func (s *server) mail(c echo.Context) (err error) {
 	var page views.Mail
-	if page.Outbox, page.Paging, err = readRows(c, "", rowsOnAPage, func(wanted library.Page) ([]delivery.Delivery, error) {
+	if page.Outbox, page.Paging, err = loadPage(c, "", rowsOnAPage, func(wanted library.Page) ([]delivery.Delivery, error) {
 		return delivery.Outbox(ctx(c), s.Pool, wanted)
 	}); err != nil {
 		return err

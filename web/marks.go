@@ -19,7 +19,7 @@ import (
 func (s *server) marked(c echo.Context) (err error) {
 	page := views.Marked{Mark: cmp.Or(inbox.Mark(field(c, "list")), inbox.Saved), Tag: field(c, "tag")}
 	var works []library.WorkID
-	if works, page.Paging, err = readWorks(c, func(wanted library.Page) ([]library.WorkID, int, error) {
+	if works, page.Paging, err = loadPageOfWorks(c, func(wanted library.Page) ([]library.WorkID, int, error) {
 		return inbox.Marked(ctx(c), s.Pool, me(c).ID, page.Mark, page.Tag, wanted)
 	}); err != nil {
 		return err
@@ -64,13 +64,17 @@ func (s *server) setMarks(c echo.Context, works []library.WorkID, mark inbox.Mar
 	}
 	outcome := views.Outcome{Message: views.MarkOutcome(mark, on, len(changed))}
 	if len(changed) > 0 {
-		undo := url.Values{map[bool]string{true: "unmark", false: "mark"}[on]: {string(mark)}}
+		opposite := "mark"
+		if on {
+			opposite = "unmark"
+		}
+		undo := url.Values{opposite: {string(mark)}}
 		for _, work := range changed {
 			undo.Add("work", fmt.Sprint(work))
 		}
 		outcome.Undo = route.MarkSelected + "?" + undo.Encode()
 	}
-	return s.answered(c, outcome, views.FreshMarks(papers, mark))
+	return s.respondInPlace(c, outcome, views.UpdatedMarks(papers, mark))
 }
 
 // markAllRead leaves alone what has come since the list was shown.
@@ -93,7 +97,7 @@ func (s *server) markAllRead(c echo.Context) error {
 	if marked > 0 {
 		outcome.Undo = fmt.Sprint(route.UnmarkAll, "?batch=", batch)
 	}
-	return s.doneInList(c, view.Address(), outcome)
+	return s.doneWithToast(c, view.Address(), outcome)
 }
 
 func (s *server) unmarkAll(c echo.Context) error {
@@ -101,5 +105,5 @@ func (s *server) unmarkAll(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return s.answered(c, views.Outcome{Message: views.MarkOutcome(inbox.Read, false, unmarked)})
+	return s.respondInPlace(c, views.Outcome{Message: views.MarkOutcome(inbox.Read, false, unmarked)})
 }

@@ -28,13 +28,13 @@ func (s *server) searchByMeaning(c echo.Context, page views.Search) error {
 	if page.NoModel = errors.Is(err, search.ErrNoModel); err != nil && !page.NoModel {
 		return err
 	}
-	place, wanted := paging(c, pageSize)
+	paging, wanted := askedPage(c, pageSize)
 	papers, err := library.InOrder(ctx(c), s.Pool, me(c).ID, library.Cut(closest.Works, wanted))
 	if err != nil {
 		return err
 	}
-	place.Total = len(closest.Works)
-	page.Entries, page.Paging, page.Unencoded = views.ClosestEntries(papers, closest), place, closest.Unencoded
+	paging.Total = len(closest.Works)
+	page.Entries, page.Paging, page.Unencoded = views.ClosestEntries(papers, closest), paging, closest.Unencoded
 	return s.showResults(c, page)
 }
 

@@ -1,8 +1,6 @@
 package web
 
 import (
-	"strconv"
-
 	"github.com/labstack/echo/v4"
 
 	"citewatch/domain/profile"
@@ -20,11 +18,11 @@ func (s *server) showMove(c echo.Context, page views.Move) (err error) {
 	if page.Others, err = s.otherProfiles(c, page.From.ID); err != nil {
 		return err
 	}
-	place, wanted := paging(c, 2*rowsOnAPage)
-	if page.Interests, place.Total, err = profile.PageOfInterests(ctx(c), s.Pool, me(c).ID, page.From.ID, profile.Kinds, wanted); err != nil {
+	paging, wanted := askedPage(c, 2*rowsOnAPage)
+	if page.Interests, paging.Total, err = profile.PageOfInterests(ctx(c), s.Pool, me(c).ID, page.From.ID, profile.Kinds, wanted); err != nil {
 		return err
 	}
-	page.Paging = place.Counted(place.Total)
+	page.Paging = paging.Counted(paging.Total)
 	if page.Names, err = profile.Names(ctx(c), s.Pool, me(c).ID, page.Interests); err != nil {
 		return err
 	}
@@ -36,19 +34,10 @@ func (s *server) showMove(c echo.Context, page views.Move) (err error) {
 }
 
 func (s *server) moveInterests(c echo.Context) error {
-	form, err := c.FormParams()
-	if err != nil {
-		return err
-	}
-	var ticked []profile.InterestID
-	for _, value := range form["interest"] {
-		if id, err := strconv.ParseInt(value, 10, 64); err == nil {
-			ticked = append(ticked, profile.InterestID(id))
-		}
-	}
-	into, err := edit.Move(ctx(c), s.Pool, me(c).ID, pathID[profile.ID](c), fieldID[profile.ID](c, "into"), field(c, "new_profile"), ticked)
+	ticked, target, newName := fieldIDs[profile.InterestID](c, "interest"), fieldID[profile.ID](c, "into"), field(c, "new_profile")
+	into, err := edit.Move(ctx(c), s.Pool, me(c).ID, pathID[profile.ID](c), target, newName, ticked)
 	atFault := "into"
-	if len(ticked) == 0 && (fieldID[profile.ID](c, "into") != 0 || field(c, "new_profile") != "") {
+	if hasTarget := target != 0 || newName != ""; hasTarget && len(ticked) == 0 {
 		atFault = "interest"
 	}
 	if mistake, ok := refusedAt(c, atFault, err); ok {

@@ -2,7 +2,6 @@ package web
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/labstack/echo/v4"
@@ -11,39 +10,14 @@ import (
 	"citewatch/domain/person"
 	"citewatch/domain/profile"
 	"citewatch/domain/profile/edit"
-	"citewatch/domain/query"
-	"citewatch/domain/search"
+	"citewatch/domain/profile/tryout"
 	"citewatch/views"
 	"citewatch/views/route"
 )
 
-// papersOfName is how many of the newest papers under a name are judged and grouped.
-const papersOfName = 1000
-
-// attributions judges the newest papers under a followed name, and for its citers also the works that are only cited.
-func (s *server) attributions(c echo.Context, d profile.Draft) ([]profile.Attribution, error) {
-	name, err := query.ByAuthor(d.Value)
-	if err != nil {
-		return nil, err
-	}
-	requests := []search.Request{{Query: name, Order: search.Newest}}
-	if d.Kind == profile.Citers {
-		requests = append(requests, search.Request{Query: name, Order: search.Newest, CitedOnly: true})
-	}
-	var works []library.WorkID
-	for _, request := range requests {
-		found, err := search.Works(ctx(c), s.Pool, me(c).ID, request)
-		if err != nil {
-			return nil, err
-		}
-		works = append(works, found...)
-	}
-	return profile.Attribute(ctx(c), s.Pool, me(c).ID, d.Value, works[:min(len(works), papersOfName)])
-}
-
 // previewName lists what a name brings, without what is taken for a namesake's.
 func (s *server) previewName(c echo.Context, interest profile.Interest, p *views.Preview, page library.Page) error {
-	all, err := s.attributions(c, interest.Draft)
+	all, err := tryout.UnderName(ctx(c), s.Pool, me(c).ID, interest.Draft)
 	if err != nil {
 		return err
 	}
@@ -54,7 +28,7 @@ func (s *server) previewName(c echo.Context, interest profile.Interest, p *views
 		p.Entries, p.Paging.Total = views.PaperEntries(citing), total
 		return err
 	}
-	shown := kept[min(page.Offset, len(kept)):min(page.Offset+page.Size, len(kept))]
+	shown := library.Cut(kept, page)
 	papers, err := library.Papers(ctx(c), s.Pool, me(c).ID, attributedWorks(shown))
 	p.Entries, p.Paging.Total = views.AttributedEntries(interest, shown, papers), len(kept)
 	return err
@@ -77,7 +51,7 @@ func (s *server) people(c echo.Context) error {
 	if !interest.FollowsName() {
 		return redirect(c, route.Interest(interest.ID))
 	}
-	all, err := s.attributions(c, interest.Draft)
+	all, err := tryout.UnderName(ctx(c), s.Pool, me(c).ID, interest.Draft)
 	if err != nil {
 		return err
 	}
@@ -101,9 +75,8 @@ func (s *server) judgePeople(c echo.Context) error {
 	verdicts := map[library.WorkID]profile.Verdict{}
 	for name := range form {
 		if works, isGroup := strings.CutPrefix(name, views.GroupField); isGroup {
-			for work := range strings.SplitSeq(works, ",") {
-				id, _ := strconv.ParseInt(work, 10, 64) // what is no number is no work
-				verdicts[library.WorkID(id)] = verdictIn(c, name)
+			for _, work := range parseIDs[library.WorkID](strings.Split(works, ",")) {
+				verdicts[work] = verdictIn(c, name)
 			}
 		}
 	}
@@ -132,7 +105,7 @@ func (s *server) judgeAuthorship(c echo.Context) error {
 	if before[work] != verdict {
 		outcome.Undo = route.With(route.Authorship(work, name, listed), "theirs", string(before[work]))
 	}
-	return s.answered(c, outcome, views.FreshVerdict(listed, label))
+	return s.respondInPlace(c, outcome, views.UpdatedVerdict(listed, label))
 }
 
 func verdictIn(c echo.Context, name string) profile.Verdict {

@@ -43,7 +43,7 @@ func (s *server) writeNotes(c echo.Context) error {
 		}
 		after = papers[0]
 	}
-	return s.answered(c, views.Outcome{Message: views.NotesOutcome(after.Marks), Undo: undoNotes(c, before, after)}, views.FreshNotes(after))
+	return s.respondInPlace(c, views.Outcome{Message: views.NotesOutcome(after.Marks), Undo: undoNotes(c, before, after)}, views.UpdatedNotes(after))
 }
 
 // undoNotes returns the address that puts back what was there before. A note is too long for the cookie of a form without JavaScript.

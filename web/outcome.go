@@ -2,7 +2,6 @@ package web
 
 import (
 	"strings"
-	"time"
 
 	"github.com/a-h/templ"
 	"github.com/labstack/echo/v4"
@@ -16,16 +15,16 @@ import (
 // outcomeCookie carries an outcome over a redirect: its address for undoing, a space, and its message.
 const outcomeCookie = "citewatch_outcome"
 
-// answered ends an action on papers. A script is sent the parts of the page that changed. A plain form goes back to where it was.
-func (s *server) answered(c echo.Context, outcome views.Outcome, changed ...templ.Component) error {
+// respondInPlace ends an action on papers. A script is sent the parts of the page that changed. A plain form goes back to where it was.
+func (s *server) respondInPlace(c echo.Context, outcome views.Outcome, changed ...templ.Component) error {
 	if field(c, "undoing") != "" {
 		outcome = views.Outcome{Message: "Undone. " + outcome.Message}
 	}
 	if !isHTMX(c) {
-		return s.doneInList(c, localAddress(field(c, "back")), outcome)
+		return s.doneWithToast(c, localAddress(field(c, "back")), outcome)
 	}
 	if field(c, "counts") != "" {
-		counts, err := s.freshCounts(c)
+		counts, err := s.updatedCounts(c)
 		if err != nil {
 			return err
 		}
@@ -34,8 +33,9 @@ func (s *server) answered(c echo.Context, outcome views.Outcome, changed ...temp
 	return s.render(c, outcome.InPlace(changed...))
 }
 
-// doneInList is done for a page that may be scrolled, and for an action that can be undone.
-func (s *server) doneInList(c echo.Context, address string, outcome views.Outcome) error {
+// doneWithToast redirects as done does, but the message shows at the foot of the window, with its Undo.
+// That suits a page that may be scrolled, and an action that can be undone.
+func (s *server) doneWithToast(c echo.Context, address string, outcome views.Outcome) error {
 	if outcome.Undo != "" {
 		outcome.Undo = route.With(outcome.Undo, "back", address)
 	}
@@ -44,26 +44,23 @@ func (s *server) doneInList(c echo.Context, address string, outcome views.Outcom
 }
 
 func (s *server) leaveOutcome(c echo.Context, outcome views.Outcome) {
-	s.setCookie(c, outcomeCookie, outcome.Undo+" "+outcome.Message, time.Minute)
+	s.leaveCookie(c, outcomeCookie, outcome.Undo+" "+outcome.Message)
 }
 
 // takeOutcome returns what leaveOutcome has left for this page, if anything.
 func (s *server) takeOutcome(c echo.Context) (outcome views.Outcome) {
-	var found bool
-	if outcome.Undo, outcome.Message, found = strings.Cut(cookie(c, outcomeCookie), " "); found {
-		s.setCookie(c, outcomeCookie, "", 0)
-	}
+	outcome.Undo, outcome.Message, _ = strings.Cut(s.takeCookie(c, outcomeCookie), " ")
 	if outcome.Undo != localAddress(outcome.Undo) {
 		outcome.Undo = ""
 	}
 	return outcome
 }
 
-func (s *server) freshCounts(c echo.Context) (templ.Component, error) {
+func (s *server) updatedCounts(c echo.Context) (templ.Component, error) {
 	unread, err := inbox.CountUnread(ctx(c), s.Pool, me(c).ID)
 	if err != nil {
 		return nil, err
 	}
 	profiles, err := profile.ListWithFollowed(ctx(c), s.Pool, me(c).ID)
-	return views.FreshCounts(unread, profiles), err
+	return views.UpdatedCounts(unread, profiles), err
 }

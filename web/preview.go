@@ -25,7 +25,7 @@ func (s *server) preview(c echo.Context, interest profile.Interest, size int) (p
 	user := me(c).ID
 	var page library.Page
 	var papers []library.Paper
-	switch p.Paging, page = paging(c, size); {
+	switch p.Paging, page = askedPage(c, size); {
 	case mistake != nil:
 		return p, nil //nolint:nilerr // the page says that the query cannot be read
 	case interest.FollowsName():
@@ -49,7 +49,7 @@ func (s *server) preview(c echo.Context, interest profile.Interest, size int) (p
 		if interest.ID != 0 {
 			p.Seeds, size = &views.SeedChoice{Description: interest}, seedsOffered
 		}
-		p.Entries, err = s.described(c, interest, size)
+		p.Entries, err = s.closestToDescription(c, interest, size)
 		return p, err
 	case interest.Kind == profile.Seed:
 		seed, err := library.Papers(ctx(c), s.Pool, user, []library.WorkID{interest.WorkID})

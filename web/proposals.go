@@ -39,11 +39,11 @@ func (s *server) followProposal(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return s.follow(c, proposals, allowed, route.Profile(p.ID))
+	return s.addProposedSource(c, proposals, allowed, route.Profile(p.ID))
 }
 
-// follow adds only what a page offers, so that it is no way to add a folder or an address.
-func (s *server) follow(c echo.Context, proposals []source.Proposal, allowed bool, back string) error {
+// addProposedSource adds only what a page offers, so that it is no way to add a folder or an address.
+func (s *server) addProposedSource(c echo.Context, proposals []source.Proposal, allowed bool, back string) error {
 	if !allowed {
 		return echo.ErrForbidden
 	}

@@ -39,7 +39,7 @@ func (s *server) rate(c echo.Context) error {
 		return err
 	}
 	outcome.Message = views.RatingOutcome(buttons.Given, effect)
-	return s.answered(c, outcome, buttons.Buttons(true))
+	return s.respondInPlace(c, outcome, buttons.Buttons(true))
 }
 
 func (s *server) ratings(c echo.Context) (err error) {
@@ -47,7 +47,7 @@ func (s *server) ratings(c echo.Context) (err error) {
 	if page.Profiles, err = profile.ListWithFollowed(ctx(c), s.Pool, me(c).ID); err != nil {
 		return err
 	}
-	if page.Given, page.Paging, err = readRows(c, "", pageSize, func(wanted library.Page) ([]relevance.GivenRating, error) {
+	if page.Given, page.Paging, err = loadPage(c, "", pageSize, func(wanted library.Page) ([]relevance.GivenRating, error) {
 		return relevance.RatingsOf(ctx(c), s.Pool, me(c).ID, page.Profile, wanted)
 	}); err != nil {
 		return err

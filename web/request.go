@@ -12,6 +12,7 @@ import (
 	"citewatch/domain/text"
 )
 
+// ctx ends when the visitor leaves.
 func ctx(c echo.Context) context.Context { return c.Request().Context() }
 
 func posted(c echo.Context) bool { return c.Request().Method == http.MethodPost }
@@ -34,9 +35,14 @@ func number(c echo.Context, name string) int {
 func fieldID[ID ~int64](c echo.Context, name string) ID { return ID(max(0, number(c, name))) }
 
 // fieldIDs returns the ids that a form or a query string has under one name.
-func fieldIDs[ID ~int64](c echo.Context, name string) (ids []ID) {
+func fieldIDs[ID ~int64](c echo.Context, name string) []ID {
 	form, _ := c.FormParams() // one that cannot be read has no ids
-	for _, value := range form[name] {
+	return parseIDs[ID](form[name])
+}
+
+// parseIDs passes over the values that are not ids.
+func parseIDs[ID ~int64](values []string) (ids []ID) {
+	for _, value := range values {
 		if id, err := strconv.ParseInt(value, 10, 64); err == nil && id > 0 {
 			ids = append(ids, ID(id))
 		}

@@ -22,12 +22,12 @@ func (s *server) runLog(c echo.Context) error {
 		return s.sendRunLog(c, p.ID)
 	}
 	const interestsShown = 20
-	place, wanted := paging(c, pageSize)
+	paging, wanted := askedPage(c, pageSize)
 	var runs []profile.Run
-	if runs, place.Total, err = profile.Runs(ctx(c), s.Pool, me(c).ID, p.ID, wanted, interestsShown); err != nil {
+	if runs, paging.Total, err = profile.Runs(ctx(c), s.Pool, me(c).ID, p.ID, wanted, interestsShown); err != nil {
 		return err
 	}
-	return s.render(c, views.RunLog(p, runs, place))
+	return s.render(c, views.RunLog(p, runs, paging))
 }
 
 func (s *server) sendRunLog(c echo.Context, id profile.ID) error {

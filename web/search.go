@@ -58,7 +58,7 @@ func (s *server) search(c echo.Context) (err error) {
 	if mistake != nil {
 		return s.refuseSearch(c, page, mistake)
 	}
-	place, wanted := paging(c, pageSize)
+	paging, wanted := askedPage(c, pageSize)
 	results, total, err := search.Page(ctx(c), s.Pool, me(c).ID, request, wanted)
 	if err != nil {
 		return err
@@ -69,8 +69,8 @@ func (s *server) search(c echo.Context) (err error) {
 	if page.AwaitsNewWords, err = library.AwaitsNewWords(ctx(c), s.Pool); err != nil {
 		return err
 	}
-	place.Total = total
-	page.Reading, page.Entries, page.Paging = query.Explain(request.Query), views.ResultEntries(results), place
+	paging.Total = total
+	page.Reading, page.Entries, page.Paging = query.Explain(request.Query), views.ResultEntries(results), paging
 	return s.showResults(c, page)
 }
 
@@ -128,15 +128,15 @@ func (s *server) author(c echo.Context) error {
 	if err != nil {
 		return echo.ErrNotFound
 	}
-	place, wanted := paging(c, pageSize)
+	paging, wanted := askedPage(c, pageSize)
 	results, total, err := search.Page(ctx(c), s.Pool, me(c).ID, search.Request{Query: author, Order: search.Newest}, wanted)
 	if err != nil {
 		return err
 	}
-	place.Total = total
+	paging.Total = total
 	tracked, err := profile.TrackedAmong(ctx(c), s.Pool, me(c).ID, profile.Draft{Kind: profile.Author}, profile.Draft{Kind: profile.Citers})
 	if err != nil {
 		return err
 	}
-	return s.render(c, views.Author(author.Typed, tracked, views.PaperEntries(search.PapersOf(results)), place))
+	return s.render(c, views.Author(author.Typed, tracked, views.PaperEntries(search.PapersOf(results)), paging))
 }

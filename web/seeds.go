@@ -1,8 +1,6 @@
 package web
 
 import (
-	"strconv"
-
 	"github.com/labstack/echo/v4"
 
 	"citewatch/domain/invalid"
@@ -16,9 +14,9 @@ import (
 // seedsOffered is the most papers that a page offers to be ticked.
 const seedsOffered = 20
 
-// described lists the recent papers that are closest to a description.
-func (s *server) described(c echo.Context, description profile.Interest, limit int) ([]views.Entry, error) {
-	// A new description counts by its meaning from here on, as when the user next removes the one that it replaces.
+// closestToDescription lists the recent papers that are closest to a description.
+func (s *server) closestToDescription(c echo.Context, description profile.Interest, limit int) ([]views.Entry, error) {
+	// This also stores a new description's vector, so that its meaning counts at once, before a worker has encoded it.
 	meant, err := s.Encoder.Description(ctx(c), s.Pool, description)
 	if err != nil {
 		return nil, err
@@ -46,21 +44,16 @@ func (s *server) addSeeds(c echo.Context) error {
 	return s.reportAddition(c, added)
 }
 
-func tickedSeeds(c echo.Context) ([]profile.Draft, error) {
-	form, err := c.FormParams()
-	if err != nil {
-		return nil, err
-	}
-	var seeds []profile.Draft
-	for _, ticked := range form[views.SeedField] {
-		work, err := strconv.ParseInt(ticked, 10, 64)
-		if err != nil || work <= 0 || len(seeds) == seedsOffered {
-			return nil, echo.ErrNotFound
-		}
-		seeds = append(seeds, profile.Draft{Kind: profile.Seed, WorkID: library.WorkID(work)})
-	}
-	if len(seeds) == 0 {
+func tickedSeeds(c echo.Context) (seeds []profile.Draft, err error) {
+	works := fieldIDs[library.WorkID](c, views.SeedField)
+	switch {
+	case len(works) == 0:
 		return nil, invalid.Input("Tick “Use as a seed” under at least one paper.")
+	case len(works) > seedsOffered:
+		return nil, echo.ErrNotFound
+	}
+	for _, work := range works {
+		seeds = append(seeds, profile.Draft{Kind: profile.Seed, WorkID: work})
 	}
 	return seeds, nil
 }

@@ -43,7 +43,7 @@ type server struct {
 
 // New returns the whole site.
 func New(config Config) (http.Handler, error) {
-	keepThreadsSpare()
+	allowSpareThreads()
 	s := &server{Config: config}
 	e := echo.New()
 	e.HTTPErrorHandler = s.showFailure
@@ -66,9 +66,9 @@ func New(config Config) (http.Handler, error) {
 	return e, nil
 }
 
-// keepThreadsSpare lets Go run more threads than there are cores. While jobs keep all of them
+// allowSpareThreads lets Go run more threads than there are cores. While jobs keep all of them
 // busy, it notices an answer from Postgres only every 10 ms, and a click waits for several.
-var keepThreadsSpare = sync.OnceFunc(func() {
+var allowSpareThreads = sync.OnceFunc(func() {
 	const spare = 4
 	runtime.GOMAXPROCS(runtime.GOMAXPROCS(0) + spare)
 })

@@ -14,7 +14,7 @@ import (
 
 func (s *server) settings(c echo.Context) error {
 	page := ownSettings(c)
-	page.Problem, page.Deleting = s.takeSignOnProblem(c), field(c, "open") == "delete"
+	page.Problem, page.Deleting = s.takeCookie(c, signOnProblemCookie), field(c, "open") == "delete"
 	return s.showSettings(c, page, nil)
 }
 

@@ -15,10 +15,10 @@ import (
 const sharedInterestList = "interests"
 
 func (s *server) sharedInterests(c echo.Context, owner account.UserID, id profile.ID) (lab.Interests, views.Paging, error) {
-	place, wanted := pagingOf(c, sharedInterestList, pageSize)
+	paging, wanted := askedPageOf(c, sharedInterestList, pageSize)
 	interests, err := lab.InterestsOf(ctx(c), s.Pool, owner, id, wanted)
-	place.Total = interests.Shown
-	return interests, place, err
+	paging.Total = interests.Shown
+	return interests, paging, err
 }
 
 func (s *server) shareForm(c echo.Context) (err error) {
@@ -60,7 +60,7 @@ func (s *server) showShared(c echo.Context, page views.SharedProfile) (err error
 	if page.Shared, err = s.myShared(c); err != nil {
 		return err
 	}
-	standsFor(c, route.Shared(page.ID))
+	setPageAddress(c, route.Shared(page.ID))
 	if page.Following != 0 {
 		following, err := profile.GetWithFollowed(ctx(c), s.Pool, user, page.Following)
 		if err != nil {
@@ -68,12 +68,12 @@ func (s *server) showShared(c echo.Context, page views.SharedProfile) (err error
 		}
 		page.Paused = following.Paused
 	}
-	place, wanted := paging(c, papersShown)
+	paging, wanted := askedPage(c, papersShown)
 	found, total, err := lab.Latest(ctx(c), s.Pool, user, page.Shared, wanted)
 	if err != nil {
 		return err
 	}
-	page.Found, page.Paging = found, place.Counted(total)
+	page.Found, page.Paging = found, paging.Counted(total)
 	if page.Interests, page.InterestPaging, err = s.sharedInterests(c, page.Owner, page.ProfileID); err != nil {
 		return err
 	}
@@ -107,7 +107,7 @@ func (s *server) setEditors(c echo.Context) error {
 	if err := lab.SetEditors(ctx(c), s.Pool, me(c).ID, id, fieldIDs[account.UserID](c, "editor")); err != nil {
 		return err
 	}
-	return s.doneInList(c, route.Shared(id)+"#editors", views.Outcome{Message: "The editors are saved."})
+	return s.doneWithToast(c, route.Shared(id)+"#editors", views.Outcome{Message: "The editors are saved."})
 }
 
 func (s *server) stopSharing(c echo.Context) error {

@@ -5,7 +5,6 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"citewatch/domain/invalid"
 	"citewatch/domain/lab"
 	"citewatch/domain/library"
 	"citewatch/domain/profile"
@@ -39,27 +38,14 @@ func (s *server) addToShared(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	page := views.AddQuestions{Into: views.SharedTarget(shared), Box: views.AddBox{Typed: strategy.Tidy(c.FormValue(views.AddField))}}
-	page.LikelyUse = addbox.LikelyUse(page.Box.Typed, profile.Sized{})
-	standsFor(c, page.Into.Address)
-	if page.Items, err = addbox.Read(page.Box.Typed); err == nil {
-		err = addbox.Weigh(ctx(c), s.Pool, library.Public, page.Items)
-	}
-	if err == nil && len(page.Items) == 1 && page.Items[0].Refused() {
-		err = invalid.Input("%s", page.Items[0].Problem)
-	}
+	page, err := s.readAddBox(c, views.SharedTarget(shared), profile.Sized{}, library.Public)
 	if mistake, ok := refusedAt(c, views.AddField, err); ok {
 		return s.render(c, views.AddQuestions{Into: page.Into, Box: views.AddBox{Typed: page.Box.Typed, Mistake: mistake}}.Page())
 	}
 	if err != nil {
 		return err
 	}
-	page.Answers = answersTo(c, page.Items)
-	drafts, complete := addbox.Chosen(page.Items, page.Answers)
-	if !complete || field(c, "preview") != "" {
-		return s.askAbout(c, page)
-	}
-	return s.addChosen(c, page, drafts, func() (string, error) {
+	return s.addOrAsk(c, page, func(drafts []profile.Draft) (string, error) {
 		added, err := lab.Add(ctx(c), s.Pool, me(c).ID, shared.ID, drafts)
 		if err == nil {
 			s.leaveOutcome(c, views.Outcome{Message: sharedAdditionOutcome(added)})
@@ -80,7 +66,7 @@ func (s *server) removeFromShared(c echo.Context) error {
 	if err := lab.Remove(ctx(c), s.Pool, me(c).ID, id, interest); err != nil {
 		return err
 	}
-	return s.doneInList(c, backTo(c, route.Shared(id)), views.Outcome{Message: "Removed from the profile.", Undo: fmt.Sprint(route.Shared(id), "/restore?interest=", interest)})
+	return s.doneWithToast(c, backTo(c, route.Shared(id)), views.Outcome{Message: "Removed from the profile.", Undo: fmt.Sprint(route.Shared(id), "/restore?interest=", interest)})
 }
 
 func (s *server) restoreToShared(c echo.Context) error {
@@ -88,7 +74,7 @@ func (s *server) restoreToShared(c echo.Context) error {
 	if err := lab.Restore(ctx(c), s.Pool, me(c).ID, id, fieldID[profile.InterestID](c, "interest")); err != nil {
 		return err
 	}
-	return s.doneInList(c, backTo(c, route.Shared(id)), views.Outcome{Message: "It is in the profile again."})
+	return s.doneWithToast(c, backTo(c, route.Shared(id)), views.Outcome{Message: "It is in the profile again."})
 }
 
 func (s *server) rewordShared(c echo.Context) error {
@@ -101,5 +87,5 @@ func (s *server) rewordShared(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return s.doneInList(c, route.Shared(id)+"#"+sharedInterestList, views.Outcome{Message: "The interest is changed."})
+	return s.doneWithToast(c, route.Shared(id)+"#"+sharedInterestList, views.Outcome{Message: "The interest is changed."})
 }

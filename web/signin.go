@@ -21,7 +21,7 @@ func (s *server) signInForm(c echo.Context) error {
 	if len(anyone) == 0 {
 		return s.render(c, views.NotSetUp())
 	}
-	return s.showSignIn(c, views.AccountForm{Problem: s.takeSignOnProblem(c)})
+	return s.showSignIn(c, views.AccountForm{Problem: s.takeCookie(c, signOnProblemCookie)})
 }
 
 func (s *server) showSignIn(c echo.Context, form views.AccountForm) error {
@@ -39,7 +39,7 @@ func (s *server) signIn(c echo.Context) error {
 		return s.showSignIn(c, views.AccountForm{Email: field(c, "email"), Problem: message})
 	}
 	if err == nil {
-		_, err = s.admit(c, user, field(c, "time_zone"))
+		_, err = s.completeSignIn(c, user, field(c, "time_zone"))
 	}
 	if err != nil {
 		return err
@@ -54,8 +54,8 @@ func (s *server) authenticate(c echo.Context) (account.User, error) {
 	return account.Authenticate(ctx(c), s.Pool, field(c, "email"), c.FormValue("password"), c.RealIP())
 }
 
-// admit signs in someone who has just proved who they are, from a browser in a time zone.
-func (s *server) admit(c echo.Context, user account.User, zone string) (session string, err error) {
+// completeSignIn signs in someone who has just proved who they are, from a browser in a time zone.
+func (s *server) completeSignIn(c echo.Context, user account.User, zone string) (session string, err error) {
 	if err := account.GuessTimeZone(ctx(c), s.Pool, user, zone); err != nil {
 		return "", err
 	}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"regexp"
-	"time"
 
 	"github.com/labstack/echo/v4"
 
@@ -124,15 +123,15 @@ func (s *server) identify(c echo.Context, request account.SignOnRequest) (who ac
 
 func (s *server) signedOn(c echo.Context, request account.SignOnRequest, outcome account.SignedOn) error {
 	if request.Purpose == account.SignOnToEnter {
-		if _, err := s.admit(c, outcome.User, request.TimeZone); err != nil {
+		if _, err := s.completeSignIn(c, outcome.User, request.TimeZone); err != nil {
 			return err
 		}
 	}
 	if flash := views.AfterSignOn(s.SignOn.Name, request.Purpose, outcome); flash != "" {
-		s.setCookie(c, flashCookie, flash, time.Minute)
+		s.leaveCookie(c, flashCookie, flash)
 	}
 	if firstTime := outcome.Change == account.AccountCreated || outcome.Change == account.AccountConnected; firstTime && request.Next == "/" {
-		return s.goHome(c, outcome.User.ID)
+		return s.redirectHome(c, outcome.User.ID)
 	}
 	return redirect(c, request.Next)
 }
@@ -145,7 +144,7 @@ func (s *server) signOnFailed(c echo.Context, request account.SignOnRequest, fai
 	if !mendable || signedIn && !fromSettings { // the sign-in page would send them on without a word
 		return failure
 	}
-	s.setCookie(c, signOnProblemCookie, message, time.Minute)
+	s.leaveCookie(c, signOnProblemCookie, message)
 	switch {
 	case signedIn:
 		return redirect(c, "/settings")
@@ -153,15 +152,6 @@ func (s *server) signOnFailed(c echo.Context, request account.SignOnRequest, fai
 		return redirect(c, "/sign-in")
 	}
 	return redirect(c, route.With("/sign-in", "next", request.Next))
-}
-
-// takeSignOnProblem returns what signOnFailed has left for this page, if anything.
-func (s *server) takeSignOnProblem(c echo.Context) string {
-	message := cookie(c, signOnProblemCookie)
-	if message != "" {
-		s.setCookie(c, signOnProblemCookie, "", 0)
-	}
-	return message
 }
 
 func (s *server) disconnectSignOn(c echo.Context) error {

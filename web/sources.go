@@ -42,17 +42,24 @@ func (s *server) sources(c echo.Context) error {
 	return s.render(c, views.Sources(sources, runs, followUps, reports, model))
 }
 
-// kind returns the kind of source with a name, or else the first.
-func (s *server) kind(name string) source.Kind {
+// sourceKind returns the kind of source with a name, or else the first.
+func (s *server) sourceKind(name string) source.Kind {
 	return s.Kinds[max(0, slices.IndexFunc(s.Kinds, func(k source.Kind) bool { return k.Name == name }))]
 }
 
 func (s *server) newSourceForm(c echo.Context) error { return s.showNewSource(c, nil) }
 
 func (s *server) showNewSource(c echo.Context, failure error) (err error) {
-	kind := s.kind(field(c, "kind"))
-	page := views.NewSource{Kinds: s.Kinds, Kind: kind, Target: field(c, "target"), Schedule: cmp.Or(field(c, "schedule"), kind.Schedule),
-		Backfill: cmp.Or(field(c, "backfill"), strconv.Itoa(source.DefaultBackfillDays)), FullText: field(c, "full_text") != "" || field(c, "schedule") == ""}
+	kind := s.sourceKind(field(c, "kind"))
+	isBlankForm := field(c, "schedule") == ""
+	page := views.NewSource{
+		Kinds:    s.Kinds,
+		Kind:     kind,
+		Target:   field(c, "target"),
+		Schedule: cmp.Or(field(c, "schedule"), kind.Schedule),
+		Backfill: cmp.Or(field(c, "backfill"), strconv.Itoa(source.DefaultBackfillDays)),
+		FullText: isBlankForm || field(c, "full_text") != "",
+	}
 	var ok bool
 	if page.Problem, ok = refused(c, failure); failure != nil && !ok {
 		return failure
@@ -74,7 +81,7 @@ func (s *server) askedTest(c echo.Context) (*source.Test, error) {
 
 func (s *server) addSource(c echo.Context) error {
 	settings := source.Settings{Schedule: field(c, "schedule"), BackfillDays: number(c, "backfill"), FullText: field(c, "full_text") != ""}
-	id, err := source.Add(ctx(c), s.Pool, s.kind(field(c, "kind")), field(c, "target"), settings)
+	id, err := source.Add(ctx(c), s.Pool, s.sourceKind(field(c, "kind")), field(c, "target"), settings)
 	if errors.Is(err, source.ErrOnlyAName) {
 		return s.testNewSource(c)
 	}
@@ -85,7 +92,7 @@ func (s *server) addSource(c echo.Context) error {
 }
 
 func (s *server) testNewSource(c echo.Context) error {
-	test, err := source.StartTest(ctx(c), s.Pool, s.kind(field(c, "kind")), field(c, "target"))
+	test, err := source.StartTest(ctx(c), s.Pool, s.sourceKind(field(c, "kind")), field(c, "target"))
 	if err != nil {
 		return s.showNewSource(c, err)
 	}
@@ -104,7 +111,7 @@ func (s *server) showSource(c echo.Context, problem string) (err error) {
 	if page.Source, err = source.Get(ctx(c), s.Pool, pathID[source.ID](c)); err != nil {
 		return err
 	}
-	page.Schedule, page.Address, page.OfKind = cmp.Or(field(c, "schedule"), page.Schedule), cmp.Or(field(c, "target"), page.Target), s.kind(page.Kind)
+	page.Schedule, page.Address, page.OfKind = cmp.Or(field(c, "schedule"), page.Schedule), cmp.Or(field(c, "target"), page.Target), s.sourceKind(page.Kind)
 	if page.Runs, err = source.Runs(ctx(c), s.Pool, page.ID, runsShown); err != nil {
 		return err
 	}
@@ -137,7 +144,7 @@ func (s *server) changeSourceAddress(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	err = source.ChangeAddress(ctx(c), s.Pool, s.kind(found.Kind), found, field(c, "target"))
+	err = source.ChangeAddress(ctx(c), s.Pool, s.sourceKind(found.Kind), found, field(c, "target"))
 	if message, ok := refused(c, err); ok {
 		return s.showSource(c, message)
 	}
@@ -160,7 +167,7 @@ func (s *server) testSource(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	test, err := source.StartTest(ctx(c), s.Pool, s.kind(found.Kind), found.Target)
+	test, err := source.StartTest(ctx(c), s.Pool, s.sourceKind(found.Kind), found.Target)
 	if err != nil {
 		return err
 	}

@@ -13,36 +13,36 @@ import (
 	"citewatch/views/route"
 )
 
-// A guide serves the pages of the guided start.
-type guide struct {
+// A guidedStart serves the pages of the guided start.
+type guidedStart struct {
 	*server
 	catalogue *subject.Catalogue
 }
 
-// place returns the user's start, and what its pages show of the way through it.
-func (s *server) place(c echo.Context) (start.Start, views.StartPlace, error) {
+// startProgress returns the user's start, and what its pages show of the way through it.
+func (s *server) startProgress(c echo.Context) (start.Start, views.StartSteps, error) {
 	state, err := start.Of(ctx(c), s.Pool, me(c).ID)
 	if err != nil {
-		return state, views.StartPlace{}, err
+		return state, views.StartSteps{}, err
 	}
-	var place views.StartPlace
-	if place.Profiles, err = state.Profiles(ctx(c), s.Pool); err != nil {
-		return state, place, err
+	var steps views.StartSteps
+	if steps.Profiles, err = state.Profiles(ctx(c), s.Pool); err != nil {
+		return state, steps, err
 	}
-	place.WithSources, err = start.MayAddSources(ctx(c), s.Pool, me(c))
-	return state, place, err
+	steps.WithSources, err = start.MayAddSources(ctx(c), s.Pool, me(c))
+	return state, steps, err
 }
 
-// addressOf is the page from which a start that has begun goes on.
-func addressOf(state start.Start) string {
+// startAddress is the page from which a start that has begun goes on.
+func startAddress(state start.Start) string {
 	if state.Step == start.Subject && state.UploadID != 0 {
 		return route.Upload(state.UploadID)
 	}
 	return route.StartStep(state.Step)
 }
 
-// resumeOr returns the address of the start if the user is in the middle of it, and otherwise the one that is given.
-func (s *server) resumeOr(c echo.Context, address string) (string, error) {
+// startAddressOr returns the address of the start if the user is in the middle of it, and otherwise the one that is given.
+func (s *server) startAddressOr(c echo.Context, address string) (string, error) {
 	state, err := start.Of(ctx(c), s.Pool, me(c).ID)
 	if state.Begun() {
 		return route.Start, err
@@ -50,26 +50,26 @@ func (s *server) resumeOr(c echo.Context, address string) (string, error) {
 	return address, err
 }
 
-func (g guide) resume(c echo.Context) error {
+func (g guidedStart) resume(c echo.Context) error {
 	state, err := start.Of(ctx(c), g.Pool, me(c).ID)
 	if err != nil {
 		return err
 	}
 	if state.Begun() {
-		return redirect(c, addressOf(state))
+		return redirect(c, startAddress(state))
 	}
 	return redirect(c, route.StartStep(start.Subject))
 }
 
 // withProfiles sends whoever has no subject yet, or has deleted its profile, back to the first step.
-func (g guide) withProfiles(next func(echo.Context, start.Start, views.StartPlace) error) echo.HandlerFunc {
+func (g guidedStart) withProfiles(next func(echo.Context, start.Start, views.StartSteps) error) echo.HandlerFunc {
 	return func(c echo.Context) error {
-		state, place, err := g.place(c)
+		state, steps, err := g.startProgress(c)
 		switch {
 		case err != nil:
 			return err
-		case len(place.Profiles) > 0:
-			return next(c, state, place)
+		case len(steps.Profiles) > 0:
+			return next(c, state, steps)
 		case isHTMX(c):
 			c.Response().Header().Set("HX-Redirect", route.StartStep(start.Subject))
 			return nil
@@ -78,14 +78,14 @@ func (g guide) withProfiles(next func(echo.Context, start.Start, views.StartPlac
 	}
 }
 
-func (g guide) subjectForm(c echo.Context) error { return g.showSubject(c, "") }
+func (g guidedStart) subjectForm(c echo.Context) error { return g.showSubject(c, "") }
 
-func (g guide) showSubject(c echo.Context, problem string) error {
-	state, place, err := g.place(c)
+func (g guidedStart) showSubject(c echo.Context, problem string) error {
+	state, steps, err := g.startProgress(c)
 	if err != nil {
 		return err
 	}
-	page := views.StartSubject{StartPlace: place, Sentence: state.Sentence, Pasted: state.Pasted, Problem: problem}
+	page := views.StartSubject{StartSteps: steps, Sentence: state.Sentence, Pasted: state.Pasted, Problem: problem}
 	if posted(c) {
 		page.Sentence, page.Pasted = field(c, "sentence"), c.FormValue("pasted")
 	}
@@ -98,15 +98,15 @@ func (g guide) showSubject(c echo.Context, problem string) error {
 	if err != nil {
 		return err
 	}
-	page.Another = len(all) > len(place.Profiles)
+	page.Another = len(all) > len(steps.Profiles)
 	// The text model reads the catalogue while the user types. If that fails, a page that needs it tries again and reports it.
 	go func(ctx context.Context) { _ = g.catalogue.Prepare(ctx, g.Pool, g.Encoder) }(context.WithoutCancel(ctx(c)))
 	return g.render(c, page.Page())
 }
 
-func (g guide) saySubject(c echo.Context) error {
+func (g guidedStart) saveSubject(c echo.Context) error {
 	keepForBack(c)
-	_, place, err := g.place(c)
+	_, steps, err := g.startProgress(c)
 	if err != nil {
 		return err
 	}
@@ -118,7 +118,7 @@ func (g guide) saySubject(c echo.Context) error {
 		for _, file := range picked {
 			answer.Files = append(answer.Files, start.File{Name: file.name, Content: file})
 		}
-		state, err = start.Say(ctx(c), g.Pool, g.Encoder, me(c).ID, answer, place.After(start.Subject))
+		state, err = start.Say(ctx(c), g.Pool, g.Encoder, me(c).ID, answer, steps.After(start.Subject))
 	}
 	if message, ok := refused(c, err); ok {
 		return g.showSubject(c, message)
@@ -126,5 +126,5 @@ func (g guide) saySubject(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return redirect(c, addressOf(state))
+	return redirect(c, startAddress(state))
 }

@@ -15,11 +15,11 @@ import (
 // samplePolicy is for an email, which has its styles inline. It may do nothing else, and only this site may frame it.
 const samplePolicy = "default-src 'none'; style-src 'unsafe-inline'; form-action 'none'; base-uri 'none'; frame-ancestors 'self'; sandbox allow-same-origin"
 
-func (g guide) emailForm(c echo.Context) error { return g.showEmail(c, me(c).Schedule, "") }
+func (g guidedStart) emailForm(c echo.Context) error { return g.showEmail(c, me(c).Schedule, "") }
 
-func (g guide) showEmail(c echo.Context, schedule account.Schedule, problem string) (err error) {
+func (g guidedStart) showEmail(c echo.Context, schedule account.Schedule, problem string) (err error) {
 	page := views.StartEmail{Schedule: schedule, Problem: problem}
-	if _, page.StartPlace, err = g.place(c); err != nil {
+	if _, page.StartSteps, err = g.startProgress(c); err != nil {
 		return err
 	}
 	if page.TimeZones, err = g.timeZones(c); err != nil {
@@ -36,7 +36,7 @@ func (g guide) showEmail(c echo.Context, schedule account.Schedule, problem stri
 	return g.render(c, page.Page())
 }
 
-func (g guide) sampleDigest(c echo.Context) error {
+func (g guidedStart) sampleDigest(c echo.Context) error {
 	state, err := start.Of(ctx(c), g.Pool, me(c).ID)
 	if err != nil {
 		return err
@@ -53,7 +53,7 @@ func (g guide) sampleDigest(c echo.Context) error {
 	return c.HTML(http.StatusOK, html)
 }
 
-func (g guide) finish(c echo.Context) error {
+func (g guidedStart) finish(c echo.Context) error {
 	schedule := scheduleOf(c)
 	err := account.SetSchedule(ctx(c), g.Pool, me(c).ID, schedule)
 	if message, ok := refused(c, err); ok {

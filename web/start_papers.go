@@ -2,7 +2,6 @@ package web
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/labstack/echo/v4"
@@ -15,29 +14,30 @@ import (
 	"citewatch/views/route"
 )
 
-// papers never moves a paper that the user has been shown. htmx asks for those to put below them, and a rating comes back to the same list.
-func (g guide) papers(c echo.Context, state start.Start, place views.StartPlace) (err error) {
-	page := views.StartPapers{StartPlace: place, Shown: shownWorks(c)}
+// papers lists the best recent papers while the sources are being read. A paper that has been shown keeps its place:
+// htmx asks only for new ones to put below, and a rating without JavaScript comes back to the same list.
+func (g guidedStart) papers(c echo.Context, state start.Start, steps views.StartSteps) (err error) {
+	page := views.StartPapers{StartSteps: steps, Shown: shownWorks(c)}
 	if page.Progress, err = start.ProgressOf(ctx(c), g.Pool); err != nil {
 		return err
 	}
 	if page.Seeds, err = state.Seeds(ctx(c), g.Pool); err != nil {
 		return err
 	}
-	if !page.Going() {
+	if !page.InProgress() {
 		model, err := g.Encoder.Status(ctx(c), g.Pool)
 		if err != nil {
 			return err
 		}
 		page.ModelComing = model.State() == meaning.Downloading || model.State() == meaning.Encoding
 	}
-	wish := start.Wish{Shown: page.Shown, Best: start.Best, Settled: !page.Going()}
+	wish := start.Wish{Shown: page.Shown, Best: start.Best, Settled: !page.InProgress()}
 	if afterRating := len(page.Shown) > 0 && field(c, "seen") == ""; afterRating {
 		wish.Best = 0
-	} else if page.Going() {
+	} else if page.InProgress() {
 		wish.Best = page.Progress.BestSoFar()
 	}
-	if nothingNew := page.Going() && field(c, "seen") == page.Seen(); isHTMX(c) && (nothingNew || len(page.Shown) == start.MostShown) {
+	if nothingNew := page.InProgress() && field(c, "seen") == page.Seen(); isHTMX(c) && (nothingNew || len(page.Shown) == start.MostShown) {
 		return g.render(c, page.Update())
 	}
 	if page.Papers, err = state.Pick(ctx(c), g.Pool, wish); err != nil {
@@ -58,16 +58,12 @@ func (g guide) papers(c echo.Context, state start.Start, place views.StartPlace)
 	return g.render(c, page.Page())
 }
 
-func shownWorks(c echo.Context) (works []library.WorkID) {
-	for number := range strings.SplitSeq(field(c, "shown"), "-") {
-		if id, err := strconv.ParseInt(number, 10, 64); err == nil && len(works) < start.MostShown {
-			works = append(works, library.WorkID(id))
-		}
-	}
-	return works
+func shownWorks(c echo.Context) []library.WorkID {
+	works := parseIDs[library.WorkID](strings.Split(field(c, "shown"), "-"))
+	return works[:min(len(works), start.MostShown)]
 }
 
-func (g guide) leavePapers(c echo.Context) error {
+func (g guidedStart) leavePapers(c echo.Context) error {
 	if err := start.Advance(ctx(c), g.Pool, me(c).ID, start.Email); err != nil {
 		return err
 	}

@@ -12,11 +12,11 @@ import (
 	"citewatch/views/route"
 )
 
-func (g guide) sourcesForm(c echo.Context, state start.Start, place views.StartPlace) error {
-	if !place.WithSources {
+func (g guidedStart) sourcesForm(c echo.Context, state start.Start, steps views.StartSteps) error {
+	if !steps.WithSources {
 		return redirect(c, route.StartStep(start.Papers))
 	}
-	page, err := g.sourcesPage(c, state, place)
+	page, err := g.sourcesPage(c, state, steps)
 	if err != nil {
 		return err
 	}
@@ -30,8 +30,8 @@ func (g guide) sourcesForm(c echo.Context, state start.Start, place views.StartP
 	return g.render(c, page.Page())
 }
 
-func (g guide) sourcesPage(c echo.Context, state start.Start, place views.StartPlace) (page views.StartSources, err error) {
-	page = views.StartSources{StartPlace: place, Catalogue: g.catalogue.All()}
+func (g guidedStart) sourcesPage(c echo.Context, state start.Start, steps views.StartSteps) (page views.StartSources, err error) {
+	page = views.StartSources{StartSteps: steps, Catalogue: g.catalogue.All()}
 	if page.Seeds, err = state.Seeds(ctx(c), g.Pool); err != nil {
 		return page, err
 	}
@@ -43,11 +43,11 @@ func (g guide) sourcesPage(c echo.Context, state start.Start, place views.StartP
 }
 
 // acceptSources adds only what its page offers, so that it is no way to add a folder or an address.
-func (g guide) acceptSources(c echo.Context, state start.Start, place views.StartPlace) error {
-	if !place.WithSources {
+func (g guidedStart) acceptSources(c echo.Context, state start.Start, steps views.StartSteps) error {
+	if !steps.WithSources {
 		return echo.ErrForbidden
 	}
-	page, err := g.sourcesPage(c, state, place)
+	page, err := g.sourcesPage(c, state, steps)
 	if err != nil {
 		return err
 	}

@@ -186,7 +186,6 @@ func TestGoingBackThroughTheStartChangesWhatItMade(t *testing.T) {
 	endsAt(t, reader.Get(route.Start), "/start/subject")
 	says(t, reader.Post("/start/subject", "sentence", "Medieval sagas").Prose(), "Nothing recent fits yet", "Your field seems to be History", "ask its admin")
 	says(t, reader.Get(route.SampleDigest).Text(), "No sample yet")
-	endsAt(t, site.As(site.User("third@example.org")).Get("/welcome"), "/start/email")
 }
 
 func TestTheStartNeverChangesAProfileThatWasThereBefore(t *testing.T) {

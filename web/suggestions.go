@@ -23,7 +23,7 @@ func (s *server) configureSuggestions(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return s.done(c, route.ProfileSettings(id), "Saved. It holds for the papers that arrive from now on.")
+	return s.done(c, route.ProfileSettings(id), savedForNews)
 }
 
 func (s *server) acceptAmount(c echo.Context) error {
@@ -58,7 +58,7 @@ func (s *server) learned(c echo.Context) (err error) {
 	return s.render(c, page.Page())
 }
 
-func (s *server) strike(c echo.Context) error {
+func (s *server) ignoreTrait(c echo.Context) error {
 	id := pathID[profile.ID](c)
 	if err := relevance.Strike(ctx(c), s.Pool, me(c).ID, id, relevance.Trait{Feature: field(c, "feature"), Label: field(c, "label")}); err != nil {
 		return err
@@ -66,7 +66,7 @@ func (s *server) strike(c echo.Context) error {
 	return redirect(c, route.Learned(id))
 }
 
-func (s *server) restore(c echo.Context) error {
+func (s *server) restoreTrait(c echo.Context) error {
 	id := pathID[profile.ID](c)
 	if err := relevance.Restore(ctx(c), s.Pool, me(c).ID, id, field(c, "feature")); err != nil {
 		return err

@@ -13,6 +13,7 @@ import (
 	"citewatch/domain/postgres"
 	"citewatch/domain/profile"
 	"citewatch/domain/profile/addbox"
+	"citewatch/domain/profile/tryout"
 	"citewatch/domain/text/discourse"
 	"citewatch/views"
 	"citewatch/views/route"
@@ -55,14 +56,14 @@ func (s *server) trackForm(c echo.Context) error {
 
 // showTrack shows the form with a preview of what was typed, and the reason if saving it was refused.
 func (s *server) showTrack(c echo.Context, page views.Track, failure error) (err error) {
-	standsFor(c, route.TrackIn(page.Profile, profile.Draft{Kind: page.Kind, Value: page.Value, WorkID: fieldID[library.WorkID](c, "work")}))
+	setPageAddress(c, route.TrackIn(page.Profile, profile.Draft{Kind: page.Kind, Value: page.Value, WorkID: fieldID[library.WorkID](c, "work")}))
 	if page.Profiles, err = profile.List(ctx(c), s.Pool, me(c).ID); err != nil {
 		return err
 	}
 	drafts, mistake := draftsOf(c, page)
 	switch {
 	case mistake == nil:
-		page.Interests = len(drafts)
+		page.InterestCount = len(drafts)
 		if err := s.previewDraft(c, &page, asOne(drafts)); err != nil {
 			return err
 		}
@@ -75,8 +76,9 @@ func (s *server) showTrack(c echo.Context, page views.Track, failure error) (err
 		page.Candidates = views.PaperEntries(titled)
 		mistake = invalid.Input("%w No paper in the library has such a title either.", mistake)
 	}
-	switch tooMany := checkMustFind(page.MustFind); {
-	case len(page.Candidates) > 0, page.Value == "" && mistake != nil && !posted(c):
+	isBlankForm := page.Value == "" && mistake != nil && !posted(c)
+	switch tooMany := tryout.ValidateMustFind(page.MustFind); {
+	case len(page.Candidates) > 0, isBlankForm: // neither is a mistake
 	case mistake != nil:
 		page.Mistake, _ = refusedAt(c, "value", mistake)
 	case tooMany != nil:
@@ -120,7 +122,7 @@ func (s *server) track(c echo.Context) error {
 		return err
 	}
 	drafts, err := draftsOf(c, form)
-	if cmp.Or(err, checkMustFind(form.MustFind)) != nil || field(c, "preview") != "" {
+	if cmp.Or(err, tryout.ValidateMustFind(form.MustFind)) != nil || field(c, "preview") != "" {
 		return s.showTrack(c, form, nil)
 	}
 	added, err := addbox.Add(ctx(c), s.Pool, me(c).ID, form.Profile, form.NewName, drafts)

@@ -20,8 +20,8 @@ func (s *server) showUsers(c echo.Context, page views.Users, failure error) (err
 		return failure
 	}
 	page.Filter = field(c, "q")
-	standsFor(c, "/admin/users")
-	if page.Users, page.Paging, err = readRows(c, "", rowsOnAPage, func(wanted library.Page) ([]account.User, error) {
+	setPageAddress(c, "/admin/users")
+	if page.Users, page.Paging, err = loadPage(c, "", rowsOnAPage, func(wanted library.Page) ([]account.User, error) {
 		return account.List(ctx(c), s.Pool, page.Filter, wanted.Offset, wanted.Size)
 	}); err != nil {
 		return err
@@ -30,7 +30,7 @@ func (s *server) showUsers(c echo.Context, page views.Users, failure error) (err
 	if page.Connected, err = s.SignOn.Connected(ctx(c), s.Pool, page.Users); err != nil {
 		return err
 	}
-	if page.Invitations, page.InvitationPaging, err = readRows(c, "invitations", rowsOnAPage, func(wanted library.Page) ([]account.Invitation, error) {
+	if page.Invitations, page.InvitationPaging, err = loadPage(c, "invitations", rowsOnAPage, func(wanted library.Page) ([]account.Invitation, error) {
 		return account.Invitations(ctx(c), s.Pool, page.Filter, wanted.Offset, wanted.Size)
 	}); err != nil {
 		return err

@@ -98,5 +98,5 @@ func (s *server) followSourceOfWork(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return s.follow(c, proposals, allowed, route.Why(p.WorkID))
+	return s.addProposedSource(c, proposals, allowed, route.Why(p.WorkID))
 }

@@ -62,11 +62,11 @@ func (s *server) work(c echo.Context) (err error) {
 	if page.PDF, err = library.PDF(ctx(c), s.Pool, user.ID, id); err != nil {
 		return err
 	}
-	place, wanted := pagingOf(c, "references", 2*rowsOnAPage)
-	if page.References, place.Total, err = library.References(ctx(c), s.Pool, user.ID, page.ID, wanted); err != nil {
+	paging, wanted := askedPageOf(c, "references", 2*rowsOnAPage)
+	if page.References, paging.Total, err = library.References(ctx(c), s.Pool, user.ID, page.ID, wanted); err != nil {
 		return err
 	}
-	page.ReferencePaging = place
+	page.ReferencePaging = paging
 	if err := s.addCiting(c, &page); err != nil {
 		return err
 	}
@@ -78,7 +78,7 @@ func (s *server) work(c echo.Context) (err error) {
 
 func (s *server) addCiting(c echo.Context, page *views.Work) error {
 	const shown = 10
-	place, wanted := pagingOf(c, views.CitingList, shown)
+	paging, wanted := askedPageOf(c, views.CitingList, shown)
 	citing, total, err := library.Citing(ctx(c), s.Pool, me(c).ID, page.WorkID, wanted)
 	if err != nil {
 		return err
@@ -87,8 +87,8 @@ func (s *server) addCiting(c echo.Context, page *views.Work) error {
 	if err != nil {
 		return err
 	}
-	place.Total = total
-	page.Citing, page.Paging = views.CitingEntries(page.Paper, citing, sentences), place
+	paging.Total = total
+	page.Citing, page.Paging = views.CitingEntries(page.Paper, citing, sentences), paging
 	page.Years, err = library.CitationsByYear(ctx(c), s.Pool, me(c).ID, page.Paper)
 	return err
 }

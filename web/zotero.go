@@ -13,7 +13,7 @@ import (
 func (s *server) zotero(c echo.Context) error { return s.showZotero(c, views.Mistake{}) }
 
 func (s *server) showZotero(c echo.Context, mistake views.Mistake) (err error) {
-	standsFor(c, route.Zotero)
+	setPageAddress(c, route.Zotero)
 	page := views.Zotero{Mistake: mistake, AfterSyncNow: field(c, "after") == "sync"}
 	if page.Overview, err = zotero.Describe(ctx(c), s.Pool, me(c).ID); err != nil {
 		return err

@@ -34,5 +34,5 @@ func ExportList(id lab.ListID) string { return fmt.Sprint("/export?list=lab&id="
 // ListFeed is the feed of a list that has this token.
 func ListFeed(token string) string { return "/feeds/lists/" + token }
 
-// PassOn offers to send a paper to colleagues, or to put it on a list.
-func PassOn(id library.WorkID) string { return Work(id) + "/share" }
+// SharePaper offers to send a paper to colleagues, or to put it on a list.
+func SharePaper(id library.WorkID) string { return Work(id) + "/share" }

@@ -7,10 +7,12 @@ import (
 
 // How many characters of a field are shown. What lies beyond is still matched and exported.
 const (
-	TitleLength    = 1000
-	venueLength    = 300
-	NameLength     = 200
-	PassageLength  = 700
+	TitleLength   = 1000
+	venueLength   = 300
+	NameLength    = 200
+	PassageLength = 700
+	// mentionLength is for a title or a query within a sentence.
+	mentionLength  = 110
 	maxAddressSize = 2000
 )
 

@@ -40,9 +40,9 @@ func Trouble(t delivery.Trouble) string {
 	case delivery.ZoteroNeedsUser:
 		return text.Shorten(t.Error, PassageLength) + " The Zotero page of your settings has more."
 	case delivery.UnreadableQuery:
-		return "Your query “" + text.Shorten(t.Name, 110) + "” cannot be read, so it finds nothing until you correct it."
+		return "Your query “" + text.Shorten(t.Name, mentionLength) + "” cannot be read, so it finds nothing until you correct it."
 	case delivery.UnreadableLabQuery:
-		return "Your lab's query “" + text.Shorten(t.Name, 110) + "” cannot be read, so it finds nothing until an editor corrects it."
+		return "Your lab's query “" + text.Shorten(t.Name, mentionLength) + "” cannot be read, so it finds nothing until an editor corrects it."
 	default:
 		return text.Shorten(t.Name, NameLength) + " has not been readable since " + since + ": " + strings.TrimSuffix(text.Shorten(t.Error, PassageLength), ".") +
 			". citewatch keeps trying, and will catch up."

@@ -48,7 +48,7 @@ func Reasons(a inbox.Alert) []Why {
 		// The works are part of it, since two may have one title.
 		if key := fmt.Sprintf("%#v", why.Sentence); !said[key] {
 			why.Sentence = why.Sentence.short()
-			if why.voice, why.hint = voiceOf(reason), hintAt(reason); why.Short == nil {
+			if why.voice, why.hint = voiceOf(reason), kindHint(reason); why.Short == nil {
 				why.Short = why.Sentence.brief()
 			}
 			whys, said[key] = append(whys, why), true
@@ -92,15 +92,15 @@ func suggested(r inbox.Reason) Why {
 	}
 	why := Why{Likeness: r.Likeness, nearest: "one of " + voiceOf(r).whose + " papers"}
 	if r.Nearest == relevance.Description {
-		why.nearest = nearest(r)
+		why.nearest = nearestExample(r)
 	}
-	seed := Sentence{plain(" " + nearest(r) + " "), titled(r.Title, r.Work)}
+	seed := Sentence{plain(" " + nearestExample(r) + " "), titled(r.Title, r.Work)}
 	if r.Relayed && r.Title == "" {
 		seed = Sentence{plain(" " + unshared)}
 	}
 	why.Sentence, why.Shared = slices.Concat(Sentence{plain(closeness(r.Likeness))}, seed), slices.Concat(Sentence{plain("Close to")}, seed)
 	why.Short = why.Sentence.brief()
-	if common := shared(r.Likeness); common != "" {
+	if common := inCommon(r.Likeness); common != "" {
 		why.Sentence, why.Own = append(why.Sentence, plain(": "+common)), Sentence{plain(strings.TrimSuffix(Capital(common), "."))}
 	}
 	return why
@@ -197,9 +197,11 @@ func stemsOf(phrase string) (stems string) {
 }
 
 func closeness(l *inbox.Likeness) string {
-	veryClose := l.Score >= max(0.2, 1.5*l.Threshold)
+	// These only choose the wording. A score must be high in itself, and well above what the profile asks for.
+	const highScore, wellAbove, highCCIDF = 0.2, 1.5, 2
+	veryClose := l.Score >= max(highScore, wellAbove*l.Threshold)
 	if l.Method == relevance.Classic {
-		veryClose = l.TFIDF >= 0.2 || l.CCIDF >= 2
+		veryClose = l.TFIDF >= highScore || l.CCIDF >= highCCIDF
 	}
 	if veryClose {
 		return "Very close to"
@@ -207,7 +209,7 @@ func closeness(l *inbox.Likeness) string {
 	return "Close to"
 }
 
-func nearest(r inbox.Reason) string {
+func nearestExample(r inbox.Reason) string {
 	switch {
 	case r.Nearest == relevance.Liked && likedByLab(r):
 		return "a paper that the lab liked,"
@@ -221,7 +223,7 @@ func nearest(r inbox.Reason) string {
 	return voiceOf(r).whose + " seed"
 }
 
-func shared(l *inbox.Likeness) string {
+func inCommon(l *inbox.Likeness) string {
 	var parts []string
 	if len(l.Terms) > 0 {
 		parts = append(parts, "both speak of "+List(l.Terms))

@@ -36,7 +36,7 @@ func (s Sentence) String() string {
 func plain(s string) Piece { return Piece{Text: s} }
 
 func titled(title string, work library.WorkID) Piece {
-	return Piece{Text: text.Shorten(title, 110), Title: true, Work: work}
+	return Piece{Text: text.Shorten(title, mentionLength), Title: true, Work: work}
 }
 
 // Quoted returns a passage, in quotation marks, with its matches standing out.

@@ -9,7 +9,7 @@ import (
 	"citewatch/domain/text"
 )
 
-func hintAt(r inbox.Reason) string {
+func kindHint(r inbox.Reason) string {
 	v := voiceOf(r)
 	switch r.Kind {
 	case profile.Keywords:
@@ -60,14 +60,14 @@ func Folded(whys []Why) (folded []Why) {
 		if why.cited == nil {
 			folded = append(folded, why)
 		} else if together := citations[group{why.cited.Author, why.voice}]; together[0].cited == why.cited {
-			folded = append(folded, counted(together))
+			folded = append(folded, countedCitations(together))
 		}
 	}
 	return folded
 }
 
-// counted keeps the first citing sentence that there is.
-func counted(citations []Why) Why {
+// countedCitations makes one reason of several. It keeps the first citing sentence that there is.
+func countedCitations(citations []Why) Why {
 	if len(citations) == 1 {
 		return citations[0]
 	}
@@ -126,5 +126,5 @@ func Line(reasons []Why) (line Sentence) {
 
 // Unnamed is the reason for a suggestion without the name of its seed, for where that has been given.
 func (w Why) Unnamed() Sentence {
-	return Sentence{plain(strings.TrimSuffix(closeness(w.Likeness)+" "+w.nearest+": "+shared(w.Likeness), ": "))}
+	return Sentence{plain(strings.TrimSuffix(closeness(w.Likeness)+" "+w.nearest+": "+inCommon(w.Likeness), ": "))}
 }

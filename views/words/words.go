@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"citewatch/domain/account"
 	"citewatch/domain/delivery"
@@ -47,6 +48,14 @@ func List(items []string) string {
 		return strings.Join(items, "")
 	}
 	return strings.Join(items[:len(items)-1], ", ") + " and " + items[len(items)-1]
+}
+
+// ListSome is List for the first few items, with a count of the rest: "a, b and 3 others".
+func ListSome(items []string, few int) string {
+	if rest := len(items) - few; rest > 1 {
+		items = append(items[:few:few], Count(rest, "other"))
+	}
+	return List(items)
 }
 
 // Authors shortens a long list but keeps its last name, who often leads the group.
@@ -103,21 +112,27 @@ var warningLabels = map[library.Fact]string{library.Retracted: "Retracted", libr
 
 // Ago writes how long ago t was, or how soon it will be.
 func Ago(t time.Time) string {
-	elapsed, format := time.Since(t), "%s ago"
-	if elapsed < 0 {
-		elapsed, format = -elapsed, "in %s"
-	}
+	elapsed := time.Since(t)
 	switch {
-	case elapsed < time.Minute && format == "in %s":
+	case elapsed <= -time.Minute:
+		return "in " + span(-elapsed)
+	case elapsed < 0:
 		return "in a moment"
 	case elapsed < time.Minute:
 		return "just now"
-	case elapsed < time.Hour:
-		return fmt.Sprintf(format, Count(int(elapsed.Minutes()), "minute"))
-	case elapsed < 48*time.Hour:
-		return fmt.Sprintf(format, Count(int(elapsed.Round(time.Hour).Hours()), "hour"))
 	}
-	return fmt.Sprintf(format, Count(int(elapsed.Round(24*time.Hour).Hours())/24, "day"))
+	return span(elapsed) + " ago"
+}
+
+func span(d time.Duration) string {
+	const day = 24 * time.Hour
+	switch {
+	case d < time.Hour:
+		return Count(int(d.Minutes()), "minute")
+	case d < 2*day:
+		return Count(int(d.Round(time.Hour).Hours()), "hour")
+	}
+	return Count(int(d.Round(day)/day), "day")
 }
 
 // Cadence writes when a user's digests go out.
@@ -139,7 +154,10 @@ func Capital(message string) string {
 	if message == "" {
 		return ""
 	}
-	if first, _, _ := strings.Cut(message, " "); first == strings.ToLower(first) && !strings.ContainsAny(first, ".:/") && first[0] < 0x80 {
+	// A word such as "arXiv" or "example.org" keeps its spelling.
+	first, _, _ := strings.Cut(message, " ")
+	isPlainWord := first == strings.ToLower(first) && !strings.ContainsAny(first, ".:/")
+	if isPlainWord && message[0] < utf8.RuneSelf {
 		message = strings.ToUpper(message[:1]) + message[1:]
 	}
 	if !strings.HasSuffix(message, ".") {

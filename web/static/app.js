@@ -1,6 +1,7 @@
 // Every page works without this file. It adds typeset formulas, actions in place, keys and the browser's time zone.
 
 import "./keys.js";
+import "./presses.js";
 import "./reading.js";
 
 for (const field of document.querySelectorAll("input[type=hidden][name=time_zone]")) {

@@ -161,6 +161,18 @@ func (b *Browser) Tap(label, within string) {
 	b.do(chromedp.Click(target))
 }
 
+// DoubleClick clicks a button twice in quick succession, as some people do with everything.
+func (b *Browser) DoubleClick(label, within string) {
+	b.t.Helper()
+	b.aim("button", label, within)
+	_, err := evaluate[bool](b, `() => {
+		const button = document.querySelector("[data-target]");
+		for (const detail of [1, 2]) button.dispatchEvent(new MouseEvent("click", { detail, bubbles: true, cancelable: true }));
+		return true;
+	}`)
+	b.site.Must(err)
+}
+
 // Press clicks a button or a link, and waits for the page that it leads to.
 func (b *Browser) Press(label string) { b.t.Helper(); b.PressIn(label, "") }
 
