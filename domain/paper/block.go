@@ -22,9 +22,10 @@ func newBlock(parts ...string) Block {
 	return Block(hash)
 }
 
-// Blocks returns the blocks to file the record in, and those in which to look for its kin.
-// They differ because only across a preprint and its article may a title change wholly,
-// so a harvest of preprints is never compared with its authors' other preprints.
+// Blocks returns the blocks to file the record in, and those in which to look for other records of its work.
+//
+// A title can change wholly only between a preprint and its article. So the blocks of authors and abstracts come in
+// pairs: a preprint is filed in one and looks in the other, and is never compared with its authors' other preprints.
 func (t *Traits) Blocks() (filed, sought []Block) {
 	filed = t.copyBlocks()
 	sought = slices.Clone(filed)
@@ -38,7 +39,7 @@ func (t *Traits) Blocks() (filed, sought []Block) {
 	return filed, sought
 }
 
-// copyBlocks lead to records with about this title. A slip or a cut spoils one end of it at most.
+// copyBlocks lead to records with about this title. Each end has a block, since a typo or a cut spoils one end at most.
 func (t *Traits) copyBlocks() []Block {
 	const endWords = 5
 	stems := make([]string, len(t.title.words))

@@ -2,30 +2,11 @@ package paper
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 )
 
-var (
-	preprintDOI   = regexp.MustCompile(`^10\.(1101/\d|64898/|21203/|2139/ssrn|20944/|26434/|3123[45]/|31219/|36227/|22541/)`)
-	preprintVenue = regexp.MustCompile(`(?i)rxiv|preprint|^ssrn|^research square`)
-)
-
-// IsPreprint reports whether the record describes a preprint.
-func (r Record) IsPreprint() bool {
-	return r.Type == Preprint || preprintDOI.MatchString(r.DOI) || preprintVenue.MatchString(r.Venue) ||
-		r.ArXiv != "" && r.DOI == "" && r.Venue == ""
-}
-
-// ShowsPublished reports whether the record is of a published version, or names one.
-func (r Record) ShowsPublished() bool {
-	isArticle := func(id ID) bool { return id.Scheme() == DOI && !preprintDOI.MatchString(id.Value()) }
-	// The DOI in an arXiv record is the journal's.
-	return !r.IsPreprint() || slices.ContainsFunc(r.Versions, isArticle) || r.ArXiv != "" && isArticle(newID(DOI, r.DOI))
-}
-
-// Combine puts the records of one work together. Each field comes from the first
-// record that has it, and references and other lists from all of them.
+// Combine puts the records of one work together. Each field comes from the first record that has it, and references
+// and other lists from all of them. What belongs to one record alone is left out: its ID, its open copy and its collections.
 func Combine(records []Record) Record {
 	var all Record
 	for _, r := range records {

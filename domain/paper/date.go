@@ -1,6 +1,7 @@
 package paper
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"strconv"
@@ -43,23 +44,8 @@ func ParseDate(s string) (Date, error) {
 	}
 	spelled = compactDate.ReplaceAllString(clockTime.ReplaceAllString(spelled, "$1"), "$1-$2-$3")
 
-	var year, month, day int
-	var numbers []int
-	yearFirst := false
-	for _, part := range datePart.FindAllString(spelled, -1) {
-		number, err := strconv.Atoi(part)
-		if len(part) == 4 && err == nil && year != 0 {
-			break // a range, such as "1998 Dec-1999 Jan", stands for its start
-		}
-		switch {
-		case err != nil && month == 0:
-			month = monthNamed(part)
-		case err == nil && len(part) == 4:
-			year, yearFirst = number, len(numbers) == 0
-		case err == nil:
-			numbers = append(numbers, number)
-		}
-	}
+	parts := splitDate(spelled)
+	year, month, day, numbers := parts.year, parts.namedMonth, 0, parts.others
 	switch {
 	case NewDate(year, 0, 0) == "":
 		return "", fmt.Errorf("the date %q has no four-digit year; write it as YYYY-MM-DD", s)
@@ -68,7 +54,7 @@ func ParseDate(s string) (Date, error) {
 		day = numbers[0]
 	case len(numbers) == 1:
 		month = numbers[0]
-	case yearFirst || numbers[1] > 12:
+	case parts.yearFirst || numbers[1] > 12:
 		month, day = numbers[0], numbers[1]
 	case numbers[0] > 12 || numbers[0] == numbers[1] || strings.Contains(spelled, "."):
 		day, month = numbers[0], numbers[1]
@@ -80,6 +66,30 @@ func ParseDate(s string) (Date, error) {
 		return date, fmt.Errorf("the date %q is not in the calendar", s)
 	}
 	return date, nil
+}
+
+// dateParts are the parts of a date before it is known which number is the day.
+type dateParts struct {
+	year, namedMonth int
+	others           []int
+	yearFirst        bool
+}
+
+func splitDate(spelled string) (parts dateParts) {
+	for _, part := range datePart.FindAllString(spelled, -1) {
+		number, err := strconv.Atoi(part)
+		switch {
+		case err != nil:
+			parts.namedMonth = cmp.Or(parts.namedMonth, monthNamed(part))
+		case len(part) != len("2006"):
+			parts.others = append(parts.others, number)
+		case parts.year != 0:
+			return parts // a range, such as "1998 Dec-1999 Jan", stands for its start
+		default:
+			parts.year, parts.yearFirst = number, len(parts.others) == 0
+		}
+	}
+	return parts
 }
 
 func monthNamed(name string) int {

@@ -78,7 +78,7 @@ func ParseAs(scheme Scheme, s string) ID {
 	case s == "" || len(s) > maxIDBytes:
 		return ""
 	}
-	match := spellings[scheme].FindStringSubmatch(bare(s))
+	match := spellings[scheme].FindStringSubmatch(trimID(s))
 	if match == nil {
 		return ""
 	}
@@ -106,8 +106,8 @@ func FindID(s string) ID {
 	return id
 }
 
-// bare removes what an address or the sentence around it adds to an identifier.
-func bare(s string) string {
+// trimID removes what an address or the sentence around it adds to an identifier.
+func trimID(s string) string {
 	s = withoutProxy(strings.ToLower(strings.TrimSpace(s)))
 	if host, _, _ := strings.Cut(s, "10."); strings.Contains(host, ".org/") || strings.Contains(host, ".gov/") {
 		if end := strings.IndexAny(s, "?#"); end >= 0 {

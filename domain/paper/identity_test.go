@@ -51,7 +51,7 @@ var (
 	trial    = with(article, title("Moss dressings for burns in children: a randomised trial"))
 )
 
-var kinships = []struct {
+var comparisons = []struct {
 	name string
 	a, b paper.Record
 	want paper.Kinship
@@ -88,17 +88,17 @@ var kinships = []struct {
 	{"a laboratory's protocol", with(preprint, title("A protocol for rapid extraction of DNA from moss")), with(article, title("Rapid extraction of DNA from moss")), paper.Retitled},
 	{"a new title over the abstract", with(preprint, abstract(mossAbstract)), with(article, retitled, by(), abstract(mossAbstract)), paper.Retitled},
 
-	{"a new title and abstract", with(preprint, abstract(mossAbstract)), with(article, retitled, abstract(pollenAbstract)), paper.Strangers},
-	{"a new title by half the team", preprint, with(article, retitled, by("Ida Mörk", "Per Other")), paper.Strangers},
-	{"an article before the preprint", preprint, with(article, retitled, dated("2030-02")), paper.Strangers},
-	{"a decade apart", preprint, with(article, dated("2041")), paper.Strangers},
-	{"two parts", with(preprint, title(article.Title+", part I")), with(article, title(article.Title+", part II")), paper.Strangers},
+	{"a new title and abstract", with(preprint, abstract(mossAbstract)), with(article, retitled, abstract(pollenAbstract)), paper.Unrelated},
+	{"a new title by half the team", preprint, with(article, retitled, by("Ida Mörk", "Per Other")), paper.Unrelated},
+	{"an article before the preprint", preprint, with(article, retitled, dated("2030-02")), paper.Unrelated},
+	{"a decade apart", preprint, with(article, dated("2041")), paper.Unrelated},
+	{"two parts", with(preprint, title(article.Title+", part I")), with(article, title(article.Title+", part II")), paper.Unrelated},
 	{"two abstracts on one page", with(article, pages("A12"), doi("10.5555/supplement")),
-		with(article, pages("A12"), doi("10.5555/supplement"), title("Lichen growth on inland brick walls")), paper.Strangers},
+		with(article, pages("A12"), doi("10.5555/supplement"), title("Lichen growth on inland brick walls")), paper.Unrelated},
 	{"a signed column", with(article, title("Warden's Ramble"), by("Ida Mörk"), in("Walls", ""), dated("2031")),
-		with(article, title("Warden's Ramble"), by("Ida Mörk"), in("Walls", ""), dated("2031")), paper.Strangers},
+		with(article, title("Warden's Ramble"), by("Ida Mörk"), in("Walls", ""), dated("2031")), paper.Unrelated},
 	{"a column within a year", with(article, title("Editor's Notes"), in("Walls", ""), dated("2031")),
-		with(article, title("Editor's Notes"), in("Walls", ""), dated("2031")), paper.Strangers},
+		with(article, title("Editor's Notes"), in("Walls", ""), dated("2031")), paper.Unrelated},
 
 	{"two countries", with(zambia, abstract(mossAbstract)), with(gambia, abstract(pollenAbstract)), paper.Rivals},
 	{"two countries without abstracts", zambia, gambia, paper.Rivals},
@@ -125,7 +125,7 @@ var kinships = []struct {
 }
 
 func TestCompare(t *testing.T) {
-	for _, c := range kinships {
+	for _, c := range comparisons {
 		a, b := paper.TraitsOf(c.a), paper.TraitsOf(c.b)
 		if got := paper.Compare(a, b).Kinship; got != c.want {
 			t.Errorf("%s: got kinship %d, want %d", c.name, got, c.want)
@@ -141,7 +141,7 @@ func TestCompare(t *testing.T) {
 
 func TestCompareIsSymmetric(t *testing.T) {
 	r := seeded()
-	draw := func() paper.Record { c := pick(r, kinships...); return pick(r, c.a, c.b) }
+	draw := func() paper.Record { c := pick(r, comparisons...); return pick(r, c.a, c.b) }
 	mixed := func() paper.Record {
 		return with(draw(), title(draw().Title), by(draw().Authors...), doi(draw().DOI), pages(draw().Pages), abstract(draw().Abstract))
 	}
@@ -158,7 +158,7 @@ func TestTitlesThatDifferInOneTellingWordAreNoCopies(t *testing.T) {
 		vague := func(word string) *paper.Traits {
 			return paper.TraitsOf(with(article, in("", ""), title("A long study of salt and "+word+" in coastal towns")))
 		}
-		if got := paper.Compare(vague(words[0]), vague(words[1])).Kinship; got > paper.Strangers {
+		if got := paper.Compare(vague(words[0]), vague(words[1])).Kinship; got > paper.Unrelated {
 			t.Errorf("%q: got kinship %d", words, got)
 		}
 	}

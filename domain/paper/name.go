@@ -28,7 +28,7 @@ func isParticle(word string) bool {
 	return slices.Contains(particles, word) || slices.Contains(otherParticles, word)
 }
 
-// cutSuffix spares most names the regular expression, which would be half the cost of reading them.
+// cutSuffix takes a suffix such as "Jr." off a name. Its first test spares most names the regular expression, which is slow.
 func cutSuffix(name string) (rest, cut string) {
 	if !slices.ContainsFunc(suffixes, func(s string) bool { return strings.Contains(name, s) }) {
 		return name, ""
@@ -41,14 +41,16 @@ func cutSuffix(name string) (rest, cut string) {
 	return rest, found[1] + found[2]
 }
 
-// honour is a title before a name, or degrees after a whole one. In "Pellow, MD" they are initials.
-var honour = regexp.MustCompile(`^(?:Dr|Prof)\.? (.*)|^([^,]+ [^,]+?)(?:,? Ph\.?D\.?|, (?:M\.?D|MPH|MSc|RN)\.?)+$`)
+// titleOrDegree is a title before a name, or degrees after a whole one. In "Pellow, MD" they are initials.
+var titleOrDegree = regexp.MustCompile(`^(?:Dr|Prof)\.? (.*)|^([^,]+ [^,]+?)(?:,? Ph\.?D\.?|, (?:M\.?D|MPH|MSc|RN)\.?)+$`)
 
-func withoutHonours(name string) string {
-	if !strings.Contains(name, "Ph") && !strings.Contains(name, ", ") && !strings.HasPrefix(name, "Dr") && !strings.HasPrefix(name, "Prof") {
+func withoutTitlesAndDegrees(name string) string {
+	mayHaveTitle := strings.HasPrefix(name, "Dr") || strings.HasPrefix(name, "Prof")
+	mayHaveDegree := strings.Contains(name, "Ph") || strings.Contains(name, ", ")
+	if !mayHaveTitle && !mayHaveDegree {
 		return name
 	}
-	return honour.ReplaceAllString(name, "$1$2")
+	return titleOrDegree.ReplaceAllString(name, "$1$2")
 }
 
 // GivenFirst turns "Family, Given" into "Given Family", with any suffix such as "Jr." last, and leaves other forms alone.
@@ -84,47 +86,65 @@ func ParseName(s string) Name {
 
 // parseName also returns the parts, with the given names first.
 func parseName(s string) (Name, []namePart) {
-	s = withoutHonours(s)
+	s = withoutTitlesAndDegrees(s)
 	plain, _ := cutSuffix(GivenFirst(s))
 	texts := strings.FieldsFunc(plain, func(r rune) bool { return r == ' ' || r == '.' })
 	texts = slices.DeleteFunc(texts, func(part string) bool { return len(text.Words(part)) == 0 })
 	if len(texts) == 0 {
 		return Name{}, nil
 	}
-	// In a name set all in capitals, "IDA" is no run of initials.
-	mixedCase, lowerCase := strings.ContainsFunc(s, unicode.IsLower), !strings.ContainsFunc(s, unicode.IsUpper)
-	// Nor is "LEE" in "LEE, Ida".
-	asTyped, _ := cutSuffix(s)
-	family, given, _ := strings.Cut(asTyped, ",")
-	isInitials := func(part string) bool {
-		if strings.ContainsFunc(given, unicode.IsLetter) && slices.Contains(strings.Fields(family), part) {
-			return false
-		}
-		// Nor is "DE" in "DE MARZI E".
-		if !mixedCase && len(texts) > 2 && part == texts[0] && len(part) > 1 && slices.Contains(particles, strings.ToLower(part)) {
-			return false
-		}
-		letters := utf8.RuneCountInString(strings.ReplaceAll(part, "-", ""))
-		if lowerCase {
-			// Typed in a hurry, "munzner t" and "munzner tm" have initials, and "wei li" and "ann ng" have none.
-			return part != strings.ToUpper(part) && (letters == 1 || letters == 2 && !strings.ContainsAny(text.Fold(part), "aeiouy") && part != "ng")
-		}
-		return part == strings.ToUpper(part) && part != strings.ToLower(part) && (letters <= 2 || mixedCase && letters == 3)
-	}
-	last := len(texts) - 1
-	if !isInitials(texts[0]) {
-		for isInitials(texts[last]) && (mixedCase || len(texts[last]) == 1) && last > 0 {
-			last--
+	style := styleOf(s, texts)
+	// The surname is last, unless initials follow it as in "Mörk IB".
+	surname := len(texts) - 1
+	if !style.isInitials(texts[0]) {
+		for surname > 0 && style.isInitials(texts[surname]) && (style.hasLower || len(texts[surname]) == 1) {
+			surname--
 		}
 	}
 
 	parts := make([]namePart, len(texts))
-	for i, part := range slices.Concat(texts[last+1:], texts[:last+1]) {
+	for i, part := range slices.Concat(texts[surname+1:], texts[:surname+1]) {
 		// "Di Wang" keeps her given name; "van Dyk" has none.
 		word := text.Words(part)[0]
-		parts[i] = namePart{part, isInitials(part), isParticle(word) && (i > 0 || part == word)}
+		parts[i] = namePart{part, style.isInitials(part), isParticle(word) && (i > 0 || part == word)}
 	}
-	return Name{Given: givenNames(parts[:len(parts)-1]), Surname: strings.Join(text.Words(texts[last]), "")}, parts
+	return Name{Given: givenNames(parts[:len(parts)-1]), Surname: strings.Join(text.Words(texts[surname]), "")}, parts
+}
+
+// A nameStyle is how one name was typed, which decides which of its words are initials.
+type nameStyle struct {
+	hasLower, hasUpper bool
+	// family is the words before the comma of "LEE, Ida". They are never initials.
+	family []string
+	// particle is the "DE" of "DE MARZI E", which is not initials either.
+	particle string
+}
+
+func styleOf(name string, words []string) nameStyle {
+	style := nameStyle{hasLower: strings.ContainsFunc(name, unicode.IsLower), hasUpper: strings.ContainsFunc(name, unicode.IsUpper)}
+	name, _ = cutSuffix(name)
+	if family, given, _ := strings.Cut(name, ","); strings.ContainsFunc(given, unicode.IsLetter) {
+		style.family = strings.Fields(family)
+	}
+	if !style.hasLower && len(words) > 2 && slices.Contains(particles, strings.ToLower(words[0])) {
+		style.particle = words[0]
+	}
+	return style
+}
+
+func (s nameStyle) isInitials(word string) bool {
+	if word == s.particle || slices.Contains(s.family, word) {
+		return false
+	}
+	letters := utf8.RuneCountInString(strings.ReplaceAll(word, "-", ""))
+	if !s.hasUpper {
+		// Typed in a hurry, "munzner t" and "munzner tm" have initials, and "wei li" and "ann ng" have none.
+		twoConsonants := letters == 2 && !strings.ContainsAny(text.Fold(word), "aeiouy") && word != "ng"
+		return word != strings.ToUpper(word) && (letters == 1 || twoConsonants)
+	}
+	// In a name set all in capitals, "IDA" is no run of initials.
+	inCapitals := word == strings.ToUpper(word) && word != strings.ToLower(word)
+	return inCapitals && (letters <= 2 || s.hasLower && letters == 3)
 }
 
 func givenNames(parts []namePart) (given []string) {
@@ -146,17 +166,18 @@ func NamesSeveral(s string) bool {
 	if IsGroup(s) {
 		return false
 	}
-	plain, _ := cutSuffix(withoutHonours(text.Tidy(s)))
+	plain, _ := cutSuffix(withoutTitlesAndDegrees(text.Tidy(s)))
 	before, after, hasComma := strings.Cut(plain, ",")
-	if !hasComma || twoPeople.MatchString(plain) || strings.Contains(after, ",") {
-		return hasComma || twoPeople.MatchString(plain)
+	if twoPeople.MatchString(plain) || strings.Contains(after, ",") {
+		return true
 	}
 	// "Olmedo Brañas, Nuria" is one, and so are "van der Berg, Jan Peter" and "Olmedo Brañas, N. M.".
-	_, family := parseName(before)
-	_, given := parseName(after)
-	isWholeName := func(parts []namePart) bool {
-		own := slices.DeleteFunc(slices.Clone(parts), func(p namePart) bool { return p.isParticle || isParticle(text.Fold(p.text)) && len(p.text) > 1 })
-		return len(own) > 1 && slices.ContainsFunc(own, func(p namePart) bool { return !p.isInitials })
-	}
-	return isWholeName(family) && isWholeName(given)
+	return hasComma && isWholeName(before) && isWholeName(after)
+}
+
+// isWholeName reports whether s has two words or more besides its particles, and not only initials.
+func isWholeName(s string) bool {
+	_, parts := parseName(s)
+	parts = slices.DeleteFunc(parts, func(p namePart) bool { return p.isParticle || len(p.text) > 1 && isParticle(text.Fold(p.text)) })
+	return len(parts) > 1 && slices.ContainsFunc(parts, func(p namePart) bool { return !p.isInitials })
 }

@@ -71,7 +71,8 @@ func (part namePart) mayBeInSurname(isFirst bool) bool {
 func isHyphen(r rune) bool { return r == '-' || r == '‐' || r == '‑' || r == '–' }
 
 func (p *Person) add(f form) {
-	if f.Surname != "" && !slices.ContainsFunc(p.forms, func(other form) bool { return other.Surname == f.Surname && slices.Equal(other.Given, f.Given) }) {
+	isSame := func(other form) bool { return other.Surname == f.Surname && slices.Equal(other.Given, f.Given) }
+	if f.Surname != "" && !slices.ContainsFunc(p.forms, isSame) {
 		p.forms = append(p.forms, f)
 	}
 }
@@ -82,7 +83,7 @@ func (p Person) Key() string { return p.Name().Surname + ":" + strings.Join(p.Na
 // Name returns the name in its plainest form.
 func (p Person) Name() Name { return p.forms[0].Name }
 
-// Surnames returns those of all its forms. Two that may be one person have one in common.
+// Surnames returns the surnames of all its forms. Two names that may be one person's have a surname in common.
 func (p Person) Surnames() (surnames []string) {
 	for _, f := range p.forms {
 		if !slices.Contains(surnames, f.Surname) {
@@ -92,7 +93,7 @@ func (p Person) Surnames() (surnames []string) {
 	return surnames
 }
 
-// groupWords say that a name is a body's, and not which.
+// groupWords say that a name is a group's, but not which group it is.
 var groupWords = strings.Fields(`collaboration collaborations collaborative collaborators committee consortium group groups initiative
 	investigators network project research steering study team trial working writing`)
 
@@ -102,9 +103,10 @@ var notOfGroupName = regexp.MustCompile(`(?i)^(?:on behalf of|for) |\s\([^)]*\)$
 // groupKey returns what tells a group from others, or "" for a person.
 func groupKey(name string) string {
 	words := text.Words(name)
-	if len(words) < 2 || !slices.ContainsFunc(words, func(word string) bool {
+	marksGroup := func(word string) bool {
 		return slices.Contains(collectiveWords, word) || word == "network" || word == "collaborative" || word == "initiative"
-	}) {
+	}
+	if len(words) < 2 || !slices.ContainsFunc(words, marksGroup) {
 		return ""
 	}
 	own := slices.DeleteFunc(text.Words(notOfGroupName.ReplaceAllString(name, "")), func(word string) bool {
@@ -143,7 +145,7 @@ func Byline(authors []string) string {
 
 var bylineSurname = regexp.MustCompile(`[<{][~?]?([^:]+):`)
 
-// SurnamesIn returns those of all the forms in a Byline, each once.
+// SurnamesIn returns the surnames of all the forms in a Byline, each once.
 func SurnamesIn(byline string) (surnames []string) {
 	for _, found := range bylineSurname.FindAllStringSubmatch(byline, -1) {
 		surnames = append(surnames, found[1])
@@ -204,16 +206,10 @@ func givenPattern(names []string) string {
 	return "(" + inTurn + ")?[>}]"
 }
 
-// SharedAuthor returns the first of authors who may be one of others, or "".
-func SharedAuthor(authors, others []string) string {
-	byline := Byline(others)
-	for _, author := range authors {
-		p := ParsePerson(author)
-		if slices.ContainsFunc(p.Surnames(), func(surname string) bool { return surname != "" && strings.Contains(byline, surname+":") }) {
-			if found, err := regexp.MatchString(p.Pattern(), byline); found && err == nil {
-				return author
-			}
-		}
+// Surnames returns the surnames of the record's authors, in all the forms of each name.
+func (r Record) Surnames() (surnames []string) {
+	for _, author := range r.Authors {
+		surnames = append(surnames, ParsePerson(author).Surnames()...)
 	}
-	return ""
+	return surnames
 }

@@ -15,7 +15,7 @@ func GroupPublications(shared, own []Record) [][]int {
 		traits[i], order[i] = TraitsOf(r), i
 	}
 	// The fullest records found the groups, so that a vague one cannot tie two of them together.
-	fullestFirst := func(i, j int) int { return cmp.Compare(detail(records[j]), detail(records[i])) }
+	fullestFirst := func(i, j int) int { return cmp.Compare(placingFields(records[j]), placingFields(records[i])) }
 	slices.SortStableFunc(order[:len(shared)], fullestFirst)
 	slices.SortStableFunc(order[len(shared):], fullestFirst)
 
@@ -44,8 +44,8 @@ func GroupPublications(shared, own []Record) [][]int {
 	return groups
 }
 
-// detail counts the fields that place a record.
-func detail(r Record) int {
+// placingFields counts the fields that place a record.
+func placingFields(r Record) int {
 	fields := []string{r.DOI, r.ArXiv, r.PMID, r.OpenAlex, string(r.Date), r.Venue, r.Volume, r.Pages}
 	return len(slices.DeleteFunc(fields, func(field string) bool { return field == "" }))
 }

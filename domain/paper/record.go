@@ -1,4 +1,4 @@
-// Package paper holds the rules about records, identifiers, dates and names.
+// Package paper holds the rules about records, identifiers, dates and names, and decides whether two records are of one work.
 package paper
 
 import (

@@ -14,8 +14,8 @@ import (
 // A swap is a word of one title, and the word that the other has in its place.
 type swap struct {
 	ours, theirs string
-	// slight is set if they are one slip apart.
-	slight bool
+	// oneTypoApart is set if they are one slip apart.
+	oneTypoApart bool
 }
 
 // swapped returns the one word in which two titles differ, if that is all.
@@ -32,9 +32,11 @@ func (t title) ownWords(other title) (own []string) {
 	for i, word := range t.words {
 		isShared := false
 		for j, theirs := range other.words {
-			isShared = isShared || theirs.Stem == word.Stem || other.spells(j, word.Word) || t.spells(i, theirs.Word)
+			isShared = isShared || theirs.Stem == word.Stem || other.joinsInto(j, word.Word) || t.joinsInto(i, theirs.Word)
 		}
-		isSecondHalf := i > 0 && slices.ContainsFunc(other.words, func(theirs text.Token) bool { return theirs.Word == t.words[i-1].Word+word.Word })
+		isSecondHalf := i > 0 && slices.ContainsFunc(other.words, func(theirs text.Token) bool {
+			return theirs.Word == t.words[i-1].Word+word.Word
+		})
 		if !isShared && !isSecondHalf {
 			own = append(own, word.Word)
 		}
@@ -42,29 +44,31 @@ func (t title) ownWords(other title) (own []string) {
 	return own
 }
 
-// A signed is a word with a sign that belongs to it: HER2+, HER2-negative, C#, or the (-) before a compound.
-type signed struct{ word, sign string }
+// A signedWord is a word with a sign that belongs to it: HER2+, HER2-negative, C#, or the (-) before a compound.
+type signedWord struct{ word, sign string }
 
 var (
-	signedWord = regexp.MustCompile(`([\pL\d]*)(?:\(([-+−–])\)|(\+\+|[+⁺⁻#])|([-−–])(?:[\s,/]|$)|[- ](positive|negative)\b)`)
-	plainSigns = strings.NewReplacer("−", "-", "–", "-", "⁻", "-", "negative", "-", "⁺", "+", "positive", "+")
+	signedWordPattern = regexp.MustCompile(`([\pL\d]*)(?:\(([-+−–])\)|(\+\+|[+⁺⁻#])|([-−–])(?:[\s,/]|$)|[- ](positive|negative)\b)`)
+	plainSigns        = strings.NewReplacer("−", "-", "–", "-", "⁻", "-", "negative", "-", "⁺", "+", "positive", "+")
 )
 
-func signsOf(title string) (all []signed) {
+func signsOf(title string) (all []signedWord) {
 	if !strings.ContainsAny(title, "+-−–⁺⁻#") && !strings.Contains(title, "tive") {
 		return nil
 	}
-	for _, found := range signedWord.FindAllStringSubmatch(strings.ToLower(title), -1) {
-		all = append(all, signed{found[1], plainSigns.Replace(strings.Join(found[2:], ""))})
+	for _, found := range signedWordPattern.FindAllStringSubmatch(strings.ToLower(title), -1) {
+		all = append(all, signedWord{found[1], plainSigns.Replace(strings.Join(found[2:], ""))})
 	}
 	return all
 }
 
-// haveOppositeSigns needs a sign on both sides, since databases drop them.
+// haveOppositeSigns reports whether one word has a different sign in each title. A missing sign says nothing, since databases drop them.
 func haveOppositeSigns(a, b title) bool {
-	return slices.ContainsFunc(a.signed, func(ours signed) bool {
-		isOpposite := func(theirs signed) bool { return theirs.word == ours.word && !slices.Contains(a.signed, theirs) }
-		return !slices.Contains(b.signed, ours) && slices.ContainsFunc(b.signed, isOpposite)
+	return slices.ContainsFunc(a.signedWords, func(ours signedWord) bool {
+		isOpposite := func(theirs signedWord) bool {
+			return theirs.word == ours.word && !slices.Contains(a.signedWords, theirs)
+		}
+		return !slices.Contains(b.signedWords, ours) && slices.ContainsFunc(b.signedWords, isOpposite)
 	})
 }
 
@@ -86,28 +90,28 @@ func (p pair) areSiblings() bool {
 	if haveOppositeSigns(p.a.title, p.b.title) {
 		return true
 	}
-	sameStage := p.a.preprint == p.b.preprint
-	if sameStage && p.registeredApart() && p.abstract == otherAbstract && p.a.title.printed != p.b.title.printed {
+	twoIDsAtOneStage := p.sameStage() && p.haveDifferentIDs()
+	if twoIDsAtOneStage && p.abstract == otherAbstract && p.a.title.printed != p.b.title.printed {
 		return true
 	}
 	s, found := swapped(p.a.title, p.b.title)
 	if !found {
 		return false
 	}
-	eachMeansItsWord := p.a.abstract.usesOnly(s.ours, s.theirs) && p.b.abstract.usesOnly(s.theirs, s.ours)
+	abstractsRepeatTheirWords := p.a.abstract.usesOnly(s.ours, s.theirs) && p.b.abstract.usesOnly(s.theirs, s.ours)
 	areNames := p.a.title.isName(s.ours) && p.b.title.isName(s.theirs)
 	switch {
-	case s.slight && (eachMeansItsWord || p.abstract < unknownAbstract):
+	case s.oneTypoApart && (abstractsRepeatTheirWords || !p.abstractsAllowCopy()):
 		return true
-	case s.slight:
-		// A slip is seldom in a word's first letter. In a name, or between two DOIs, it is more often another word.
+	case s.oneTypoApart:
+		// A typo is seldom in a word's first letter. In a name, or between two DOIs, the difference is more often meant.
 		inFirstLetter := s.ours[0] != s.theirs[0] && s.ours[1:] == s.theirs[1:]
-		return p.abstract == unknownAbstract && (inFirstLetter || areNames || sameStage && p.registeredApart())
-	case sameStage:
-		return eachMeansItsWord
+		return p.abstract == unknownAbstract && (inFirstLetter || areNames || twoIDsAtOneStage)
+	case p.sameStage():
+		return abstractsRepeatTheirWords
 	}
 	// A journal often has a word of a preprint changed, in its abstract too. It does not move the study to another country.
-	return areNames && (eachMeansItsWord || p.abstract < revisedAbstract)
+	return areNames && (abstractsRepeatTheirWords || p.abstract < revisedAbstract)
 }
 
 func (a abstract) usesOnly(word, other string) bool {
@@ -119,7 +123,7 @@ func (t title) isName(word string) bool { return slices.Contains(t.names, word) 
 
 var capitalised = regexp.MustCompile(`^\p{Lu}\p{Ll}+$`)
 
-// namesOf returns the words with a first capital, unless all have one.
+// namesOf returns the words that start with a capital, but none if the title is set with most of its words so.
 func namesOf(s string, words []text.Token) (names []string) {
 	for i, word := range words {
 		if i > 0 && capitalised.MatchString(s[word.Start:word.End]) {
@@ -139,30 +143,7 @@ func (p pair) isProtocolAndStudy() bool {
 	if study.title.protocol {
 		protocol, study = study, protocol
 	}
-	isCutShort := protocol.preprint == study.preprint && study.title.frames(protocol.title) && !p.registeredApart()
+	isCutShort := p.sameStage() && study.title.isStartOrEndOf(protocol.title) && !p.haveDifferentIDs()
 	wasRetitled := study.preprint && !protocol.preprint || p.abstract == sameAbstract
 	return protocol.title.protocol && !study.title.protocol && !isCutShort && !wasRetitled
-}
-
-var (
-	// versionNumber ends the DOI of each version at F1000Research, eLife, the Cochrane Library and their like.
-	versionNumber = regexp.MustCompile(`(\d)\.\d{1,2}$|(?:[./_-]v|\.pub)\d{1,2}$`)
-	// issueNumber ends the DOI of an article that is numbered within a volume or a year.
-	issueNumber = regexp.MustCompile(`\D(?:\d{1,2}|(?:19|20)\d\d)\.\d{1,2}$`)
-	versionNote = regexp.MustCompile(`(?i)[\[(](?:version |v)\d+\b`)
-)
-
-// areNumberedVersions needs more than the DOIs, since a journal may number an issue's articles the same way.
-func (p pair) areNumberedVersions() bool {
-	if p.a.doi == "" || p.a.doi == p.b.doi || versionNumber.ReplaceAllString(p.a.doi, "$1") != versionNumber.ReplaceAllString(p.b.doi, "$1") || p.authors == conflicts {
-		return false
-	}
-	const revisedTitle = 0.5
-	switch {
-	case p.a.title.numbered || p.b.title.numbered:
-		return p.title.cosine >= revisedTitle
-	case issueNumber.MatchString(p.a.doi), issueNumber.MatchString(p.b.doi), p.place.pages == conflicts, p.title.match == seriesTitle, p.areSiblings():
-		return false
-	}
-	return p.title.match >= misspeltTitle && p.areTelling() || p.abstract >= revisedAbstract && p.title.cosine >= revisedTitle
 }

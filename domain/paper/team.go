@@ -1,131 +1,84 @@
 package paper
 
 import (
+	"regexp"
 	"slices"
-	"strings"
-
-	"citewatch/domain/text"
 )
 
-// An agreement says what one field of two records is evidence of.
-type agreement int
+// Names reads each printed name once, for comparing very many lists of authors. It is not for concurrent use.
+type Names map[string]*Author
 
-const (
-	conflicts agreement = iota
-	unknown
-	agrees
-)
-
-func compareValues[T comparable](a, b T) agreement {
-	var none T
-	switch {
-	case a == none || b == none:
-		return unknown
-	case a == b:
-		return agrees
-	}
-	return conflicts
+// An Author is a printed name that has been read.
+type Author struct {
+	Printed string
+	person  Person
+	pattern *regexp.Regexp // compiled when first needed
 }
 
-// A member is one author of a paper.
-type member struct {
-	surname, initial string
-	// words is the whole name, as sources disagree on which part of it is the surname.
-	words []string
-}
+// Name returns the author's name in its plainest form.
+func (a *Author) Name() Name { return a.person.Name() }
 
-// maxMembers is as much of a collaboration's list as is worth comparing.
-const maxMembers = 100
-
-// placeholders stand where a source has no author to name.
-var placeholders = []string{"", "al", "anon", "anonymous", "others", "unknown"}
-
-// collectiveWords mark a body, which one source lists among its members and the next does not.
-var collectiveWords = strings.Fields("collaboration collaborators committee consortium group investigators team")
-
-func readTeam(authors []string) []member {
-	var team, collectives []member
-	for _, author := range authors[:min(len(authors), maxMembers)] {
-		name := ParseName(author)
-		if slices.Contains(placeholders, name.Surname) && len(name.Given) <= 1 {
-			continue
-		}
-		m := member{surname: name.Surname, words: text.Words(author)}
-		if len(name.Given) > 0 {
-			m.initial = string([]rune(name.Given[0])[0])
-		}
-		if slices.ContainsFunc(m.words, func(word string) bool { return slices.Contains(collectiveWords, word) }) {
-			collectives = append(collectives, m)
-		} else {
-			team = append(team, m)
+func (a *Author) isIn(byline string) bool {
+	if a.pattern == nil {
+		var err error
+		if a.pattern, err = regexp.Compile(a.person.Pattern()); err != nil {
+			return false // a source may give a whole paragraph as a name, whose pattern is too deep
 		}
 	}
-	if team == nil {
-		return collectives
-	}
-	return team
+	return a.pattern.MatchString(byline)
 }
 
-func (m member) mayBe(other member) bool {
-	if IsMisspelling(m.surname, other.surname) {
-		return m.hasInitial(other.initial) || other.hasInitial(m.initial)
-	}
-	forth, back := m.sharesSurname(other), other.sharesSurname(m)
-	return forth && back || (forth || back) && m.hasInitial(other.initial) && other.hasInitial(m.initial)
-}
-
-func (m member) hasInitial(initial string) bool {
-	return initial == "" || initial == m.initial ||
-		slices.ContainsFunc(m.words, func(word string) bool { return word != m.surname && strings.HasPrefix(word, initial) })
-}
-
-// sharesSurname reports whether m's surname is a part of the other's name, as in a double or an inverted one.
-func (m member) sharesSurname(other member) bool {
-	const minPart = 4
-	return slices.Contains(other.words, m.surname) || len(m.surname) >= minPart && strings.Contains(other.surname, m.surname)
-}
-
-// A teamLikeness says how far two lists of authors agree.
-type teamLikeness struct {
-	shared, fewer, more int
-	sameFirst, sameLast bool
-}
-
-func compareTeams(a, b []member) teamLikeness {
-	if len(a) > len(b) {
-		a, b = b, a
-	}
-	l := teamLikeness{fewer: len(a), more: len(b)}
-	if len(a) == 0 {
-		return l
-	}
-	l.sameFirst, l.sameLast = a[0].mayBe(b[0]), a[len(a)-1].mayBe(b[len(b)-1])
-	for _, m := range a {
-		if slices.ContainsFunc(b, m.mayBe) {
-			l.shared++
+// Read returns the authors with these names.
+func (n Names) Read(printed []string) []*Author {
+	authors := make([]*Author, len(printed))
+	for i, name := range printed {
+		if authors[i] = n[name]; authors[i] == nil {
+			authors[i] = &Author{Printed: name, person: ParsePerson(name)}
+			n[name] = authors[i]
 		}
 	}
-	return l
+	return authors
 }
 
-// agreement allows for lists that are cut short, reordered or partly garbled.
-func (l teamLikeness) agreement() agreement {
-	switch {
-	case l.fewer == 0:
-		return unknown
-	case 2*l.shared > l.fewer && l.shared > 1, 2*l.shared >= l.fewer && (l.sameFirst || l.sameLast):
-		return agrees
-	}
-	return conflicts
+// A Team is a list of authors that others are looked for in.
+type Team struct {
+	byline   string
+	surnames map[string]bool
+	has      map[*Author]bool
 }
 
-// share returns the part of the longer list that is in the other.
-func (l teamLikeness) share() float64 { return float64(l.shared) / float64(max(l.more, 1)) }
-
-// Surnames returns those of each of the authors' forms.
-func (r Record) Surnames() (surnames []string) {
-	for _, author := range r.Authors {
-		surnames = append(surnames, ParsePerson(author).Surnames()...)
+// NewTeam returns the team of these authors.
+func NewTeam(authors []string) Team {
+	t := Team{byline: Byline(authors), surnames: map[string]bool{}, has: map[*Author]bool{}}
+	for _, surname := range SurnamesIn(t.byline) {
+		t.surnames[surname] = true
 	}
-	return surnames
+	return t
+}
+
+// Has reports whether someone in the team may be this author.
+func (t Team) Has(a *Author) bool {
+	if !slices.ContainsFunc(a.person.forms, func(f form) bool { return t.surnames[f.Surname] }) {
+		return false
+	}
+	found, known := t.has[a]
+	if !known {
+		found = a.isIn(t.byline)
+		t.has[a] = found
+	}
+	return found
+}
+
+// HasAny reports whether any of the authors may be in the team.
+func (t Team) HasAny(authors []*Author) bool { return slices.ContainsFunc(authors, t.Has) }
+
+// SharedAuthor returns the first of authors who may be one of others, or "".
+func SharedAuthor(authors, others []string) string {
+	team := NewTeam(others)
+	for _, name := range authors {
+		if team.Has(&Author{Printed: name, person: ParsePerson(name)}) {
+			return name
+		}
+	}
+	return ""
 }

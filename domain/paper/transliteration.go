@@ -15,9 +15,11 @@ var (
 	// spelledOut is how a name is written where its letters cannot be.
 	spelledOut = strings.NewReplacer("ä", "ae", "ö", "oe", "ü", "ue", "ø", "oe", "å", "aa", "đ", "dj")
 
-	cyrillic = strings.NewReplacer("а", "a", "б", "b", "в", "v", "г", "g", "д", "d", "е", "e", "ж", "zh", "з", "z", "и", "i", "і", "i", "к", "k", "л", "l",
-		"м", "m", "н", "n", "о", "o", "п", "p", "р", "r", "с", "s", "т", "t", "у", "u", "ф", "f", "х", "kh", "ц", "ts", "ч", "ch", "ш", "sh", "щ", "shch",
-		"ъ", "", "ы", "y", "ь", "", "э", "e", "є", "e", "ю", "yu", "я", "ya")
+	cyrillic = strings.NewReplacer(
+		"а", "a", "б", "b", "в", "v", "г", "g", "д", "d", "е", "e", "ж", "zh", "з", "z",
+		"и", "i", "і", "i", "к", "k", "л", "l", "м", "m", "н", "n", "о", "o", "п", "p",
+		"р", "r", "с", "s", "т", "t", "у", "u", "ф", "f", "х", "kh", "ц", "ts", "ч", "ch", "ш", "sh",
+		"щ", "shch", "ъ", "", "ы", "y", "ь", "", "э", "e", "є", "e", "ю", "yu", "я", "ya")
 	// variants are the letters on which ways of transliterating differ.
 	variants = strings.NewReplacer("tsch", "ch", "tch", "ch", "kh", "h", "ks", "x", "xander", "xandr", "ksander", "xandr")
 	// lostUmlaut is one that was spelled out by some and dropped by others. After a vowel or a q, as in Bauer, it is none.
@@ -54,7 +56,8 @@ func spellingsOf(given []namePart, surname string) []spelling {
 	return slices.Concat(plainSpellings(givenNames(given), surname), plainSpellings(givenNames(longGiven), spellOut(surname)))
 }
 
-// plainSpellings leaves given names as they are, or Xuefeng would be Xufeng and Khalid an H. With a Slavic surname it adds them respelled too.
+// plainSpellings writes a name in plain Latin letters. Given names are respelled only beside a Slavic surname,
+// and then as a second spelling. Otherwise Xuefeng would become Xufeng, and Khalid would fit the initial H.
 func plainSpellings(given []string, printedSurname string) []spelling {
 	surname := latin(strings.Join(text.Words(printedSurname), ""))
 	plain := spelling{make([]string, len(given)), plainSurname(surname)}
@@ -78,7 +81,7 @@ func latin(name string) string {
 	return name
 }
 
-// plainSurname leaves short ones alone, or Xue would be Xu.
+// plainSurname returns the spelling that the variants of a surname share. Short names stay as they are, or Xue would become Xu.
 func plainSurname(name string) string {
 	const shortest = 5
 	switch rest, isMac := strings.CutPrefix(name, "mac"); {

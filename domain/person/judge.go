@@ -5,10 +5,12 @@ import "slices"
 // A Standing says whether a paper is by the person who is meant.
 type Standing int
 
-// The standings.
 const (
+	// Theirs is a paper by the person who is meant.
 	Theirs Standing = iota
+	// Doubtful is one that may be by the person or by a namesake.
 	Doubtful
+	// Namesakes is one by somebody else of that name.
 	Namesakes
 )
 
@@ -17,11 +19,11 @@ const (
 func Judge(t Trace, theirs, notTheirs []Trace) Standing {
 	toPerson, toNamesake := t.closestTie(theirs), t.closestTie(notTheirs)
 	switch {
-	case toNamesake == firm && toPerson == none && !t.twice:
+	case toNamesake == firm && toPerson == none && !t.fitsTwoAuthors:
 		return Namesakes
 	case toPerson == firm && toNamesake < firm, toPerson == loose && toNamesake == none:
 		return Theirs
-	case toNamesake != none, len(theirs) > 0, t.guessed:
+	case toNamesake != none, len(theirs) > 0, t.byMiddleName:
 		return Doubtful
 	}
 	return Theirs
@@ -29,30 +31,35 @@ func Judge(t Trace, theirs, notTheirs []Trace) Standing {
 
 // Groups returns the places of the papers that are likely by one person each, the largest group first.
 func Groups(traces []Trace) [][]int {
-	groups := linked(traces)
-	// A paper that is alone joins the one group that it has a loose tie with.
-	var settled [][]int
-	for _, group := range groups {
-		var near []int
-		for g, other := range settled {
-			if len(group) == 1 && len(other) > 1 && slices.ContainsFunc(other, func(i int) bool { return traces[i].tieTo(traces[group[0]]) != none }) {
-				near = append(near, g)
+	var groups [][]int
+	for _, group := range firmGroups(traces) {
+		// A paper that is alone joins a group if it has a loose tie with just that one.
+		if len(group) == 1 {
+			if near := groupsTiedTo(traces[group[0]], groups, traces); len(near) == 1 {
+				groups[near[0]] = append(groups[near[0]], group[0])
+				continue
 			}
 		}
-		if len(near) == 1 {
-			settled[near[0]] = append(settled[near[0]], group[0])
-		} else {
-			settled = append(settled, group)
-		}
+		groups = append(groups, group)
 	}
-	for _, group := range settled {
+	for _, group := range groups {
 		slices.Sort(group)
 	}
-	return largestFirst(settled)
+	return largestFirst(groups)
 }
 
-// linked groups papers by chains of firm ties.
-func linked(traces []Trace) (groups [][]int) {
+// groupsTiedTo returns the places of the groups of several papers that t has any tie with.
+func groupsTiedTo(t Trace, groups [][]int, traces []Trace) (tied []int) {
+	for g, group := range groups {
+		if len(group) > 1 && slices.ContainsFunc(group, func(i int) bool { return traces[i].tieTo(t) != none }) {
+			tied = append(tied, g)
+		}
+	}
+	return tied
+}
+
+// firmGroups groups papers by chains of firm ties.
+func firmGroups(traces []Trace) (groups [][]int) {
 	taken := make([]bool, len(traces))
 	for first := range traces {
 		if taken[first] {

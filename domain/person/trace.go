@@ -28,22 +28,22 @@ type Trace struct {
 	// Coauthors and Affiliations are as printed.
 	Coauthors, Affiliations []string
 
-	// guessed is set if the name fits only when a middle name is taken for a surname.
-	guessed bool
-	// twice is set if a second author fits the name too.
-	twice           bool
+	// byMiddleName is set if the name fits only when a middle name is taken for a surname.
+	byMiddleName bool
+	// fitsTwoAuthors is set if a second author fits the name too.
+	fitsTwoAuthors  bool
 	given           []string
 	coauthors       []paper.Name
-	places, subject set
+	places, subject hashSet
 }
 
-// A set is the sorted hashes of some strings. A thousand papers are compared pair by pair.
-type set []uint64
+// A hashSet is the sorted hashes of some strings. A thousand papers are compared pair by pair.
+type hashSet []uint64
 
 var seed = maphash.MakeSeed()
 
-func setOf(members []string) set {
-	s := make(set, len(members))
+func setOf(members []string) hashSet {
+	s := make(hashSet, len(members))
 	for i, member := range members {
 		s[i] = maphash.String(seed, member)
 	}
@@ -51,7 +51,7 @@ func setOf(members []string) set {
 	return slices.Compact(s)
 }
 
-func (s set) shared(other set) (count int) {
+func (s hashSet) shared(other hashSet) (count int) {
 	for len(s) > 0 && len(other) > 0 {
 		switch {
 		case s[0] < other[0]:
@@ -65,26 +65,27 @@ func (s set) shared(other set) (count int) {
 	return count
 }
 
-func (s set) cosine(other set) float64 {
+func (s hashSet) cosine(other hashSet) float64 {
 	return float64(s.shared(other)) / math.Sqrt(float64(max(1, len(s)*len(other))))
 }
 
-// areOne reports whether two first names can be one person's. Either may be an initial.
-func areOne(a, b string) bool {
+// mayBeSameWord reports whether two first names can be one person's. Either may be an initial.
+func mayBeSameWord(a, b string) bool {
 	return a == b || min(len(a), len(b)) == 1 && a[0] == b[0]
 }
 
-// mayBeOne holds for "Xiao Wei" and "Xiaowei", and for either and "X", but not for "Yun" and "Yunhai".
-func mayBeOne(a, b []string) bool {
-	return len(a) == 0 || len(b) == 0 || areOne(a[0], b[0]) || strings.Join(a, "") == strings.Join(b, "")
+// mayBeSameGivenNames holds for "Xiao Wei" and "Xiaowei", and for either and "X", but not for "Yun" and "Yunhai".
+func mayBeSameGivenNames(a, b []string) bool {
+	return len(a) == 0 || len(b) == 0 || mayBeSameWord(a[0], b[0]) || strings.Join(a, "") == strings.Join(b, "")
 }
 
-// sharedCoauthors counts one for each. An initial with a short surname, such as "J Li", is borne by so many that it counts half.
+// sharedCoauthors counts the co-authors that two papers have in common.
+// An initial with a short surname, such as "J Li", fits so many people that it counts half.
 func (t Trace) sharedCoauthors(other Trace) (count float64) {
 	const longestCommon = 5
 	for _, ours := range t.coauthors {
 		at := slices.IndexFunc(other.coauthors, func(theirs paper.Name) bool {
-			return theirs.Surname == ours.Surname && mayBeOne(ours.Given, theirs.Given)
+			return theirs.Surname == ours.Surname && mayBeSameGivenNames(ours.Given, theirs.Given)
 		})
 		switch {
 		case at < 0:
@@ -100,7 +101,7 @@ func (t Trace) sharedCoauthors(other Trace) (count float64) {
 // maxTeam is the size beyond which a team is too large to say who anyone in it is.
 const maxTeam = 40
 
-// Stems returns those of a paper's title and abstract.
+// Stems returns the stems of a paper's title and abstract, without stop words.
 func Stems(r paper.Record) (stems []string) {
 	for _, token := range text.Tokens(r.Title + ". " + r.Abstract) {
 		if !text.IsStopWord(token.Word) && len(token.Word) > 2 {
@@ -114,7 +115,7 @@ func Stems(r paper.Record) (stems []string) {
 func (n Name) TraceOf(r paper.Record, isCommon func(stem string) bool) Trace {
 	t := Trace{Affiliations: r.Affiliations}
 	own := slices.IndexFunc(r.Authors, fits(n.sure))
-	if t.guessed = own < 0; t.guessed {
+	if t.byMiddleName = own < 0; t.byMiddleName {
 		own = slices.IndexFunc(r.Authors, fits(n.possible))
 	}
 	for i, author := range r.Authors {
@@ -122,7 +123,7 @@ func (n Name) TraceOf(r paper.Record, isCommon func(stem string) bool) Trace {
 		case i == own:
 			t.Printed, t.given = author, name.Given
 		case fits(n.sure)(author):
-			t.twice = true
+			t.fitsTwoAuthors = true
 		case len(r.Authors) <= maxTeam && len(name.Given) > 0:
 			t.Coauthors, t.coauthors = append(t.Coauthors, author), append(t.coauthors, name)
 		}
@@ -156,11 +157,11 @@ const (
 	firm
 )
 
-// nearSubject is a likeness of rarer words that few papers by strangers in one field reach.
-const nearSubject = 0.12
+// minSubjectCosine is a likeness of their rarer words that two papers by different people in one field seldom reach.
+const minSubjectCosine = 0.12
 
 func (t Trace) tieTo(other Trace) tie {
-	if !mayBeOne(t.given, other.given) {
+	if !mayBeSameGivenNames(t.given, other.given) {
 		return none
 	}
 	coauthors := t.sharedCoauthors(other)
@@ -168,7 +169,7 @@ func (t Trace) tieTo(other Trace) tie {
 	if t.places.shared(other.places) > 0 {
 		signs++
 	}
-	if t.subject.cosine(other.subject) >= nearSubject {
+	if t.subject.cosine(other.subject) >= minSubjectCosine {
 		signs++
 	}
 	switch {

@@ -6,18 +6,22 @@ import (
 	"strings"
 )
 
+// views are the words that publishers add to a DOI to name one form of the paper.
+const views = `(?:full|full-text|fulltext|abstract|abs|summary|short|long|e?pdf|epub|html|meta|` +
+	`references|citedby|figures|metrics|suppinfo|suppl_file/.*)`
+
 var (
-	// view is what publishers add to a DOI to name one form of the paper. After a dot it may be part of the DOI, unless that came from an address.
-	views           = `(?:full|full-text|fulltext|abstract|abs|summary|short|long|e?pdf|epub|html|meta|references|citedby|figures|metrics|suppinfo|suppl_file/.*)`
+	// view is any ending that a publisher's address may put after a DOI. plainView is only those that no DOI has itself.
 	view            = regexp.MustCompile(`(?i)(?:[./]` + views + `|\+html|/)+$|[?#].*`)
 	plainView       = regexp.MustCompile(`(/.*?[^/])(?:/` + views + `|/-/.*|\.pdf|/)+$`)
 	preprintVersion = regexp.MustCompile(`^(10\.(?:1101|64898)/[\d.]+)v\d+.*`)
-	// oxfordEnding is a number of Oxford University Press's own.
+	// oxfordEnding is the article number that Oxford University Press puts after a DOI.
 	oxfordEnding = regexp.MustCompile(`^(10\.1093/[a-z]+/[a-z]+\d+)/\d.*`)
 
 	// A library's proxy puts its own name after the host's, with or without hyphens for the dots, or takes the address as a parameter.
-	proxiedHost = regexp.MustCompile(`^(?:https?://)?(?:0-)?(?:(?:www|dx)[-.])?(doi[-.]org|arxiv[-.]org|(?:pubmed[-.])?ncbi[-.]nlm[-.]nih[-.]gov)[.:][^/]+/`)
-	proxyLogin  = regexp.MustCompile(`^https?://[^?]+\?(?:[^?]*&)?q?url=(.+)|^https?://go\.openathens\.net/[^?]*\?url=(.+)`)
+	proxiedHost = regexp.MustCompile(`^(?:https?://)?(?:0-)?(?:(?:www|dx)[-.])?` +
+		`(doi[-.]org|arxiv[-.]org|(?:pubmed[-.])?ncbi[-.]nlm[-.]nih[-.]gov)[.:][^/]+/`)
+	proxyLogin = regexp.MustCompile(`^https?://[^?]+\?(?:[^?]*&)?q?url=(.+)|^https?://go\.openathens\.net/[^?]*\?url=(.+)`)
 )
 
 // WithoutView removes what a publisher's address adds after a DOI, such as "/full" or "v2.pdf".

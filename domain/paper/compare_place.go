@@ -61,22 +61,30 @@ type placeLikeness struct {
 
 func comparePlaces(a, b place) placeLikeness {
 	l := placeLikeness{
-		venue: compareVenues(a.venue, b.venue), volume: compareValues(a.volume, b.volume), issue: compareValues(a.issue, b.issue),
-		pages: compareValues(a.firstPage, b.firstPage), year: compareValues(a.year, b.year), bothMeetings: a.meeting && b.meeting,
-		sameRange: a.firstPage == b.firstPage && a.lastPage == b.lastPage && a.lastPage > a.firstPage+1,
+		venue:        compareVenues(a.venue, b.venue),
+		volume:       compareValues(a.volume, b.volume),
+		issue:        compareValues(a.issue, b.issue),
+		pages:        compareValues(a.firstPage, b.firstPage),
+		year:         compareValues(a.year, b.year),
+		bothMeetings: a.meeting && b.meeting,
+		sameRange:    a.firstPage == b.firstPage && a.lastPage == b.lastPage && a.lastPage > a.firstPage+1,
 	}
 	if l.year == conflicts {
 		l.yearsApart = max(a.year-b.year, b.year-a.year)
 	}
 	// Sources differ on whether a cover page counts, and on whether an article has pages or a number.
-	if l.pages == conflicts && (max(a.firstPage, b.firstPage) <= min(a.lastPage, b.lastPage) || a.numbered != b.numbered && l.issue != conflicts) {
+	pagesOverlap := max(a.firstPage, b.firstPage) <= min(a.lastPage, b.lastPage)
+	numberForPages := a.numbered != b.numbered && l.issue != conflicts
+	if l.pages == conflicts && (pagesOverlap || numberForPages) {
 		l.pages = unknown
 	}
 	// They also put a supplement's number in place of the volume, and an article's in place of the issue.
-	if l.volume == conflicts && l.year == agrees && (a.volume == b.issue || b.volume == a.issue) {
+	issueForVolume := a.volume == b.issue || b.volume == a.issue
+	if l.volume == conflicts && l.year == agrees && issueForVolume {
 		l.volume = unknown
 	}
-	if l.issue == conflicts && (a.issue == b.firstPage || b.issue == a.firstPage || (a.issue > maxIssue) != (b.issue > maxIssue)) {
+	numberForIssue := a.issue == b.firstPage || b.issue == a.firstPage || (a.issue > maxIssue) != (b.issue > maxIssue)
+	if l.issue == conflicts && numberForIssue {
 		l.issue = unknown
 	}
 	return l
@@ -85,15 +93,17 @@ func comparePlaces(a, b place) placeLikeness {
 // maxIssue is above the number of issues in the volume of a weekly.
 const maxIssue = 99
 
-// pinpointed reports whether both are the same page of the same volume.
-func (l placeLikeness) pinpointed() bool {
-	return l.pages == agrees && (l.volume == agrees && (l.yearsApart <= 1 || l.venue == agrees) || l.venue == agrees && l.year == agrees)
+// samePage reports whether both are the same page of the same volume.
+func (l placeLikeness) samePage() bool {
+	sameVolume := l.volume == agrees && (l.yearsApart <= 1 || l.venue == agrees)
+	sameVenueAndYear := l.venue == agrees && l.year == agrees
+	return l.pages == agrees && (sameVolume || sameVenueAndYear)
 }
 
-// elsewhere reports whether the places cannot be that of one publication.
-func (l placeLikeness) elsewhere() bool {
+// differ reports whether the places cannot be that of one publication.
+func (l placeLikeness) differ() bool {
 	switch {
-	case l.pinpointed():
+	case l.samePage():
 		return false
 	case l.pages == conflicts, l.volume == conflicts, l.issue == conflicts && l.pages != agrees:
 		return true

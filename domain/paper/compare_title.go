@@ -10,8 +10,8 @@ import (
 )
 
 const (
-	// tellingTitleWords is the length from which a title is unlikely to recur by chance.
-	tellingTitleWords = 3
+	// distinctiveTitleWords is the length from which a title is unlikely to recur by chance.
+	distinctiveTitleWords = 3
 	// uniqueTitleWords is the number of content words from which two teams do not choose one title.
 	uniqueTitleWords = 6
 	maxTitleKeyBytes = 300
@@ -25,21 +25,22 @@ func TitleKey(title string) string {
 }
 
 // HasTellingTitle reports whether a title is long enough to tell its paper from others.
-func HasTellingTitle(title string) bool { return len(text.Words(title)) >= tellingTitleWords }
+func HasTellingTitle(title string) bool { return len(text.Words(title)) >= distinctiveTitleWords }
 
 // A title is a paper's title, ready for comparing.
 type title struct {
 	// letters are its words run together, in one spelling. printed are the same as they were written.
 	letters, printed string
 	words            []text.Token // without the small ones
-	telling          bool
+	// distinctive is set if it is long enough to tell its paper from others.
+	distinctive bool
 	// recurring is set for the heading of a regular column, such as "Editor's Notes".
 	recurring bool
 	// notice is set for something that is written about a paper, and borrows its title.
 	notice bool
 	// protocol is set if it announces a study, and numbered if it says which version it is.
 	protocol, numbered bool
-	signed             []signed
+	signedWords        []signedWord
 	// names are its words that stand out by a capital.
 	names []string
 }
@@ -59,7 +60,9 @@ var (
 
 func readTitle(s string) title {
 	t := title{notice: noticeStart.MatchString(s), recurring: true}
-	if lower := strings.ToLower(s); strings.Contains(lower, "protocol") || strings.Contains(lower, "rationale") || strings.Contains(lower, "plan") {
+	// The cheap tests spare most titles the regular expressions.
+	lower := strings.ToLower(s)
+	if strings.Contains(lower, "protocol") || strings.Contains(lower, "rationale") || strings.Contains(lower, "plan") {
 		t.protocol = announcesStudy(s)
 	}
 	if strings.ContainsAny(s, ":<[(") {
@@ -71,14 +74,17 @@ func readTitle(s string) title {
 	for i, token := range tokens {
 		token.Word = token.American()
 		letters.WriteString(token.Word)
-		t.notice = t.notice || i == len(tokens)-1 && slices.Contains(noticeEnds, token.Word)
+		if i == len(tokens)-1 && slices.Contains(noticeEnds, token.Word) {
+			t.notice = true
+		}
 		if len(t.words) < maxTitleWords && !slices.Contains(smallWords, token.Word) {
-			t.words, t.recurring = append(t.words, token), t.recurring && slices.Contains(columnStems, token.Stem)
+			t.words = append(t.words, token)
+			t.recurring = t.recurring && slices.Contains(columnStems, token.Stem)
 		}
 	}
-	t.signed, t.names = signsOf(s), namesOf(s, t.words)
+	t.signedWords, t.names = signsOf(s), namesOf(s, t.words)
 	t.printed = strings.Join(text.Words(s), "")
-	t.letters, t.telling = letters.String(), len(tokens) >= tellingTitleWords && !t.recurring
+	t.letters, t.distinctive = letters.String(), len(tokens) >= distinctiveTitleWords && !t.recurring
 	return t
 }
 
@@ -112,7 +118,7 @@ func compareTitles(a, b title) titleLikeness {
 	case len(a.words) > len(b.words):
 		a, b = b, a
 	}
-	added, dropped := b.lacks(a), a.lacks(b)
+	added, dropped := b.missingWords(a), a.missingWords(b)
 	shared := min(len(a.words)-len(added), len(b.words)-len(dropped))
 	if shared == 0 {
 		return titleLikeness{match: otherTitle}
@@ -122,31 +128,32 @@ func compareTitles(a, b title) titleLikeness {
 		overlap: float64(shared) / float64(len(a.words)),
 	}
 	own := slices.Concat(added, dropped)
+	oneWordInMany := len(own) == 1 && shared >= uniqueTitleWords-1
 	switch {
 	case len(own) == 0:
 		l.match = misspeltTitle
 	case !slices.ContainsFunc(own, func(word string) bool { return !isSerial(word) }):
 		l.match = seriesTitle
-	case len(own) == 1 && shared >= uniqueTitleWords-1, a.frames(b), b.frames(a):
+	case oneWordInMany, a.isStartOrEndOf(b), b.isStartOrEndOf(a):
 		l.match = shortenedTitle
 	}
 	return l
 }
 
-// frames reports whether t is the start or the end of a longer title.
-func (t title) frames(longer title) bool {
+// isStartOrEndOf reports whether t is the start or the end of a longer title.
+func (t title) isStartOrEndOf(longer title) bool {
 	return strings.HasPrefix(longer.letters, t.letters) || strings.HasSuffix(longer.letters, t.letters)
 }
 
-// lacks returns the words of other that t does not have, even inflected, misspelt, split or run together.
-func (t title) lacks(other title) []string {
+// missingWords returns the words of other that t does not have, even inflected, misspelt, split or run together.
+func (t title) missingWords(other title) []string {
 	var lacking []string
 	for i, word := range other.words {
 		found := false
 		for j := 0; j < len(t.words) && !found; j++ {
 			own := t.words[j]
 			found = own.Stem == word.Stem || IsMisspelling(own.Word, word.Word) ||
-				t.spells(j, word.Word) || other.spells(i, own.Word)
+				t.joinsInto(j, word.Word) || other.joinsInto(i, own.Word)
 		}
 		if !found {
 			lacking = append(lacking, word.Word)
@@ -155,8 +162,8 @@ func (t title) lacks(other title) []string {
 	return lacking
 }
 
-// spells reports whether the word at i and one of its neighbours make up compound.
-func (t title) spells(i int, compound string) bool {
+// joinsInto reports whether the word at i and one of its neighbours make up compound.
+func (t title) joinsInto(i int, compound string) bool {
 	head, ends := strings.CutSuffix(compound, t.words[i].Word)
 	tail, starts := strings.CutPrefix(compound, t.words[i].Word)
 	return ends && i > 0 && head == t.words[i-1].Word || starts && i+1 < len(t.words) && tail == t.words[i+1].Word
@@ -182,11 +189,13 @@ func IsMisspelling(a, b string) bool {
 	for a != "" && b != "" && a[len(a)-1] == b[len(b)-1] {
 		a, b = a[:len(a)-1], b[:len(b)-1]
 	}
-	slip := len(a) <= 1 && len(b) <= 1 || len(a) == 2 && len(b) == 2 && a[0] == b[1] && a[1] == b[0]
-	return slip && !strings.ContainsAny(a+b, digits)
+	oneLetter := len(a) <= 1 && len(b) <= 1
+	twoSwapped := len(a) == 2 && len(b) == 2 && a[0] == b[1] && a[1] == b[0]
+	return (oneLetter || twoSwapped) && !strings.ContainsAny(a+b, digits)
 }
 
-// mayHeadColumn holds for two words, and for three if one is such as "review" or "news".
+// mayHeadColumn reports whether the title is as short as a column's: two words, or three with one such as "review" or "news".
 func (t title) mayHeadColumn() bool {
-	return len(t.words) <= 2 || len(t.words) == 3 && slices.ContainsFunc(t.words, func(w text.Token) bool { return slices.Contains(columnStems, w.Stem) })
+	isColumnWord := func(w text.Token) bool { return slices.Contains(columnStems, w.Stem) }
+	return len(t.words) <= 2 || len(t.words) == 3 && slices.ContainsFunc(t.words, isColumnWord)
 }

@@ -1,12 +1,14 @@
 package paper_test
 
 import (
+	"regexp"
+	"slices"
 	"testing"
 
 	"citewatch/domain/paper"
 )
 
-func TestATeamAgreesWithSharedAuthor(t *testing.T) {
+func TestATeamAgreesWithTheAuthorsPatterns(t *testing.T) {
 	r, names := seeded(), paper.Names{}
 	authors := func() (list []string) {
 		for range 1 + r.IntN(3) {
@@ -21,7 +23,10 @@ func TestATeamAgreesWithSharedAuthor(t *testing.T) {
 		team := paper.NewTeam(cited)
 		for range 10 {
 			citing := authors()
-			want := paper.SharedAuthor(citing, cited) != ""
+			want := slices.ContainsFunc(citing, func(name string) bool {
+				person := paper.ParsePerson(name)
+				return person.Name().Surname != "" && regexp.MustCompile(person.Pattern()).MatchString(paper.Byline(cited))
+			})
 			if team.HasAny(names.Read(citing)) != want {
 				t.Fatalf("%q and %q: want %t", citing, cited, want)
 			}
