@@ -55,26 +55,15 @@ func readNameParts(s string, mixedCase bool) []namePart {
 	var p namePart
 	printed := namePiece.FindAllString(s, -1)
 	for i, text := range printed {
-		bare := strings.TrimRight(text, " .")
-		letters := utf8.RuneCountInString(strings.ReplaceAll(bare, "-", ""))
-		upper := bare == strings.ToUpper(bare) && bare != strings.ToLower(bare)
-		lower := bare == strings.ToLower(bare) && bare != strings.ToUpper(bare)
-		// In "WU J" and "J. LEE" the capitals are a name.
-		run := upper && (letters <= 2 || letters == 3 && mixedCase) &&
-			(mixedCase || i == len(printed)-1 && !p.onlyInitials())
-		next := piece{text: bare}
-		switch {
-		case letters == 1 && (upper || bare != text || bare[0] == '-') || run:
-			next = piece{spellInitials(bare), true}
-		case letters == 2 && bare != text && !lower && p.words == 0 && i+1 < len(printed):
-			next = piece{bare + ".", true} // "Yu." or "Ph."
-		}
-		if next.isInitials && p.words > 0 && p.initials > 0 && !p.pieces[len(p.pieces)-1].isInitials {
+		next := p.readPiece(text, mixedCase, i == len(printed)-1)
+		startsNextName := next.isInitials && p.words > 0 && p.initials > 0 && !p.pieces[len(p.pieces)-1].isInitials
+		if startsNextName {
 			parts, p = append(parts, p), namePart{}
 		}
-		if p.pieces = append(p.pieces, next); next.isInitials {
+		p.pieces = append(p.pieces, next)
+		if next.isInitials {
 			p.initials++
-		} else if !lower && !isParticle(bare, i, len(printed)) {
+		} else if !inLowerCase(next.text) && !isParticle(next.text, i, len(printed)) {
 			p.words++
 		}
 	}
@@ -83,6 +72,27 @@ func readNameParts(s string, mixedCase bool) []namePart {
 	}
 	return parts
 }
+
+// readPiece tells whether the piece that follows p is a word or initials.
+func (p namePart) readPiece(printed string, mixedCase, isLast bool) piece {
+	bare := strings.TrimRight(printed, " .")
+	hasStop := bare != printed
+	letters := utf8.RuneCountInString(strings.ReplaceAll(bare, "-", ""))
+	isInitial := letters == 1 && (inUpperCase(bare) || hasStop || bare[0] == '-')
+	isShortRun := inUpperCase(bare) && (letters <= 2 || letters == 3 && mixedCase)
+	// In "WU J" and "J. LEE" the capitals are a name.
+	runMayBeInitials := mixedCase || isLast && !p.onlyInitials()
+	switch {
+	case isInitial, isShortRun && runMayBeInitials:
+		return piece{spellInitials(bare), true}
+	case letters == 2 && hasStop && !inLowerCase(bare) && p.words == 0 && !isLast:
+		return piece{bare + ".", true} // "Yu." or "Ph."
+	}
+	return piece{text: bare}
+}
+
+func inUpperCase(s string) bool { return s == strings.ToUpper(s) && s != strings.ToLower(s) }
+func inLowerCase(s string) bool { return s == strings.ToLower(s) && s != strings.ToUpper(s) }
 
 // isParticle recognises the capitalised start of "Van Dyk" and "De La Rue".
 func isParticle(word string, place, words int) bool {

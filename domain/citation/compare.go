@@ -26,41 +26,70 @@ const maxYearsApart = 3
 
 // Compare judges whether two sketches are of one work.
 func Compare(a, b Sketch) Likeness {
-	authors, apart := compareAuthors(a.Surnames, b.Surnames), max(a.Year-b.Year, b.Year-a.Year)
-	dated := a.Year != 0 && b.Year != 0
-	sameYear, samePlace := dated && apart == 0, isSamePlace(a.Numbers, b.Numbers)
+	p := sketchPair{a: a, b: b, authors: compareAuthors(a.Surnames, b.Surnames)}
 	if a.Title == "" || b.Title == "" {
-		switch {
-		case authors == Different:
-			return Different
-		case authors == Certain && sameYear && samePlace:
-			return Likely
-		}
-		return Unsure
+		return p.withoutTitles()
 	}
+	return p.withTitles()
+}
 
-	title := compareTitles(a, b)
-	telling := paper.HasTellingTitle(a.Title) && paper.HasTellingTitle(b.Title)
-	samePlace = samePlace || isSamePages(a.Numbers, b.Numbers)
-	otherPlace := len(a.Numbers) > 1 && len(b.Numbers) > 1 && !slices.ContainsFunc(a.Numbers, func(n int) bool { return slices.Contains(b.Numbers, n) })
+// A sketchPair is two sketches that are being compared.
+type sketchPair struct {
+	a, b    Sketch
+	authors Likeness
+}
+
+func (p sketchPair) bothDated() bool { return p.a.Year != 0 && p.b.Year != 0 }
+func (p sketchPair) sameYear() bool  { return p.bothDated() && p.a.Year == p.b.Year }
+
+func (p sketchPair) yearsFarApart() bool {
+	return p.bothDated() && max(p.a.Year-p.b.Year, p.b.Year-p.a.Year) > maxYearsApart
+}
+
+// placesDiffer reports whether both give a volume and a page, and have no number in common.
+func (p sketchPair) placesDiffer() bool {
+	isShared := func(n int) bool { return slices.Contains(p.b.Numbers, n) }
+	return len(p.a.Numbers) > 1 && len(p.b.Numbers) > 1 && !slices.ContainsFunc(p.a.Numbers, isShared)
+}
+
+// withoutTitles judges references as physics and chemistry print them: authors, volume, page and year.
+func (p sketchPair) withoutTitles() Likeness {
 	switch {
-	case title == unrelatedTitles, otherPlace && dated && !sameYear:
+	case p.authors == Different:
+		return Different
+	case p.authors == Certain && p.sameYear() && isSamePlace(p.a.Numbers, p.b.Numbers):
+		return Likely
+	}
+	return Unsure
+}
+
+func (p sketchPair) withTitles() Likeness {
+	a, b, authors, title := p.a, p.b, p.authors, compareTitles(p.a, p.b)
+	distinctive := paper.HasTellingTitle(a.Title) && paper.HasTellingTitle(b.Title)
+	samePlace := isSamePlace(a.Numbers, b.Numbers) || isSamePages(a.Numbers, b.Numbers)
+	otherYear := p.bothDated() && !p.sameYear()
+	switch {
+	case title == unrelatedTitles, otherYear && p.placesDiffer():
 		return Different
 	case authors == Different && (title < misspeltTitle || !samePlace):
 		// In the same place, one may name a consortium and the other its members.
 		return Different
-	case title == sameTitle && authors == Certain && telling && (!dated || apart <= maxYearsApart):
+	case title == sameTitle && distinctive && authors == Certain && !p.yearsFarApart():
 		return Certain
 	case samePlace && (authors >= Likely || title >= shortenedTitle):
 		return Likely
-	case title == rewordedTitle, dated && apart > maxYearsApart && authors < Certain:
+	case title == rewordedTitle, p.yearsFarApart() && authors < Certain:
 		return Different
-	case title >= misspeltTitle && (telling || authors >= Likely && sameYear && !otherPlace):
+	case title >= misspeltTitle && distinctive:
 		return Likely
-	case title == sameTitle && a.HasShortTitle() && (a.namesAPaper() || b.namesAPaper()) && authors == Unsure && (sameYear || !dated) && !otherPlace:
+	case otherYear || p.placesDiffer():
+		return Unsure
+	case authors >= Likely && p.sameYear():
+		return Likely
+	case authors >= Likely && title == shortenedTitle && distinctive:
+		return Likely
+	case authors == Unsure && title == sameTitle && a.HasShortTitle() && (a.shortTitleIsEnough() || b.shortTitleIsEnough()):
 		// One of them is no more than this title.
-		return Likely
-	case title == shortenedTitle && authors >= Likely && (sameYear || !dated && telling) && !otherPlace:
 		return Likely
 	}
 	return Unsure

@@ -32,20 +32,28 @@ func AddContexts(r *paper.Record) {
 	for _, section := range r.Sections {
 		sentences = append(sentences, text.Sentences(section.Text)...)
 	}
-	// A paper has one style. What looks like another is an equation's number, an interval or a list.
-	byName := contextsIn(sentences, authorYearStyle(r.References))
-	best := contextsIn(sentences, labelStyle(r.References, '[', ']'))
-	if round := contextsIn(sentences, labelStyle(r.References, '(', ')')); len(round) > 2*len(best) && 3*len(round) > len(r.References) {
-		best = round
-	}
-	if len(byName) > len(best) || 2*len(byName) > len(r.References) {
-		best = byName
-	}
-	for entry, contexts := range best {
+	for entry, contexts := range contextsInOwnStyle(sentences, r.References) {
 		if len(r.References[entry].Contexts) == 0 {
 			r.References[entry].Contexts = contexts
 		}
 	}
+}
+
+// contextsInOwnStyle tries each style of citing, and keeps the one that the paper uses.
+// What looks like another style is an equation's number, an interval or a list.
+func contextsInOwnStyle(sentences []string, references []paper.Reference) map[int][]string {
+	best := contextsIn(sentences, labelStyle(references, '[', ']'))
+	// Round brackets also number equations, so they must clearly win, and reach a third of the references.
+	round := contextsIn(sentences, labelStyle(references, '(', ')'))
+	if len(round) > 2*len(best) && 3*len(round) > len(references) {
+		best = round
+	}
+	// Names with years are seldom chance, so they win even against more numbers if they reach half of the references.
+	byName := contextsIn(sentences, authorYearStyle(references))
+	if len(byName) > len(best) || 2*len(byName) > len(references) {
+		best = byName
+	}
+	return best
 }
 
 // contextsIn returns the citing sentences of each entry that has any in a style.
@@ -56,15 +64,15 @@ func contextsIn(sentences []string, markersIn style) map[int][]string {
 		for _, m := range markersIn(sentence) {
 			if len(contexts[m.entry]) < maxContexts && lastQuoted[m.entry] != i+1 {
 				lastQuoted[m.entry] = i + 1
-				contexts[m.entry] = append(contexts[m.entry], around(sentence, m.at))
+				contexts[m.entry] = append(contexts[m.entry], excerptAround(sentence, m.at))
 			}
 		}
 	}
 	return contexts
 }
 
-// around cuts a long sentence down to the words that lead up to an offset and a few after it.
-func around(sentence string, at int) string {
+// excerptAround cuts a long sentence down to the words that lead up to an offset and a few after it.
+func excerptAround(sentence string, at int) string {
 	if len(sentence) <= maxContextBytes {
 		return sentence
 	}

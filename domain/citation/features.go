@@ -7,7 +7,7 @@ import (
 	"citewatch/domain/citation/tagger"
 )
 
-// Any change to this file calls for training the model again.
+// After any change to the features in this file, the model must be trained again: see model.go.
 
 // A trait is the hash of one property of a word or a phrase.
 type trait = tagger.Feature
@@ -173,7 +173,8 @@ func phrasesOf(words []word) []phrase {
 			numbers++
 		}
 		if i+1 == len(words) || separates(words[i+1].gap) {
-			phrases = append(phrases, phrase{first, i, magnitude(i+1-first)<<16 | magnitude(min(lower, 4))<<8 | magnitude(min(numbers, 1))})
+			style := magnitude(i+1-first)<<16 | magnitude(min(lower, 4))<<8 | magnitude(min(numbers, 1))
+			phrases = append(phrases, phrase{first, i, style})
 			first, lower, numbers = i+1, 0, 0
 		}
 	}

@@ -11,7 +11,7 @@ import (
 type Group struct {
 	IDs      []paper.ID
 	Sketches []Sketch
-	Recorded bool // the paper itself is at hand
+	Recorded bool // the library has a record of the paper itself
 }
 
 // Add takes in what another group knows.
@@ -29,19 +29,23 @@ func (g *Group) Matches(sketch Sketch, candidates []Group) []int {
 		if !g.MayJoin(candidate) {
 			continue
 		}
-		if verdicts[i] = judge([]Sketch{sketch}, candidate.Sketches); verdicts[i].best >= g.needed(candidate) {
+		if verdicts[i] = compareAll([]Sketch{sketch}, candidate.Sketches); verdicts[i].best >= g.requiredLikeness(candidate) {
 			alike = append(alike, i)
 		}
 	}
 	slices.SortStableFunc(alike, func(a, b int) int {
-		return cmp.Or(cmp.Compare(verdicts[b].best, verdicts[a].best), cmp.Compare(candidates[b].standing(), candidates[a].standing()),
-			cmp.Compare(verdicts[b].support, verdicts[a].support))
+		return cmp.Or(
+			cmp.Compare(verdicts[b].best, verdicts[a].best),
+			cmp.Compare(candidates[b].rank(), candidates[a].rank()),
+			cmp.Compare(verdicts[b].support, verdicts[a].support),
+		)
 	})
 	var matches []int
 	var joined Group
 	for _, i := range alike {
-		v := judge(joined.Sketches, candidates[i].Sketches)
-		if joined.MayJoin(candidates[i]) && v.support >= 0 && (joined.needed(candidates[i]) < Certain || v.best == Certain) {
+		v := compareAll(joined.Sketches, candidates[i].Sketches)
+		sureEnough := v.best == Certain || joined.requiredLikeness(candidates[i]) < Certain
+		if joined.MayJoin(candidates[i]) && v.support >= 0 && sureEnough {
 			matches = append(matches, i)
 			joined.Add(candidates[i])
 		}
@@ -51,43 +55,46 @@ func (g *Group) Matches(sketch Sketch, candidates []Group) []int {
 
 // Contradicts reports whether all that other says is at odds with all that g says.
 func (g *Group) Contradicts(other Group) bool {
-	return len(g.Sketches) > 0 && len(other.Sketches) > 0 && judge(g.Sketches, other.Sketches).best == Different
+	return len(g.Sketches) > 0 && len(other.Sketches) > 0 && compareAll(g.Sketches, other.Sketches).best == Different
 }
 
-// MayJoin reports whether identifiers allow two groups to be one. Whether two papers
-// at hand are one work is for their records to say, and not for a reference.
+// MayJoin reports whether identifiers allow two groups to be one. Two groups that both have records never may:
+// only those records can say that they are one work, and a reference cannot.
 func (g *Group) MayJoin(other Group) bool {
 	return (!g.Recorded || !other.Recorded) && !Conflict(g.IDs, other.IDs)
 }
 
-// needed asks more where a mistake would give a paper another's identifier, and so hide that one.
-func (g *Group) needed(other Group) Likeness {
-	if g.standing() > 0 && other.standing() > 0 {
+// requiredLikeness is higher if both groups have a record or an identifier. A mistake would then give
+// one paper the other's identifier, and so hide the other.
+func (g *Group) requiredLikeness(other Group) Likeness {
+	if g.rank() > 0 && other.rank() > 0 {
 		return Certain
 	}
 	return Likely
 }
 
-// standing ranks a paper at hand over one that can be looked up, and that over the rest.
-func (g *Group) standing() int {
+// rank is 2 for a group with a record, 1 for one with an identifier to look up, and otherwise 0.
+func (g *Group) rank() int {
 	if g.Recorded {
 		return 2
 	}
 	return min(len(g.IDs), 1)
 }
 
+// A verdict sums up the comparisons between two lists of sketches.
 type verdict struct {
 	best    Likeness
 	support int // the pairs of sketches that agree, less those that are at odds
 }
 
-func judge(these, those []Sketch) verdict {
+func compareAll(these, those []Sketch) verdict {
 	var v verdict
-	those = withoutBare(those)
-	for _, a := range withoutBare(these) {
+	those = withoutVague(those)
+	for _, a := range withoutVague(these) {
 		for _, b := range those {
 			likeness := Compare(a, b)
-			if v.best = max(v.best, likeness); likeness >= Likely {
+			v.best = max(v.best, likeness)
+			if likeness >= Likely {
 				v.support++
 			} else if likeness == Different {
 				v.support--
@@ -97,13 +104,13 @@ func judge(these, those []Sketch) verdict {
 	return v
 }
 
-// withoutBare leaves out a short title with no author, if more is known. It would fit every other work of that title.
-func withoutBare(sketches []Sketch) []Sketch {
-	isBare := func(s Sketch) bool { return len(s.Surnames) == 0 && s.HasShortTitle() }
-	if len(sketches) < 2 || !slices.ContainsFunc(sketches, isBare) {
+// withoutVague leaves out a short title with no author, if more is known. It would fit every other work of that title.
+func withoutVague(sketches []Sketch) []Sketch {
+	isVague := func(s Sketch) bool { return len(s.Surnames) == 0 && s.HasShortTitle() }
+	if len(sketches) < 2 || !slices.ContainsFunc(sketches, isVague) {
 		return sketches
 	}
-	if fuller := slices.DeleteFunc(slices.Clone(sketches), isBare); len(fuller) > 0 {
+	if fuller := slices.DeleteFunc(slices.Clone(sketches), isVague); len(fuller) > 0 {
 		return fuller
 	}
 	return sketches

@@ -9,7 +9,8 @@ import (
 )
 
 // label matches "[12]", "[Val19]", "(12)", "12." and "12 " before a name.
-var label = regexp.MustCompile(`^(?:\[ ?(\d{1,4}|[^\]]{1,40}\d[a-z]?|\pL{1,8}\+?) ?\][.:]?|\((\d{1,3})\)\.?|(\d{1,3}) ?[.)]|(\d{1,3}) ) ?(\D|\d+\pL|$)`)
+var label = regexp.MustCompile(`^(?:\[ ?(\d{1,4}|[^\]]{1,40}\d[a-z]?|\pL{1,8}\+?) ?\][.:]?|` +
+	`\((\d{1,3})\)\.?|(\d{1,3}) ?[.)]|(\d{1,3}) ) ?(\D|\d+\pL|$)`)
 
 // cutLabel parts an entry from the label by which the text cites it, if it has one.
 func cutLabel(raw string) (name, entry string) {
@@ -29,6 +30,8 @@ func WithoutLabel(raw string) string {
 const (
 	maxMarkerBytes = 200
 	maxRange       = 50
+	// lookBehindBytes is room for the longest word in notCiting.
+	lookBehindBytes = 12
 )
 
 var (
@@ -64,7 +67,7 @@ func labelStyle(references []paper.Reference, opening, closing byte) style {
 				last, _, _ := strings.Cut(rest[len(middle)-1:], string(closing))
 				list += "-" + last
 			}
-			if cited := entriesIn(list, entries); len(cited) > 0 && !notCiting.MatchString(sentence[max(0, at-12):at]) {
+			if cited := entriesIn(list, entries); len(cited) > 0 && !notCiting.MatchString(sentence[max(0, at-lookBehindBytes):at]) {
 				for _, entry := range cited {
 					markers = append(markers, marker{at, entry})
 				}
@@ -74,7 +77,8 @@ func labelStyle(references []paper.Reference, opening, closing byte) style {
 	}
 }
 
-// entriesIn reads a list such as "1, 3-5" or "7, Theorem 2". A number that is no label shows that it is something else.
+// entriesIn reads a list such as "1, 3-5" or "7, Theorem 2". It returns nil if a number in it is no label,
+// since the list is then something else.
 func entriesIn(list string, entries map[string]int) []int {
 	var cited []int
 	for _, item := range strings.FieldsFunc(list, func(r rune) bool { return r == ',' || r == ';' }) {

@@ -47,7 +47,7 @@ func (p *Parser) Parse(raw string) paper.Reference {
 		if start == end {
 			return ""
 		}
-		return withOwnMarks(entry, words[start].start, words[end-1].end)
+		return withOwnPunctuation(entry, words[start].start, words[end-1].end)
 	}
 	ref.Authors, ref.Title, ref.Venue = splitAuthors(textOf(authorsField)), textOf(titleField), textOf(venueField)
 	ref.Year = likeliestYear(words, fields)
@@ -64,8 +64,8 @@ func spanOf(fields []tagger.Field, field tagger.Field) (start, end int) {
 	return start, end
 }
 
-// withOwnMarks returns s[start:end] with the marks beside it that are part of it and do not merely separate it.
-func withOwnMarks(s string, start, end int) string {
+// withOwnPunctuation returns s[start:end] with the marks beside it that are part of it and do not merely separate it.
+func withOwnPunctuation(s string, start, end int) string {
 	end = len(s) - len(strings.TrimLeft(s[end:], "?!+#%*"))
 	for _, pair := range [][2]string{{"(", ")"}, {"[", "]"}, {"“", "”"}, {"‘", "’"}, {"$", "$"}, {`"`, `"`}} {
 		opened, closed := strings.Count(s[start:end], pair[0]), strings.Count(s[start:end], pair[1])

@@ -86,8 +86,8 @@ func (s Sketch) HasShortTitle() bool {
 	return count > 0 && count <= 2 && !paper.HasTellingTitle(s.Title)
 }
 
-// namesAPaper reports whether a short title is enough to go by. One ordinary word, such as "Introduction", is not.
-func (s Sketch) namesAPaper() bool { return s.Coined || len(contentWords(s.Title)) == 2 }
+// shortTitleIsEnough reports whether a short title is enough to go by. One ordinary word, such as "Introduction", is not.
+func (s Sketch) shortTitleIsEnough() bool { return s.Coined || len(contentWords(s.Title)) == 2 }
 
 // Equal reports whether two sketches say just the same.
 func (s Sketch) Equal(other Sketch) bool {

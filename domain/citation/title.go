@@ -8,8 +8,8 @@ import (
 	"citewatch/domain/text"
 )
 
-// A titleMatch says how two titles relate. Their distance in letters would not do: one slip of
-// the pen is as far as "IL-6" from "IL-8", or "in mice" from "in rice".
+// A titleMatch says how two titles relate. Counting changed letters would not do: a typo
+// changes as many as tell "IL-6" from "IL-8", or "in mice" from "in rice".
 type titleMatch int
 
 const (
@@ -41,17 +41,21 @@ func compareTitles(a, b Sketch) titleMatch {
 	}
 	short, long := contentWords(a.Title), contentWords(b.Title)
 	added, dropped := b.missing(short), a.missing(long)
-	shared, own := min(len(short)-len(added), len(long)-len(dropped)), slices.Concat(added, dropped)
+	shared := min(len(short)-len(added), len(long)-len(dropped))
+	own := slices.Concat(added, dropped)
+	nearlySame := len(own) <= 2
 	isNotice := func(word string) bool { return slices.Contains(noticeWords, word) }
 	switch {
-	case shared == 0 || shared < min(len(added), len(dropped)) || len(own) <= 2 && slices.ContainsFunc(own, isNotice):
+	case shared == 0, shared < min(len(added), len(dropped)), nearlySame && slices.ContainsFunc(own, isNotice):
 		return unrelatedTitles
 	case len(own) == 0:
 		return misspeltTitle
-	case len(own) <= 2 && slices.ContainsFunc(own, isSerial) || shared < 2:
+	case shared < 2, nearlySame && slices.ContainsFunc(own, isSerial):
 		return rewordedTitle
-	case len(own) == 1, len(added) == 0 && slices.Index(long, dropped[0]) >= shared-1:
+	case len(own) == 1:
 		return shortenedTitle
+	case len(added) == 0 && slices.Index(long, dropped[0]) >= shared-1:
+		return shortenedTitle // it has lost its end
 	}
 	return rewordedTitle
 }

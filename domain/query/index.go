@@ -21,7 +21,7 @@ type Index struct {
 	checks []Query
 	// steps has each query in prefix order, one after another.
 	steps []step
-	// scans are kept for their memory.
+	// scans are reused, to save allocating them for each paper.
 	scans sync.Pool
 }
 
@@ -51,7 +51,7 @@ const (
 	hasNot
 )
 
-// An anchor is a phrase in some sections, or else a surname.
+// An anchor is what a query is filed under: a phrase in some sections, or else a surname.
 type anchor struct {
 	phrase   phraseNumber
 	sections Sections
@@ -132,11 +132,12 @@ func (x *Index) addPhrase(p Phrase) anchor {
 			letters += len(w.Stem)
 		}
 	}
-	// Short phrases are the frequent ones, and a title has few words.
+	// Short phrases are the frequent ones, and a title has about an eighth of the words of an abstract.
+	const titlesToAnAbstract = 8
 	for s := range p.In.All() {
 		share := 1 / float64(letters*letters)
 		if s == Title {
-			share /= 8
+			share /= titlesToAnAbstract
 		}
 		a.sections, a.commonness = a.sections|1<<s, a.commonness+share
 	}
@@ -163,16 +164,19 @@ func (x *Index) Matching(d *Document) (matching []int) {
 	s := x.findPhrases(d)
 	defer x.scans.Put(s)
 	places := s.places
-	// A long strategy is filed under many of a paper's words.
+	// A long strategy is filed under many of a paper's words, and is tried only once.
 	tried := make([]uint64, x.queries/64+1)
 	try := func(f filing) {
-		if bit := uint64(1) << (f.number % 64); tried[f.number/64]&bit == 0 {
-			if tried[f.number/64] |= bit; x.holds(f.firstStep, places, d) {
-				matching = append(matching, int(f.number))
-			}
+		bit := uint64(1) << (f.number % 64)
+		if tried[f.number/64]&bit != 0 {
+			return
+		}
+		tried[f.number/64] |= bit
+		if x.holds(f.firstStep, places, d) {
+			matching = append(matching, int(f.number))
 		}
 	}
-	// The filings are gathered first, in a loop short enough for its waits for memory to overlap.
+	// The filings are gathered first, since in so short a loop the processor can wait for several reads of memory at once.
 	s.filings = s.filings[:0]
 	for _, phrase := range s.present {
 		for _, f := range x.byPhrase[phrase] {

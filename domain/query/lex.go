@@ -1,7 +1,6 @@
 package query
 
 import (
-	"fmt"
 	"regexp"
 	"strings"
 	"unicode"
@@ -9,21 +8,6 @@ import (
 
 	"citewatch/domain/text"
 )
-
-// An Error is a mistake in a query, with its place and a way to mend it.
-type Error struct {
-	Query   string
-	Offset  int // in bytes
-	Problem string
-	Advice  string
-}
-
-// Position returns the place of the mistake in characters, counting from 1.
-func (e *Error) Position() int { return utf8.RuneCountInString(e.Query[:e.Offset]) + 1 }
-
-func (e *Error) Error() string {
-	return fmt.Sprintf("at character %d, %s. %s", e.Position(), e.Problem, e.Advice)
-}
 
 type symbolKind int
 
@@ -37,7 +21,7 @@ const (
 	or
 	not
 	near
-	slop
+	scatter // the ~3 after a quoted phrase
 	end
 )
 
@@ -53,8 +37,8 @@ const quotes = `"“”„«»`
 var (
 	fieldPrefix = regexp.MustCompile(`^([A-Za-z]+):(\s?)`)
 	// distance is our own NEAR/3 and PRE/3, or the same as Scopus, Ovid or Google Scholar write it.
-	distance = regexp.MustCompile(`^(?:(?i:(near|pre|w)/(\d+)|(adj)(\d*))|(AROUND) ?\((\d+)\)|(NEAR))(?:$|[\s(` + quotes + `])`)
-	slopMark = regexp.MustCompile(`^~(\d+)(?:$|[\s)])`)
+	distance    = regexp.MustCompile(`^(?:(?i:(near|pre|w)/(\d+)|(adj)(\d*))|(AROUND) ?\((\d+)\)|(NEAR))(?:$|[\s(` + quotes + `])`)
+	scatterMark = regexp.MustCompile(`^~(\d+)(?:$|[\s)])`)
 )
 
 func lex(input string) ([]symbol, error) {
@@ -73,6 +57,7 @@ func lex(input string) ([]symbol, error) {
 	return append(symbols, symbol{kind: end, offset: len(input)}), refuseEBSCODistance(input, symbols)
 }
 
+// lexOne returns the symbol at an offset, and how many bytes it takes.
 func lexOne(input string, at int) (next symbol, size int, err error) {
 	rest := input[at:]
 	first, width := utf8.DecodeRuneInString(rest)
@@ -92,37 +77,50 @@ func lexOne(input string, at int) (next symbol, size int, err error) {
 		}
 		_, closing := utf8.DecodeRuneInString(rest[width+length:])
 		return symbol{kind: words, text: rest[width : width+length], offset: at, quoted: true}, width + length + closing, nil
-	}
-
-	if first == '~' && slopMark.MatchString(rest) {
+	case first == '~' && scatterMark.MatchString(rest):
 		size = wordLength(rest)
-		return symbol{kind: slop, text: rest[:size], offset: at}, size, nil
-	}
-	if distance.MatchString(rest) {
+		return symbol{kind: scatter, text: rest[:size], offset: at}, size, nil
+	case distance.MatchString(rest):
 		size = wordLength(rest)
 		if strings.HasPrefix(rest, "AROUND") {
 			size = strings.Index(rest, ")") + 1
 		}
 		return symbol{kind: near, text: rest[:size], offset: at}, size, nil
 	}
-	if match := fieldPrefix.FindStringSubmatch(rest); match != nil {
-		name := strings.ToLower(match[1])
-		// "Open source: a review" is a pasted title.
-		if isField(name) || scholarFields[name] != "" && (name != "source" || match[2] == "") {
-			return symbol{kind: prefix, text: name, offset: at}, len(match[0]), nil
-		}
-		if name == purposeName && match[2] == "" {
-			size = len(match[0]) + wordLength(rest[len(match[0]):])
-			return symbol{kind: purpose, text: rest[len(match[0]):size], offset: at}, size, nil
-		}
-		// With a space after it, the colon belongs to a pasted title.
-		if after := rest[len(match[0]):]; match[2] == "" && after != "" && !strings.HasPrefix(after, "/") {
-			return symbol{}, 0, &Error{input, at, "there is no section called “" + match[1] + "”",
-				"Use title:, abstract:, body:, header:, author:, venue: or any:, or put the words in quotation marks."}
-		}
+	if next, size, err = lexPrefix(input, at); size > 0 || err != nil {
+		return next, size, err
 	}
-	size = wordLength(rest)
-	next = symbol{kind: words, text: rest[:size], offset: at}
+	return lexWord(input, at)
+}
+
+// lexPrefix reads a field such as "title:", or a purpose. The size is 0 if neither stands at the offset.
+func lexPrefix(input string, at int) (next symbol, size int, err error) {
+	match := fieldPrefix.FindStringSubmatch(input[at:])
+	if match == nil {
+		return symbol{}, 0, nil
+	}
+	name, after := strings.ToLower(match[1]), input[at+len(match[0]):]
+	// With a space after it, the colon may belong to a pasted title, as in "Open source: a review".
+	isSpaced := match[2] != ""
+	switch {
+	case isField(name), scholarFields[name] != "" && (name != "source" || !isSpaced):
+		return symbol{kind: prefix, text: name, offset: at}, len(match[0]), nil
+	case isSpaced:
+		return symbol{}, 0, nil
+	case name == purposeName:
+		value := after[:wordLength(after)]
+		return symbol{kind: purpose, text: value, offset: at}, len(match[0]) + len(value), nil
+	case after == "", strings.HasPrefix(after, "/"): // a last word, or a web address
+		return symbol{}, 0, nil
+	}
+	return symbol{}, 0, &Error{input, at, "there is no section called “" + match[1] + "”",
+		"Use title:, abstract:, body:, header:, author:, venue: or any:, or put the words in quotation marks."}
+}
+
+// lexWord reads a bare word, which may be an operator.
+func lexWord(input string, at int) (next symbol, size int, err error) {
+	size = wordLength(input[at:])
+	next = symbol{kind: words, text: input[at : at+size], offset: at}
 	switch {
 	case strings.EqualFold(next.text, "and") || next.text == "&&":
 		next.kind = and
@@ -141,19 +139,4 @@ func wordLength(s string) int {
 		return length
 	}
 	return len(s)
-}
-
-// WithNOT returns the query with each lower-case "not", which is read as a word,
-// turned into the operator. A form offers it when it differs from what was typed.
-func WithNOT(input string) string {
-	symbols, err := lex(input)
-	if err != nil {
-		return input
-	}
-	for _, s := range symbols {
-		if strings.EqualFold(s.text, "not") && !s.quoted {
-			input = input[:s.offset] + "NOT" + input[s.offset+len(s.text):]
-		}
-	}
-	return input
 }

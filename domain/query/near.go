@@ -75,14 +75,15 @@ func (n Near) runs(d *Document, s Section) []run {
 	if !n.Ordered {
 		found = append(found, n.pair(seconds, firsts, counted)...)
 	}
-	return thinned(found, len(counted))
+	return sortAndLimit(found, len(counted))
 }
 
 // countWords returns how many words stand before each place. No distance reaches across an empty token.
 func (n Near) countWords(tokens []text.Token) []int {
 	counted := make([]int, len(tokens)+1)
 	for i, token := range tokens {
-		switch counted[i+1] = counted[i]; {
+		counted[i+1] = counted[i]
+		switch {
 		case token.Word == "":
 			counted[i+1] += n.Between + 1
 		case !n.SkipsStopWords || token.Word != "a" && !text.IsStopWord(token.Word):
@@ -95,7 +96,7 @@ func (n Near) countWords(tokens []text.Token) []int {
 // pair joins each run with the later ones that are near enough. One word cannot be both sides,
 // but a side may lie within another that is itself a Near: b in "a b c" is near (a NEAR c).
 func (n Near) pair(earlier, later []run, counted []int) (found []run) {
-	mayOverlap := !n.Ordered && (holdsNear(n.First) || holdsNear(n.Second))
+	mayOverlap := !n.Ordered && (containsNear(n.First) || containsNear(n.Second))
 	for _, a := range earlier {
 		from := a.end
 		if mayOverlap {
@@ -111,7 +112,7 @@ func (n Near) pair(earlier, later []run, counted []int) (found []run) {
 			}
 		}
 		if len(found) > maxRuns {
-			found = thinned(found, 0)
+			found = sortAndLimit(found, 0)
 		}
 	}
 	return found
@@ -120,9 +121,9 @@ func (n Near) pair(earlier, later []run, counted []int) (found []run) {
 // maxRuns is where a text that only repeats the same few words would start to fill the memory.
 const maxRuns = 200_000
 
-// thinned sorts runs. If there are far more than words, as wide distances between common words give, it keeps only the shortest
+// sortAndLimit sorts runs. If there are far more than words, as wide distances between common words give, it keeps only the shortest
 // and the longest from each start. Otherwise a chain of such distances would take seconds for one abstract.
-func thinned(runs []run, words int) []run {
+func sortAndLimit(runs []run, words int) []run {
 	const alwaysKept = 256
 	if runs = sorted(runs); len(runs) <= alwaysKept+words {
 		return runs
@@ -136,7 +137,7 @@ func thinned(runs []run, words int) []run {
 	return kept
 }
 
-func holdsNear(q Query) bool {
+func containsNear(q Query) bool {
 	_, isNear := q.(Near)
-	return isNear || slices.ContainsFunc(Parts(q), holdsNear)
+	return isNear || slices.ContainsFunc(Parts(q), containsNear)
 }

@@ -49,24 +49,13 @@ func Parse(input string) (Query, error) {
 	}
 	if !AsksForSomething(q) {
 		exclusion := p.symbols[slices.IndexFunc(p.symbols, func(s symbol) bool { return s.kind == not })]
-		return nil, p.errorAt(exclusion, "an exclusion stands alone and would match nearly every paper", "Say what you want first, as in: otter NOT sea.")
+		return nil, p.errorAt(exclusion, "an exclusion stands alone and would match nearly every paper",
+			"Say what you want first, as in: otter NOT sea.")
 	}
 	if wanted != "" {
 		return Purposed{q, wanted}, nil
 	}
 	return q, nil
-}
-
-// Within returns input with field as the place to look for its words.
-func Within(field Field, input string) string {
-	input = strings.TrimSpace(input)
-	if field == "" {
-		return input
-	}
-	if symbols, err := lex(input); err == nil && len(symbols) == 2 {
-		return string(field) + ":" + input
-	}
-	return string(field) + ":(" + input + ")"
 }
 
 type parser struct {
@@ -139,19 +128,27 @@ func (p *parser) neighbours(field Field) (Query, error) {
 		if n.Second, err = p.operand(field); err != nil {
 			return nil, err
 		}
-		switch n.First = q; {
-		case n.Between > MaxBetween:
-			err = p.errorAt(operator, fmt.Sprintf("a distance can be at most %d words", MaxBetween), "Use AND instead.")
-		case !HasPlace(n.First) || !HasPlace(n.Second):
-			err = p.errorAt(operator, "each side of “"+operator.text+"” must be a word, a phrase, or several joined by OR", "Move AND, NOT and names out of its brackets.")
-		case SectionsOf(n.First)&SectionsOf(n.Second) == 0:
-			err = p.errorAt(operator, "the sides of “"+operator.text+"” are in different sections", "Name the section once, as in title:(otter NEAR/3 diet).")
-		case p.depth+links > MaxDepth:
-			err = p.errorAt(operator, fmt.Sprintf("the query is nested more than %d deep", MaxDepth), "Split it into several.")
-		}
-		q = n
+		n.First = q
+		q, err = n, p.checkNear(n, operator, links)
 	}
 	return q, err
+}
+
+// checkNear refuses a distance that cannot be measured. links is how many stand in a row, this one included.
+func (p *parser) checkNear(n Near, operator symbol, links int) error {
+	switch {
+	case n.Between > MaxBetween:
+		return p.errorAt(operator, fmt.Sprintf("a distance can be at most %d words", MaxBetween), "Use AND instead.")
+	case !HasPlace(n.First) || !HasPlace(n.Second):
+		return p.errorAt(operator, "each side of “"+operator.text+"” must be a word, a phrase, or several joined by OR",
+			"Move AND, NOT and names out of its brackets.")
+	case SectionsOf(n.First)&SectionsOf(n.Second) == 0:
+		return p.errorAt(operator, "the sides of “"+operator.text+"” are in different sections",
+			"Name the section once, as in title:(otter NEAR/3 diet).")
+	case p.depth+links > MaxDepth:
+		return p.errorAt(operator, fmt.Sprintf("the query is nested more than %d deep", MaxDepth), "Split it into several.")
+	}
+	return nil
 }
 
 // nearOf returns the Near, still without sides, that an operator stands for.
@@ -180,7 +177,8 @@ func (p *parser) operand(field Field) (Query, error) {
 		excluded, err := p.operand(field)
 		return Not{excluded}, err
 	case p.take(prefix):
-		if field = cmp.Or(scholarFields[first.text], Field(first.text)); strings.HasPrefix(first.text, "all") {
+		field = cmp.Or(scholarFields[first.text], Field(first.text))
+		if coversRest := strings.HasPrefix(first.text, "all"); coversRest {
 			return p.expression(field)
 		}
 		return p.operand(field)
@@ -192,7 +190,7 @@ func (p *parser) operand(field Field) (Query, error) {
 		return inner, err
 	case p.take(words):
 		return p.term(field, first)
-	case first.kind == slop:
+	case first.kind == scatter:
 		return nil, p.errorAt(first, "“"+first.text+"” must follow words in quotation marks", `Write it as "otter diet"~3.`)
 	case p.at == 0:
 		return nil, p.errorAt(first, "“"+first.text+"” has nothing before it", "Put a word before it, or remove it.")
@@ -213,7 +211,7 @@ func (p *parser) term(field Field, s symbol) (q Query, err error) {
 		return nil, p.errorAt(s, "this may be more than one name", "Give one person at a time, with the given names first.")
 	case field == authorField:
 		q, err = ByAuthor(t.Typed)
-	case s.quoted && p.take(slop):
+	case s.quoted && p.take(scatter):
 		between, _ := strconv.Atoi(after.text[len("~"):]) // too many digits give the largest number
 		q, err = t.Scattered(between)
 	default:
@@ -237,7 +235,8 @@ func ownPhrase(t Term, quoted bool) (Phrase, error) {
 	if plural := acronymPlural.FindStringSubmatch(t.Typed); plural != nil {
 		t.Typed = plural[1]
 	}
-	if t.Exact = quoted || InCapitals(t.Typed); !t.Exact {
+	t.Exact = quoted || InCapitals(t.Typed)
+	if !t.Exact {
 		return p, nil
 	}
 	return t.Phrase()

@@ -48,7 +48,7 @@ func (w *Word) SpacedStems() []string {
 	return []string{w.Stem}
 }
 
-func (w *Word) isSpelled(word string) bool {
+func (w *Word) hasSpelling(word string) bool {
 	return slices.Contains(w.Spellings, word) || slices.ContainsFunc(w.Patterns, func(p Pattern) bool { return p.fits(word) })
 }
 
@@ -56,18 +56,18 @@ func (w *Word) matchesToken(t *text.Token) bool {
 	if w.Stemmed() {
 		return t.Stem == w.Stem
 	}
-	if w.isSpelled(t.Word) {
+	if w.hasSpelling(t.Word) {
 		return true
 	}
 	american := t.American()
-	return american != t.Word && w.isSpelled(american)
+	return american != t.Word && w.hasSpelling(american)
 }
 
 func (w *Word) matchesCompound(c text.Compound) bool {
 	if c.Spaced || w.Stemmed() {
 		return slices.Contains(w.SpacedStems(), c.Stem)
 	}
-	return !w.Single && w.isSpelled(c.Word)
+	return !w.Single && w.hasSpelling(c.Word)
 }
 
 // eachLength visits the number of tokens in each match of the word that starts with the first.
@@ -144,16 +144,16 @@ func (set *initials) allow(t *text.Token) bool {
 
 func (p *Phrase) startsAt(tokens []text.Token) bool { return len(p.lengths(tokens)) > 0 }
 
-// A reach is how far a match has come, in the phrase and among the tokens.
-type reach struct{ place, tokens int }
+// A progress is how far a match has come, in the phrase and among the tokens.
+type progress struct{ place, tokens int }
 
 // lengths returns the number of tokens in each match that starts with the first.
 func (p *Phrase) lengths(tokens []text.Token) (lengths []int) {
-	var room [8]reach
-	reached := append(room[:0], reach{})
+	var room [8]progress
+	reached := append(room[:0], progress{})
 	for i := range p.Words {
 		w := &p.Words[i]
-		if reached = slices.DeleteFunc(reached, func(r reach) bool { return r.place < w.From }); len(reached) == 0 {
+		if reached = slices.DeleteFunc(reached, func(r progress) bool { return r.place < w.From }); len(reached) == 0 {
 			break
 		}
 		for _, from := range reached {
@@ -161,7 +161,7 @@ func (p *Phrase) lengths(tokens []text.Token) (lengths []int) {
 				continue
 			}
 			w.eachLength(tokens[from.tokens:], func(length int) {
-				next := reach{w.To, from.tokens + length}
+				next := progress{w.To, from.tokens + length}
 				if next.place == p.Length {
 					lengths = append(lengths, next.tokens)
 				} else if !slices.Contains(reached, next) {
@@ -201,4 +201,15 @@ func (p *Phrase) WholeWords() (whole [][]Word) {
 		}
 	}
 	return whole
+}
+
+// Stems returns the stems of the tokens that the word can match. What only its patterns match is not included.
+func (w *Word) Stems() []string {
+	stems := []string{w.Stem}
+	for _, spelling := range w.Spellings {
+		if stem := text.StemOf(spelling); !slices.Contains(stems, stem) {
+			stems = append(stems, stem)
+		}
+	}
+	return stems
 }

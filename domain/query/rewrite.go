@@ -22,9 +22,13 @@ func Respellable(input string) []text.Token {
 	symbols, _ := lex(input) // it has just been parsed
 	var found []text.Token
 	for _, s := range symbols {
+		if s.kind != words {
+			continue
+		}
 		start := s.offset + strings.Index(input[s.offset:], s.text)
 		for _, token := range text.Tokens(s.text) {
-			if token.Start, token.End = token.Start+start, token.End+start; s.kind == words && asked[token.Stem] && !strings.HasPrefix(input[token.End:], "*") {
+			token.Start, token.End = token.Start+start, token.End+start
+			if asked[token.Stem] && !strings.HasPrefix(input[token.End:], "*") {
 				found = append(found, token)
 			}
 		}
@@ -49,8 +53,36 @@ func Narrowed(input string, field Field, phrase string) string {
 			input = "(" + input + ")"
 		}
 	}
-	if field != authorField && len(text.Tokens(phrase)) == 1 && !strings.ContainsAny(phrase, " ():-") && len(phrase) > len("and") {
+	isPlainWord := len(text.Tokens(phrase)) == 1 && !strings.ContainsAny(phrase, " ():-") && len(phrase) > len("and")
+	if isPlainWord && field != authorField {
 		return strings.TrimSpace(input + " " + string(field) + ":" + phrase) // in quotation marks it would not be stemmed
 	}
 	return strings.TrimSpace(input + " " + string(field) + `:"` + phrase + `"`)
+}
+
+// WithNOT returns the query with each lower-case "not", which is read as a word,
+// turned into the operator. A form offers it when it differs from what was typed.
+func WithNOT(input string) string {
+	symbols, err := lex(input)
+	if err != nil {
+		return input
+	}
+	for _, s := range symbols {
+		if strings.EqualFold(s.text, "not") && !s.quoted {
+			input = input[:s.offset] + "NOT" + input[s.offset+len(s.text):]
+		}
+	}
+	return input
+}
+
+// Within returns input with field as the place to look for its words.
+func Within(field Field, input string) string {
+	input = strings.TrimSpace(input)
+	if field == "" {
+		return input
+	}
+	if symbols, err := lex(input); err == nil && len(symbols) == 2 {
+		return string(field) + ":" + input
+	}
+	return string(field) + ":(" + input + ")"
 }

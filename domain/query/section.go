@@ -82,3 +82,8 @@ var fields = map[Field]Sections{
 
 // scholarFields are Google Scholar's names for fields. Those that start with "all" hold for the rest of the query.
 var scholarFields = map[string]Field{"intitle": "title", "allintitle": "title", "intext": "any", "allintext": "any", "source": "venue"}
+
+func isField(name string) bool {
+	_, known := fields[Field(name)]
+	return known
+}

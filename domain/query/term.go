@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"citewatch/domain/text"
 )
@@ -27,30 +28,12 @@ const (
 func (t Term) Phrase() (Phrase, error) {
 	marked := t.Wildcards.mark(t.Typed)
 	tokens := text.Tokens(marked)
-	known, unknown := 0, 0
-	for _, token := range tokens {
-		own := letters(token.Word)
-		known, unknown = known+own, max(unknown, len([]rune(token.Word))-own)
+	if err := t.check(tokens); err != nil {
+		return Phrase{}, err
 	}
-	switch {
-	case len(tokens) == 0:
-		return Phrase{}, &Error{Query: t.Typed, Problem: "“" + t.Typed + "” has no word to look for", Advice: "Remove it."}
-	case unknown > 0 && known < minWildcardLetters:
-		return Phrase{}, &Error{Query: t.Typed, Problem: fmt.Sprintf("a wildcard needs at least %d letters beside it", minWildcardLetters), Advice: "Write it as mustel*."}
-	case unknown > maxWildcards:
-		return Phrase{}, &Error{Query: t.Typed, Problem: fmt.Sprintf("a word has more than %d wildcards", maxWildcards), Advice: "Use one * in their place."}
-	}
-
 	p := Phrase{In: t.In, Typed: t.Typed, Length: len(tokens)}
 	for at, token := range tokens {
-		if sign := token.Sign(); sign != "" && !strings.ContainsAny(token.Word, marks) {
-			p.Words = append(p.Words, Word{From: at, To: at + 1, Stem: token.American() + sign, Signed: true})
-		} else {
-			p.Words = append(p.Words, t.word(at, at+1, token.Word, token.Stem))
-			if other := otherNumber(marked[token.Start:token.End], token.Word); other != "" && p.Words[len(p.Words)-1].Stemmed() {
-				p.Words = append(p.Words, Word{From: at, To: at + 1, Stem: other})
-			}
-		}
+		p.Words = append(p.Words, t.wordsOf(at, token, marked[token.Start:token.End])...)
 		text.EachCompound(tokens[at:], nil, func(c text.Compound) {
 			if w, ok := t.joined(at, tokens[at:at+c.Tokens], c); ok {
 				p.Words = append(p.Words, w)
@@ -60,8 +43,43 @@ func (t Term) Phrase() (Phrase, error) {
 	return p, nil
 }
 
-// otherNumber returns the stem of an acronym's plural, or of its singular, where that is not its own.
-func otherNumber(typed, word string) string {
+// check refuses a term that has no word, or whose wildcards go beyond the limits.
+func (t Term) check(tokens []text.Token) error {
+	allLetters, mostWildcards := 0, 0
+	for _, token := range tokens {
+		own := letters(token.Word)
+		allLetters += own
+		mostWildcards = max(mostWildcards, utf8.RuneCountInString(token.Word)-own)
+	}
+	switch {
+	case len(tokens) == 0:
+		return t.mistake("“"+t.Typed+"” has no word to look for", "Remove it.")
+	case mostWildcards > 0 && allLetters < minWildcardLetters:
+		return t.mistake(fmt.Sprintf("a wildcard needs at least %d letters beside it", minWildcardLetters), "Write it as mustel*.")
+	case mostWildcards > maxWildcards:
+		return t.mistake(fmt.Sprintf("a word has more than %d wildcards", maxWildcards), "Use one * in their place.")
+	}
+	return nil
+}
+
+func (t Term) mistake(problem, advice string) error {
+	return &Error{Query: t.Typed, Problem: problem, Advice: advice}
+}
+
+// wordsOf returns the word for one token of the term, and for an acronym its plural or singular too.
+func (t Term) wordsOf(at int, token text.Token, typed string) []Word {
+	if sign := token.Sign(); sign != "" && !strings.ContainsAny(token.Word, marks) {
+		return []Word{{From: at, To: at + 1, Stem: token.American() + sign, Signed: true}}
+	}
+	w := t.word(at, at+1, token.Word, token.Stem)
+	if other := singularOrPlural(typed, token.Word); other != "" && w.Stemmed() {
+		return []Word{w, {From: at, To: at + 1, Stem: other}}
+	}
+	return []Word{w}
+}
+
+// singularOrPlural returns the stem of an acronym's plural, or of its singular, where that is not its own.
+func singularOrPlural(typed, word string) string {
 	const pluralEnd = len("As")
 	if singular, isPlural := strings.CutSuffix(word, "s"); isPlural && text.UnstemmedPlural(singular) != "" {
 		if end := typed[len(typed)-pluralEnd:]; InCapitals(end[:1]) && end[1] == 's' {
@@ -86,7 +104,9 @@ func (t Term) joined(at int, parts []text.Token, c text.Compound) (Word, bool) {
 	w.Single = w.Single || c.Spaced
 	// A longer word loses more of its ending: "multimode" has the stem of "multimodal", though "mode" has not that of "modal".
 	last := parts[len(parts)-1]
-	if head, endsSo := strings.CutSuffix(c.Word, last.American()); endsSo && w.Stemmed() && len(c.Stem) < len(head+last.Stem) && last.Gap != text.Apostrophe {
+	head, endsInLast := strings.CutSuffix(c.Word, last.American())
+	overStemmed := endsInLast && len(c.Stem) < len(head+last.Stem)
+	if overStemmed && w.Stemmed() && last.Gap != text.Apostrophe {
 		for _, form := range text.Inflections(last.American()) {
 			w.Spellings = append(w.Spellings, head+form)
 		}
@@ -101,7 +121,8 @@ func (t Term) word(from, to int, spelled, stem string) Word {
 		w.Patterns = patternsOf(spelled)
 		// The start of a word stands in for its stem, and is cut to one where that is safe.
 		start := w.Patterns[0].Start
-		if w.Stem, w.Single = start, start == ""; strings.HasPrefix(start, text.Stem(start)) {
+		w.Stem, w.Single = start, start == ""
+		if strings.HasPrefix(start, text.Stem(start)) {
 			w.Stem = text.Stem(start)
 		}
 	case t.Exact:
@@ -115,7 +136,7 @@ func (t Term) word(from, to int, spelled, stem string) Word {
 func (t Term) Scattered(between int) (Query, error) {
 	parts := slices.DeleteFunc(strings.Fields(t.Typed), func(part string) bool { return len(text.Words(part)) == 0 })
 	if between > MaxBetween || len(parts) > MaxDepth {
-		return nil, &Error{Query: t.Typed, Problem: fmt.Sprintf("a distance can be at most %d words, among at most %d", MaxBetween, MaxDepth), Advice: "Use AND instead."}
+		return nil, t.mistake(fmt.Sprintf("a distance can be at most %d words, among at most %d", MaxBetween, MaxDepth), "Use AND instead.")
 	}
 	if len(parts) < 2 {
 		return t.Phrase()

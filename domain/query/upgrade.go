@@ -8,17 +8,17 @@ import (
 	"citewatch/domain/text"
 )
 
-// firstSymbol finds the symbols of the first release's language: a quotation, a field, a purpose, a bracket, a minus or a word.
-var firstSymbol = regexp.MustCompile(`[` + quotes + `][^` + quotes + `]*[` + quotes + `]|(?i:title|abstract|body|header|venue|any|author):|` +
+// firstReleaseSymbol finds the symbols of the first release's language: a quotation, a field, a purpose, a bracket, a minus or a word.
+var firstReleaseSymbol = regexp.MustCompile(`[` + quotes + `][^` + quotes + `]*[` + quotes + `]|(?i:title|abstract|body|header|venue|any|author):|` +
 	`(?i:purpose):[^\s()]+|[()]|-+|[^\s()` + quotes + `]+`)
 
 // FromFirstRelease rewrites a query of the first release so that it finds all that it found then. That release
 // stemmed every word, and read all but a final * as punctuation. Distances and wildcards, with which
 // it could find nothing, are left to mean what their writer wanted, if the query can be read so.
 func FromFirstRelease(input string) string {
-	hopeful := rewriteTerms(input, true)
-	if _, err := Parse(hopeful); err == nil {
-		return hopeful
+	withSyntax := rewriteTerms(input, true)
+	if _, err := Parse(withSyntax); err == nil {
+		return withSyntax
 	}
 	return rewriteTerms(input, false)
 }
@@ -27,7 +27,7 @@ func rewriteTerms(input string, keepsSyntax bool) string {
 	type context struct{ excluded, isName bool }
 	groups, next := []context{{}}, context{}
 	rest := input
-	return firstSymbol.ReplaceAllStringFunc(input, func(symbol string) string {
+	return firstReleaseSymbol.ReplaceAllStringFunc(input, func(symbol string) string {
 		_, rest, _ = strings.Cut(rest, symbol)
 		switch lower := strings.ToLower(symbol); {
 		case symbol == "NOT", symbol == "-" && !strings.HasPrefix(rest, " "):
@@ -45,7 +45,7 @@ func rewriteTerms(input string, keepsSyntax bool) string {
 			next = groups[len(groups)-1]
 			switch {
 			case own.isName:
-			case keepsSyntax && wasDeadSyntax.MatchString(symbol):
+			case keepsSyntax && syntaxThatFoundNothing.MatchString(symbol):
 				return strings.ReplaceAll(symbol, "$", "*")
 			default:
 				return rewriteTerm(symbol, own.excluded)
@@ -55,12 +55,7 @@ func rewriteTerms(input string, keepsSyntax bool) string {
 	})
 }
 
-func isField(name string) bool {
-	_, known := fields[Field(name)]
-	return known
-}
-
-var wasDeadSyntax = regexp.MustCompile(`^(?i:(?:near|pre|w)/\d+|adj\d*|~\d+|"?\pL+[?#]\pL+[*$]?"?)$`)
+var syntaxThatFoundNothing = regexp.MustCompile(`^(?i:(?:near|pre|w)/\d+|adj\d*|~\d+|"?\pL+[?#]\pL+[*$]?"?)$`)
 
 func rewriteTerm(symbol string, excluded bool) string {
 	stub, truncated := strings.CutSuffix(strings.TrimRight(strings.Trim(symbol, quotes), ",;. "), "*")
@@ -74,7 +69,9 @@ func rewriteTerm(symbol string, excluded bool) string {
 	// "organisation" had the stem of "organisational". Their American spellings have two.
 	widened := false
 	for i, word := range old {
-		if stem := text.Stem(word); !excluded && strings.HasSuffix(stem, "is") && text.StemOf(word) != stem && (!truncated || i < len(old)-1) {
+		stem := text.Stem(word)
+		isTruncated := truncated && i == len(old)-1
+		if !excluded && !isTruncated && strings.HasSuffix(stem, "is") && text.StemOf(word) != stem {
 			old[i], widened = stem+"*", true
 		}
 	}
@@ -94,7 +91,8 @@ func rewriteTerm(symbol string, excluded bool) string {
 	return rewritten
 }
 
-// meansAsBefore lets an exclusion become more exact, since the query then finds more.
+// meansAsBefore reports whether a symbol finds today all that it found in the first release.
+// An exclusion may have become more exact, since the query then finds more.
 func meansAsBefore(symbol string, truncated, excluded bool) bool {
 	q, err := Parse(symbol)
 	p, isPhrase := q.(Phrase)

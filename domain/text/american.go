@@ -6,7 +6,8 @@ import (
 	"strings"
 )
 
-// A spellingRule rewrites the words that have one of its hints, of three letters or more. Those only spare the other words the pattern.
+// A spellingRule rewrites a British spelling. Its pattern is slow, so it is tried only on words that contain
+// one of its hints. A hint has three letters or more.
 type spellingRule struct {
 	hints   []string
 	pattern *regexp.Regexp
@@ -20,13 +21,15 @@ func respell(hints, pattern, with string) spellingRule {
 // spellingRules go by the parts of words, so that they hold for compounds and inflections too. They only have to
 // bring two spellings together: no page shows their result.
 var spellingRules = []spellingRule{
-	respell("our", `(arb|ard|arm|behavi|cand|clam|col|demean|endeav|fav|ferv|flav|hon|hum|lab|neighb|od|parl|ranc|rig|rum|savi?|splend|succ|tum|val|vap|vig)our`, "${1}or"),
+	respell("our", `(arb|ard|arm|behavi|cand|clam|col|demean|endeav|fav|ferv|flav|`+
+		`hon|hum|lab|neighb|od|parl|ranc|rig|rum|savi?|splend|succ|tum|val|vap|vig)our`, "${1}or"),
 	respell("haem", `^haem(s?)$`, "heme$1"),
 	respell("haem", `haem`, "hem"),
 	respell("aem aes aet", `ae(mi|mog|sthe|tiol|tiopath)`, "e$1"),
 	respell("focuss", `focuss(e|ing)`, "focus$1"),
 	respell("oed oes", `(^|o|^an|^di|anti|non|para|peri|trans|lymph|myx|papill)oe(dem|soph|str)`, "${1}e$2"),
-	respell("bre tre gre vre chre", `(calib|cent|fib|goit|lit|lust|maneuv|meag|met|mit|och|sab|somb|spect|theat|tit)r(?:e(s?)|(ed))$`, "${1}er$2$3"),
+	respell("bre tre gre vre chre", `(calib|cent|fib|goit|lit|lust|maneuv|meag|met|mit|och|sab|somb|spect|theat|tit)`+
+		`r(?:e(s?)|(ed))$`, "${1}er$2$3"),
 	respell("centring", `centring`, "centering"),
 	respell("maneuvr", `maneuvr`, "maneuver"),
 	respell("centre fibre", `(cent|fib)re([a-ce-z][a-z]{2})`, "${1}er$2"),
@@ -42,9 +45,10 @@ var spellingRules = []spellingRule{
 	respell("disc", `^disc(s?)$`, "disk$1"),
 }
 
-var otherSpeller = strings.NewReplacer(otherSpellings...)
+var partReplacer = strings.NewReplacer(britishParts...)
 
-var otherSpellings = []string{
+// britishParts are pairs of a British part of a word and its American form.
+var britishParts = []string{
 	"archaeo", "archeo", "caec", "cec", "caesar", "cesar", "caesium", "cesium", "chimaer", "chimer", "faec", "fec", "gynaec", "gynec",
 	"caerul", "cerul", "chaet", "chet", "hyaen", "hyen", "paeni", "peni", "oenolog", "enolog", "copoei", "copei",
 	"discectom", "diskectom", "enquir", "inquir", "mollusk", "mollusc", "woollen", "woolen",
@@ -65,22 +69,19 @@ var (
 // american returns a folded word in American spelling.
 func american(word string) string {
 	const shortest = 4
-	if len(word) < shortest {
+	if len(word) < shortest || !mayBeBritish(word) {
 		return word
 	}
-	if mayBeBritish(word) {
-		return withIze(withRules(word))
-	}
-	return word
+	return withIze(withRules(word))
 }
 
-// britishTriples has the last three letters of all that a rule looks for, which most words lack.
+// britishTriples marks the last three letters of every hint and British part. Most words have none of them, and skip the rules.
 var britishTriples = func() (set [1 << 15]bool) {
 	hints := slices.Clone(iseHints)
 	for _, rule := range spellingRules {
 		hints = append(hints, rule.hints...)
 	}
-	for pair := range slices.Chunk(otherSpellings, 2) {
+	for pair := range slices.Chunk(britishParts, 2) {
 		hints = append(hints, pair[0])
 	}
 	for _, hint := range hints {
@@ -101,7 +102,7 @@ func mayBeBritish(word string) bool {
 }
 
 func withRules(word string) string {
-	word = otherSpeller.Replace(word)
+	word = partReplacer.Replace(word)
 	for _, rule := range spellingRules {
 		if hasAny(word, rule.hints...) {
 			word = rule.pattern.ReplaceAllString(word, rule.with)
@@ -125,8 +126,8 @@ func hasAny(word string, parts ...string) bool {
 	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(word, part) })
 }
 
-// continuations are what must follow the start of a word before one of the rules can know it.
-var continuations = strings.Fields("e ing ation r a o c d v h ia ic mi emi the sthe")
+// likelyEndings are tried after the start of a word, since a rule may need more letters than a wildcard query gives.
+var likelyEndings = strings.Fields("e ing ation r a o c d v h ia ic mi emi the sthe")
 
 // AmericanStarts returns how the words that start with some folded letters may start in American spelling:
 // "tumor" for "tumour", but also "randomize" and "randomization" for "randomis".
@@ -135,7 +136,7 @@ func AmericanStarts(start string) (starts []string) {
 	if len(start) < shortest {
 		return nil
 	}
-	for _, next := range slices.Concat([]string{""}, continuations) {
+	for _, next := range slices.Concat([]string{""}, likelyEndings) {
 		spelled := american(start + next)
 		isCovered := func(shorter string) bool { return strings.HasPrefix(spelled, shorter) }
 		if !isCovered(start) && !slices.ContainsFunc(starts, isCovered) {

@@ -56,7 +56,10 @@ func EachCompound(tokens []Token, wanted StartFilter, visit func(Compound)) {
 		}
 		tail := next.American()
 		spaced = spaced || next.Gap == Space
-		if wanted != nil && !wanted(word, tail[0], spaced) || !joins(tokens[:count+1], spaced) || len(word)+len(tail) > maxWordBytes {
+		if wanted != nil && !wanted(word, tail[0], spaced) {
+			return
+		}
+		if !joins(tokens[:count+1], spaced) || len(word)+len(tail) > maxWordBytes {
 			return
 		}
 		word += tail
@@ -99,6 +102,7 @@ func joins(parts []Token, spaced bool) bool {
 	case !formsCompounds(head.Word) || !formsCompounds(tail.Word):
 		return false
 	}
+	// The "Cu" of "Ba 2 Cu" is a chemical element after a count.
 	isElement := len(parts) > 2 && len(tail.Word) == 2 && isDigit(head.Word[0]) && len(parts[0].Word) <= 2
 	return isSymbol(tail.Word) || isElement || len(parts) == 2 && opensCompounds(head.Word)
 }

@@ -12,19 +12,22 @@ var pluralEndings = [][2]string{
 	{"lf", "lves"}, {"leaf", "leaves"}, {"ife", "ives"},
 }
 
-// learnedEndings are those of words from Latin and Greek, which would turn an acronym into another word.
-var learnedEndings = [][2]string{{"is", "es"}, {"us", "i"}, {"um", "a"}, {"a", "ae"}, {"ix", "ices"}, {"ex", "ices"}, {"erion", "eria"}, {"enon", "ena"}, {"drion", "dria"}}
+// classicalEndings are for words from Latin and Greek. They are not tried on short words, where they would turn an acronym into another word.
+var classicalEndings = [][2]string{
+	{"is", "es"}, {"us", "i"}, {"um", "a"}, {"a", "ae"}, {"ix", "ices"}, {"ex", "ices"},
+	{"erion", "eria"}, {"enon", "ena"}, {"drion", "dria"},
+}
 
 // WithPlurals returns a folded word and whatever may be its plural, in its own spelling and in American.
 func WithPlurals(word string) []string {
-	const shortestLearned = 5
+	const shortestClassical = 5
 	forms := []string{word}
 	if len(word) > 1 && !strings.HasSuffix(word, "s") {
 		forms = append(forms, word+"s")
 	}
 	endings := pluralEndings
-	if len(word) >= shortestLearned {
-		endings = slices.Concat(endings, learnedEndings)
+	if len(word) >= shortestClassical {
+		endings = slices.Concat(endings, classicalEndings)
 	}
 	for _, ending := range endings {
 		if root, found := strings.CutSuffix(word, ending[0]); found && (len(root) > 1 || len(ending[0]) > 2) {
@@ -44,11 +47,16 @@ func WithPlurals(word string) []string {
 	return forms
 }
 
+var inflectedEndings = []string{
+	"", "s", "e", "es", "ed", "ing", "ings", "ely", "ly", "y", "ies", "ied",
+	"al", "als", "ally", "ic", "ics", "ive", "ively", "ion", "ions", "ity", "ities",
+}
+
 // Inflections returns a folded word with the other forms of it that have its stem: "tuned" with tune, tunes and tuning.
 func Inflections(word string) []string {
 	stem, forms := StemOf(word), []string{word}
 	root := strings.TrimRight(stem, "ei")
-	for _, ending := range []string{"", "s", "e", "es", "ed", "ing", "ings", "ely", "ly", "y", "ies", "ied", "al", "als", "ally", "ic", "ics", "ive", "ively", "ion", "ions", "ity", "ities"} {
+	for _, ending := range inflectedEndings {
 		if form := root + ending; Stem(form) == stem && !slices.Contains(forms, form) {
 			forms = append(forms, form)
 		}

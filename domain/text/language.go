@@ -70,8 +70,8 @@ func LanguageOf(passage string) Language {
 func guessLanguage(passage string) Language {
 	// Counting markers settles most abstracts without the detector, which is slow.
 	markers := countWords(passage, englishMarkers)
-	if markers >= minMarkers && markers*bytesToAMarker >= len(passage) ||
-		markers > 0 && (markers+countWords(passage, englishHints))*bytesToAHint >= len(passage) {
+	richInMarkers := markers >= minMarkers && markers*bytesToAMarker >= len(passage)
+	if richInMarkers || markers > 0 && (markers+countWords(passage, englishHints))*bytesToAHint >= len(passage) {
 		return English
 	}
 	guess := whatlanggo.Detect(passage)
@@ -79,7 +79,7 @@ func guessLanguage(passage string) Language {
 	case !guess.IsReliable():
 		return ""
 	case guess.Lang == whatlanggo.Cmn && strings.ContainsFunc(passage, func(r rune) bool { return unicode.Is(unicode.Hiragana, r) }):
-		return "jpn" // learned Japanese has more kanji than kana, and the detector goes by the commoner script
+		return "jpn" // scholarly Japanese has more kanji than kana, and the detector goes by the commoner script
 	case guess.Lang != whatlanggo.Eng && markers >= minMarkers:
 		return "" // it is partly English, or terms have misled the detector
 	}

@@ -12,8 +12,8 @@ var (
 	// leadingAbbreviations always have more of their sentence after them.
 	leadingAbbreviations = strings.Fields(`e.g eg i.e ie cf vs viz approx ca fig figs eq eqs eqn eqns ref refs sect tab
 		ch chap vol vols pp suppl thm alg dr drs prof mr mrs st mt`)
-	// openAbbreviations may end a sentence, and so may initials.
-	openAbbreviations = strings.Fields(`al etc resp inc ltd co corp jr sr sp spp subsp var cv no nos sec ed eds def app
+	// closingAbbreviations may end a sentence, and so may initials.
+	closingAbbreviations = strings.Fields(`al etc resp inc ltd co corp jr sr sp spp subsp var cv no nos sec ed eds def app
 		dept univ proc natl acad sci jan feb mar apr jun jul aug sep sept oct nov dec`)
 	// openers are the words whose capital shows that a sentence starts, since they are not names.
 	openers = strings.Fields(`A After All Also Although An As At Because Both But By Each Figure Finally First For From
@@ -66,7 +66,7 @@ func breaksBetween(before string, stop rune, after string) bool {
 	case stop != '.':
 	case slices.Contains(leadingAbbreviations, abbreviation):
 		return false
-	case slices.Contains(openAbbreviations, abbreviation), len(last) <= len("U.S.S.R") && initials.MatchString(last):
+	case slices.Contains(closingAbbreviations, abbreviation), len(last) <= len("U.S.S.R") && initials.MatchString(last):
 		return slices.Contains(openers, strings.TrimSuffix(next, ","))
 	}
 	// "mRNA" and "p53" can open a sentence, where "coli" cannot.

@@ -17,21 +17,22 @@ type Token struct {
 
 	sign      sign
 	signBytes uint8
-	traits    traits
+	flags     wordFlags
 }
 
 // American returns the word as Americans spell it.
 func (t *Token) American() string {
-	if t.traits&british != 0 {
+	if t.flags&british != 0 {
 		return analyse(t.Word).american()
 	}
 	return t.Word
 }
 
-// HasOtherReadings reports whether the word is British, or mixes letters and digits. Only then may its stem or one of its compounds start otherwise than it does.
-func (t *Token) HasOtherReadings() bool { return t.traits != 0 }
+// HasOtherReadings reports whether the word is British, or mixes letters and digits.
+// Only then may its stem or one of its compounds start otherwise than it does.
+func (t *Token) HasOtherReadings() bool { return t.flags != 0 }
 
-func (t *Token) isFormula() bool { return t.traits&formula != 0 }
+func (t *Token) isFormula() bool { return t.flags&formula != 0 }
 
 // Sign returns what is written after the word and belongs to it, as in C++, C#, HER2+ and ER-. Most words have none.
 func (t *Token) Sign() string { return signs[t.sign] }
@@ -64,7 +65,7 @@ type tokenizer struct {
 }
 
 func (t *tokenizer) addRuns(runs []wordRun) {
-	recall(runs)
+	lookUpAll(runs)
 	for _, r := range runs {
 		if r.start > 0 && t.text[r.start-1] != ' ' && isMarkupName(t.text, r.start, r.end) {
 			continue
@@ -94,7 +95,8 @@ func (t *tokenizer) add(known *analysis, start, end int) {
 		case "":
 			gap = gapWithin(last.Word, known.word)
 		default:
-			if t.readSign(); last.sign == 0 {
+			t.readSign()
+			if last.sign == 0 {
 				gap = gapOf(between)
 			}
 			if gap == Tight && t.continuesFormula(last, between, known.word) {
@@ -103,14 +105,20 @@ func (t *tokenizer) add(known *analysis, start, end int) {
 			}
 		}
 	}
-	t.tokens = append(t.tokens, Token{Word: known.word, Stem: known.stem, StemHash: known.stemHash, Start: start, End: end, Gap: gap, Initial: known.word[0], traits: known.traits})
+	t.tokens = append(t.tokens, Token{
+		Word: known.word, Stem: known.stem, StemHash: known.stemHash, Initial: known.word[0], flags: known.flags,
+		Start: start, End: end, Gap: gap,
+	})
 }
 
 // continuesFormula reports whether only markup stands between a letter and a digit, as in H$_2$O. A command such as \beta stays a word.
 func (t *tokenizer) continuesFormula(last *Token, between, next string) bool {
-	isCommand := last.Start > 0 && t.text[last.Start-1] == '\\'
-	return isDigit(last.Word[len(last.Word)-1]) != isDigit(next[0]) && isOnlyMarkup(between) && between != "_" &&
-		!isCommand && !strings.HasSuffix(between, `\`) && !isGreekName(last.Word) && !isGreekName(next)
+	isCommand := last.Start > 0 && t.text[last.Start-1] == '\\' || strings.HasSuffix(between, `\`)
+	letterMeetsDigit := isDigit(last.Word[len(last.Word)-1]) != isDigit(next[0])
+	if !letterMeetsDigit || between == "_" || !isOnlyMarkup(between) {
+		return false
+	}
+	return !isCommand && !isGreekName(last.Word) && !isGreekName(next)
 }
 
 func (t *tokenizer) readSign() {
@@ -123,8 +131,8 @@ func isDigit(b byte) bool { return '0' <= b && b <= '9' }
 // StemOf returns the Stem of the token that a folded word makes.
 func StemOf(word string) string { return analyse(word).stem }
 
-// RespellsWord reports whether Tokens has another stem for one of the Words than Stem has.
+// RespellsWord reports whether Tokens gives a folded word another stem than Stem does, as for a British spelling or a Greek letter.
 func RespellsWord(word string) bool {
 	known := analyse(word)
-	return known.parts() != nil || known.traits&british != 0 && known.stem != Stem(word)
+	return known.parts() != nil || known.flags&british != 0 && known.stem != Stem(word)
 }

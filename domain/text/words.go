@@ -35,6 +35,10 @@ func Stem(word string) string {
 	return env.Current()
 }
 
+// firstCJK is where the blocks of Chinese and Japanese start. Most characters lie below it, and skip the slower test.
+const firstCJK = 0x2e80
+
+// eachRun visits each run of letters and digits. A character of Chinese or Japanese is a run by itself.
 func eachRun(s string, visit func(start, end int)) {
 	start, standsAlone := -1, false
 	flush := func(end int) {
@@ -50,7 +54,7 @@ func eachRun(s string, visit func(start, end int)) {
 		case r == softHyphen || r >= utf8.RuneSelf && unicode.IsMark(r):
 			// Part of the word before it, if there is one.
 		case isWordRune(r) || r == increment:
-			unspaced := r == increment || r >= 0x2e80 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana)
+			unspaced := r == increment || r >= firstCJK && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana)
 			if unspaced || standsAlone {
 				flush(i)
 			}

@@ -61,10 +61,15 @@ func (f *folder) readShape() error {
 	length, err := readJSON[struct {
 		Max int `json:"max_seq_length"`
 	}](f, lengthFile)
-	if f.maxPieces = min(length.Max, f.config.Positions, pieceLimit); err == nil && f.maxPieces <= 2 {
+	if err != nil {
+		return err
+	}
+	const marks = 2 // for the start and the end of a text
+	f.maxPieces = min(length.Max, f.config.Positions, pieceLimit)
+	if f.maxPieces <= marks {
 		return errors.New("its max_seq_length leaves no room for a text")
 	}
-	return err
+	return nil
 }
 
 func (f *folder) checkTokenizer() error {
@@ -121,7 +126,8 @@ func (f *folder) takeFingerprint() error {
 		sum := sha256.New()
 		sum.Write(fmt.Appendf(vocabulary, "%d %d %d", f.maxPieces, f.config.Heads, weights.Size()))
 		for i := range int64(samples) {
-			if _, err := io.CopyN(sum, io.NewSectionReader(weights, weights.Size()*i/samples, sampleBytes), sampleBytes); err != nil && !errors.Is(err, io.EOF) {
+			sample := io.NewSectionReader(weights, weights.Size()*i/samples, sampleBytes)
+			if _, err := io.Copy(sum, sample); err != nil {
 				return err
 			}
 		}

@@ -73,7 +73,7 @@ func (m *Model) Encode(ctx context.Context, texts []string) ([][]float32, error)
 	return vectors, nil
 }
 
-// load does not remember a failure, which may pass.
+// load reads the weights once. A failure is not remembered, so the next call tries again.
 func (m *Model) load() error {
 	m.loading.Lock()
 	defer m.loading.Unlock()

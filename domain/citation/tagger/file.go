@@ -44,11 +44,11 @@ func (m *Model) MarshalBinary() ([]byte, error) {
 func (m *Model) UnmarshalBinary(data []byte) error {
 	read, err := binary.Decode(data, binary.LittleEndian, &m.transitions)
 	if err != nil {
-		return fmt.Errorf("read the model's transitions: %w", err)
+		return fmt.Errorf("reading the model's transitions: %w", err)
 	}
 	features := make([]storedFeature, len(data[read:])/binary.Size(storedFeature{}))
 	if _, err := binary.Decode(data[read:], binary.LittleEndian, features); err != nil {
-		return fmt.Errorf("read the model's features: %w", err)
+		return fmt.Errorf("reading the model's features: %w", err)
 	}
 	m.rows, m.weights = make(map[Feature]int32, len(features)), make([]weights, len(features))
 	for row, stored := range features {

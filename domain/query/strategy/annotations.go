@@ -10,8 +10,8 @@ import (
 
 // What a line found on the day stands at its end, and in Web of Science at its start.
 var (
-	// saidCount cannot be anything else: "(345)", "Results: 345", "345 document results", "45,678".
-	saidCount = regexp.MustCompile(`(?i)\s+(?:\((?:n ?= ?)?` + count + ` ?(?:hits|results|records)?\)|(?:results|hits):? ` + count + `|` +
+	// certainCount cannot be anything else: "(345)", "Results: 345", "345 document results", "45,678".
+	certainCount = regexp.MustCompile(`(?i)\s+(?:\((?:n ?= ?)?` + count + ` ?(?:hits|results|records)?\)|(?:results|hits):? ` + count + `|` +
 		count + ` (?:document )?(?:hits|results|records|documents)|\d{1,3}(?:,\d{3})+)$`)
 	// countAfterEnd follows a tag, a bracket, a quotation mark or a wildcard, or a line of references: "otter.tw. 345", "1 or 2 345".
 	countAfterEnd = regexp.MustCompile(`([/\])"*$]|[.,]\pL\pL\.?|^[#S(\d].*?\d) ` + count + `$`)
@@ -26,8 +26,10 @@ var (
 
 var (
 	// limits and settings are what a database's history prints after a search.
-	limits   = regexp.MustCompile(`(?:^|\s)(?:Limiters -|Narrow by \w+:|Filters(?: applied| activated)?:|Limits:|Refined by:|Publication date from \d).*$`)
-	settings = regexp.MustCompile(`(?:^|\s)(?:Sort by:|Search modes -|Expanders -|Interface -|Indexes=|Timespan[=:]|Editions:|Date Run:).*$|([)\]"*.\d]) (?:Display|Advanced)$`)
+	limits = regexp.MustCompile(`(?:^|\s)(?:Limiters -|Narrow by \w+:|Filters(?: applied| activated)?:|` +
+		`Limits:|Refined by:|Publication date from \d).*$`)
+	settings = regexp.MustCompile(`(?:^|\s)(?:Sort by:|Search modes -|Expanders -|Interface -|Indexes=|Timespan[=:]|` +
+		`Editions:|Date Run:).*$|([)\]"*.\d]) (?:Display|Advanced)$`)
 	// searchWord is as in "Search: otter" and "Combine 1 AND 2".
 	searchWord = regexp.MustCompile(`^Search:? |^Combine:? ([#S]?\d)`)
 	// comment is Ovid's, or the searcher's own, in square brackets. A chemical's label, as in [18F]FDG, has none of its spaces.
@@ -57,7 +59,7 @@ func removeAnnotations(searches []*Line, d Dialect) error {
 		l.Text = text.Tidy(bare)
 	}
 	lacksCount := func(l *Line) bool {
-		return uncounted[l] && (!lastNumber.MatchString(l.Text) || awaitsMore.MatchString(lastNumber.ReplaceAllString(l.Text, "")))
+		return uncounted[l] && (!lastNumber.MatchString(l.Text) || endsUnfinished.MatchString(lastNumber.ReplaceAllString(l.Text, "")))
 	}
 	if len(searches) > 1 && !slices.ContainsFunc(searches, lacksCount) {
 		for l, mayHaveOne := range uncounted {
@@ -88,7 +90,7 @@ func withoutComments(line string) string {
 
 func withoutCount(line string) string {
 	line = cutCount.ReplaceAllString(line, "$1")
-	if at := saidCount.FindStringIndex(line); at != nil && at[0] > 0 && !awaitsMore.MatchString(line[:at[0]]) {
+	if at := certainCount.FindStringIndex(line); at != nil && at[0] > 0 && !endsUnfinished.MatchString(line[:at[0]]) {
 		return line[:at[0]]
 	}
 	found := countAfterEnd.FindStringSubmatchIndex(line)

@@ -13,7 +13,8 @@ import (
 
 var captions = []*regexp.Regexp{
 	// Database: Embase
-	regexp.MustCompile(`^(?i:databases?(?:\(s\))?|search strategy|search name|date (?:run|of search|searched)|search date|last saved)\s*:`),
+	regexp.MustCompile(`^(?i:databases?(?:\(s\))?|search strategy|search name|` +
+		`date (?:run|of search|searched)|search date|last saved)\s*:`),
 	// Ovid MEDLINE(R) <1946 to May 2031>
 	regexp.MustCompile(`^(?i:ovid medline|embase <|medline \(|pubmed \()`),
 	// Terms for diet:
@@ -21,12 +22,15 @@ var captions = []*regexp.Regexp{
 	// -----
 	regexp.MustCompile(`^[^\pL\pN()]*$`),
 	// # Searches Results
-	regexp.MustCompile(`^(?i:(?:#|id|no\.?|search(?:es| number| id#?)?|set|line)\s+(?:add to builder|search(?:es| terms?)?|query|results))\b[\pL\s/]*$`),
+	regexp.MustCompile(`^(?i:(?:#|id|no\.?|search(?:es| number| id#?)?|set|line)\s+` +
+		`(?:add to builder|search(?:es| terms?)?|query|results))\b[\pL\s/]*$`),
 }
 
 // label names a database or a block of a strategy.
-var label = regexp.MustCompile(`^(?:(?:(?i:ovid|medline|embase|pubmed|psycinfo|cinahl|scopus|web of science|ebsco(?:host)?|via|search|strategy)[\s()]*)+|` +
-	`Population|Participants|Intervention|Exposure|Compar(?:ison|ator)|Outcomes?|Study design|(?:Concept|Block|Appendix|Table) (?:[A-Z]?\d+|[A-Z])\b[\pL\s.:-]*)$`)
+var label = regexp.MustCompile(`^(?:(?:(?i:ovid|medline|embase|pubmed|psycinfo|cinahl|scopus|web of science|ebsco(?:host)?|` +
+	`via|search|strategy)[\s()]*)+|` +
+	`Population|Participants|Intervention|Exposure|Compar(?:ison|ator)|Outcomes?|Study design|` +
+	`(?:Concept|Block|Appendix|Table) (?:[A-Z]?\d+|[A-Z])\b[\pL\s.:-]*)$`)
 
 // isLabel is false in our own language, in which each row is a query.
 func isLabel(row string, d Dialect) bool { return d != Own && label.MatchString(row) }
@@ -57,8 +61,8 @@ func mayBeSearch(row string) bool {
 // isFootnote reports whether the first of the remaining rows is past the end of the strategy: the line before it
 // has combined others, and no row is left that could use another line.
 func isFootnote(before *Line, remaining []row, d Dialect) bool {
-	goesOn := func(r row) bool {
+	continuesLine := func(r row) bool {
 		return r.number != "" || usesLines.MatchString(r.text) || mayNameLine.MatchString(r.text)
 	}
-	return d != Own && before != nil && usesLines.MatchString(before.Text) && !slices.ContainsFunc(remaining, goesOn)
+	return d != Own && before != nil && usesLines.MatchString(before.Text) && !slices.ContainsFunc(remaining, continuesLine)
 }

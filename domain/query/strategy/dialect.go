@@ -59,43 +59,43 @@ type mark struct {
 // startsTerm is the start of a row, a line's number, a bracket or an operator.
 const startsTerm = `(?m:^|\(|\b(?i:and|or|not) |^\W*S?\d+\W*\s(?:[\d,]+\s)?)\s*`
 
-func marked(d Dialect, patterns ...string) mark {
+func newMark(d Dialect, patterns ...string) mark {
 	return mark{d, regexp.MustCompile("(?:" + strings.Join(patterns, ")|(?:") + ")")}
 }
 
 var (
 	// fieldMarks settle the dialect, by a majority if a strategy has those of several.
 	fieldMarks = []mark{
-		marked(Ovid,
+		newMark(Ovid,
 			`(?im)\.(?:ti|ab|tw|mp|af|sh|fs|pt|kw|kf|hw|su|au|jn)(?:\.|,[a-z]{2})(?:$|[\s),.])`, // otter.ti,ab.
 			`(?im)\.(?:tw|mp)(?:$|[\s)])`,                                      // otter.tw
 			`(?im)[\pL\d"]/(?:$|[ \t]+(?:or|and|not)\s|\s+[(\[\d]|\))`,         // Otters/
 			`(?i)\b(?:or|and)/\d+[-,]|\blimit \d+ to\b|\bexp \*?\pL[^\n()]*/`), // or/1-3, limit 4 to, exp Otters/ph
-		marked(PubMed, `(?i)[\pL\d"*)] ?\[(?:`+pubmedTagNames()+`)(?: ?:[^\]]*)?\]`), // otter[tiab]
-		marked(Scopus,
+		newMark(PubMed, `(?i)[\pL\d"*)] ?\[(?:`+pubmedTagNames()+`)(?: ?:[^\]]*)?\]`), // otter[tiab]
+		newMark(Scopus,
 			`(?i)(?:\bTITLE-ABS(?:-KEY)?(?:-AUTH)?|\bLIMIT-TO)\s*\(`,
 			`\b(?:TITLE|ABS|KEY|AUTHKEY|INDEXTERMS|SRCTITLE|AUTH|AFFIL|DOCTYPE)\s*\(|\bALL\(|\bPUBYEAR\b`),
-		marked(WoS,
+		newMark(WoS,
 			`\b(?i:TS)\s?=|`+startsTerm+`(?:TI|AB|AK|KP|SO|AU|ALL|PY|DT|WC|OG|AD)\s?=`,
 			`\bTOPIC: ?\(|\s\((?:Topic|Title|Abstract|All Fields|Document Types)\)`),
-		marked(EBSCO,
+		newMark(EBSCO,
 			startsTerm+`(?:TI|TX|MH|MM|AB|SU|DE|KW|PT|MW|AU) ?["(]`,                      // MH "Otters"
 			startsTerm+`(?:(?:TI|TX) \p{Ll}|(?:TI|TX|AB|SU|KW) \pL+\*)`,                  // TI otter, but not TI RADS or MM patients
 			`(?m)^S\d+\W*\s(?:TI|TX|AB|MH|MM|SU|DE|KW) \pL`,                              // S1 AB otter
 			startsTerm+`(?:TI|AB|SU|DE|KW) \pL.* (?:AND|OR|NOT) (?:TI|AB|SU|DE|KW) \pL`), // AB otter AND AB diet
 	}
-	// lesserMarks are tried in order if there are none of those.
-	lesserMarks = []mark{
-		marked(Own, `(?i)(?:^|[\s(-])(?:(?:all)?in)?(?:title|abstract|body|header|venue|any|author|purpose|text):\S`),
-		marked(Ovid, `(?i)[^\s(]\s+adj\d*[\s(]`),
-		marked(Scopus, `(?i)[\s)]w/\d+[\s(]`, `(?:^|[\s(])\{[^{}]+\}(?:$|[\s)])`),      // otter W/3 diet, {sea otter}
-		marked(WoS, `(?s)NEAR[/\s].*(?:\pL\$|#\d)|\pL\$.*NEAR[/\s]`, `[\s)]SAME[\s(]`), // colo$r NEAR/2 fur
-		marked(EBSCO,
+	// weakMarks are tried in order if there are none of those.
+	weakMarks = []mark{
+		newMark(Own, `(?i)(?:^|[\s(-])(?:(?:all)?in)?(?:title|abstract|body|header|venue|any|author|purpose|text):\S`),
+		newMark(Ovid, `(?i)[^\s(]\s+adj\d*[\s(]`),
+		newMark(Scopus, `(?i)[\s)]w/\d+[\s(]`, `(?:^|[\s(])\{[^{}]+\}(?:$|[\s)])`),      // otter W/3 diet, {sea otter}
+		newMark(WoS, `(?s)NEAR[/\s].*(?:\pL\$|#\d)|\pL\$.*NEAR[/\s]`, `[\s)]SAME[\s(]`), // colo$r NEAR/2 fur
+		newMark(EBSCO,
 			`(?i)[)"]\s+[NW]\d\d?\s|\s[NW]\d\d?\s+["(]`,                                      // "sea otter" N3 diet
 			`(?i)\*\s+(?:W\d\d?|N[013-9]|N\d\d)\s|\*\s+N2\s+\pL+\*`,                          // otter* N3 diet, but N2 may be nitrogen
 			`(?i)(?s:\n.*)\bS\d+ (?:AND|OR|NOT) \(?S\d|^.*\bS\d+ (?:AND|OR|NOT) \(?S\d.*\n`), // S1 AND S2
-		marked(PubMed, `(?is)\n.*#\d+\)* (?:and|or|not)\s|#\d+\)* (?:and|or|not)\s.*\n|\n.*\s(?:and|or|not) \(*#\d`), // #1 AND #2
-		marked(Ovid,
+		newMark(PubMed, `(?is)\n.*#\d+\)* (?:and|or|not)\s|#\d+\)* (?:and|or|not)\s.*\n|\n.*\s(?:and|or|not) \(*#\d`), // #1 AND #2
+		newMark(Ovid,
 			`(?:\pL\p{Ll}|\pL{4})\$\d?(?:$|[\s)"])`,                             // otter$, but not US$
 			`(?i)\n(?:\W*\d+\W+)?(?:combine )?\(*\d+\)* (?:and|or|not)\s`,       // 1 and 2
 			`(?i)\n.*\s(?:and|or|not) \(*\d{1,3}\)*(?:\s*\(\d+\))?\s*(?:\n|$)`), // otter and 2
@@ -117,7 +117,7 @@ func Detect(input string) Dialect {
 	if most > 0 {
 		return best
 	}
-	for _, m := range lesserMarks {
+	for _, m := range weakMarks {
 		if m.pattern.MatchString(input) {
 			return m.dialect
 		}

@@ -14,7 +14,7 @@ var ebsco = grammar{
 	distance:  regexp.MustCompile(`^(?i:[nw]\d{1,3})`),
 	nearOf:    func(name string, number int) query.Near { return query.Near{Between: number, Ordered: name == "w"} },
 	tagAt:     ebscoTagAt, untagged: textWordTag, sideBySide: asNeighbours, needsOperators: true, hasHeadings: true,
-	stems: unlessAlone, linePrefix: "S",
+	stems: stemsAsOwnLanguage, linePrefix: "S",
 }
 
 var ebscoTags = newTagTable(map[tag]string{

@@ -39,9 +39,12 @@ type juxtaposition int
 const (
 	asPhrase juxtaposition = iota
 	asAllWords
-	// asNeighbours is in any order, with up to five words between.
+	// asNeighbours is in any order, with up to neighbourDistance words between.
 	asNeighbours
 )
+
+// neighbourDistance is EBSCO's default.
+const neighbourDistance = 5
 
 func (d Dialect) grammar() *grammar {
 	switch d {
@@ -113,7 +116,7 @@ var (
 )
 
 // takesInIndexing reports whether a field of text has the record's headings in it too.
-func (t tag) takesInIndexing() bool { return t == textWordTag || t == allFieldsTag || t == mappedTag }
+func (t tag) takesInIndexing() bool { return t == textWordTag || t == allFieldsTag || t == untaggedTag }
 
 // A tagTable has the tags of a dialect by their lower-case names.
 type tagTable map[string]tag
@@ -130,10 +133,11 @@ func newTagTable(names map[tag]string) tagTable {
 }
 
 func unknownTag(written, database string) error {
-	return mistake("Correct it, or choose the syntax that the strategy was written in.", "“%s” is not a field of %s that citewatch knows", strings.TrimSpace(written), database)
+	return mistake("Correct it, or choose the syntax that the strategy was written in.",
+		"“%s” is not a field of %s that citewatch knows", strings.TrimSpace(written), database)
 }
 
-// unlessAlone is the rule of our own language: a word in capitals, or alone in quotation marks, is not stemmed.
-func unlessAlone(t *term) bool {
+// stemsAsOwnLanguage is the rule of our own language: a word in capitals, or alone in quotation marks, is not stemmed.
+func stemsAsOwnLanguage(t *term) bool {
 	return strings.ContainsAny(t.text, " -") || !t.quoted && !query.InCapitals(t.text)
 }

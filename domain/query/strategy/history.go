@@ -32,8 +32,10 @@ func (h *history) read(l *Line, d Dialect) (err error) {
 	if l.node, err = h.parse(l, d); err != nil {
 		return err
 	}
-	if l.words, l.depth = h.words+len(text.Words(l.Text)), h.depth+1; l.words > maxWrittenOut || l.depth > query.MaxDepth {
-		return mistake("Use each line less often, or split the strategy.", "the lines that it refers to have more than %d words when written out, or go more than %d deep", maxWrittenOut, query.MaxDepth)
+	l.words, l.depth = h.words+len(text.Words(l.Text)), h.depth+1
+	if l.words > maxWrittenOut || l.depth > query.MaxDepth {
+		return mistake("Use each line less often, or split the strategy.",
+			"the lines that it refers to have more than %d words when written out, or go more than %d deep", maxWrittenOut, query.MaxDepth)
 	}
 	h.lines, h.byName[l.Name] = append(h.lines, l), l
 	return nil
@@ -52,25 +54,17 @@ func (h *history) parse(l *Line, d Dialect) (node, error) {
 		}
 	}
 	if found := cochraneHeading.FindString(line); found != "" {
-		return nil, mistake("Paste the review's strategy for MEDLINE instead.", "“%s” is the Cochrane Library's syntax, which citewatch does not read", found)
+		return nil, mistake("Paste the review's strategy for MEDLINE instead.",
+			"“%s” is the Cochrane Library's syntax, which citewatch does not read", found)
 	}
-	switch d {
-	case Own:
+	if d == Own {
 		q, err := query.Parse(line)
 		return ownQuery{q}, err
-	case Ovid:
-		line = mendOvid(l, line)
-	case PubMed:
-		line = dateRange.ReplaceAllString(line, "")
-	case WoS:
-		line = withFieldTags(line)
-	case Scopus:
-		line = scopusYears.ReplaceAllString(line, "PUBDATETXT($1)")
 	}
-	if line == "" {
+	if line = withoutShorthand(l, line, d); line == "" {
 		return nil, mistake("Remove its number, or add its search.", "there are no words to look for")
 	}
-	line, err := h.spellOutLists(mendSlips(l, line, d))
+	line, err := h.spellOutLists(mendTypos(l, line, d))
 	if err != nil {
 		return nil, err
 	}
@@ -86,6 +80,21 @@ func (h *history) parse(l *Line, d Dialect) (node, error) {
 		withoutSelf(l, o)
 	}
 	return h.resolve(n, p.grammar)
+}
+
+// withoutShorthand rewrites a database's special forms into ones that its grammar reads.
+func withoutShorthand(l *Line, line string, d Dialect) string {
+	switch d {
+	case Ovid:
+		return mendOvid(l, line)
+	case PubMed:
+		return dateRange.ReplaceAllString(line, "")
+	case WoS:
+		return withFieldTags(line)
+	case Scopus:
+		return scopusYears.ReplaceAllString(line, "PUBDATETXT($1)")
+	}
+	return line
 }
 
 // spellOutLists turns or/1-3 into (#1 or #2 or #3).

@@ -124,7 +124,8 @@ func (l *lexer) next(rest string) (next symbol, size int, err error) {
 	case written == "*" && !afterTerm:
 		next.kind = word // the star of a main topic
 	case otherSyntax.MatchString(written):
-		err = mistake("Put it in quotation marks if it is a word, or choose the syntax that the strategy was written in.", "“%s” is not %s's syntax", written, l.label)
+		err = mistake("Put it in quotation marks if it is a word, or choose the syntax that the strategy was written in.",
+			"“%s” is not %s's syntax", written, l.label)
 	default:
 		next.kind = word
 	}
@@ -152,6 +153,8 @@ func (l *lexer) isDistance(written, after string) bool {
 		return false
 	}
 	following, _, _ := strings.Cut(strings.TrimSpace(after), " ")
-	isBetweenTerms := (l.last().endsTerm() || l.tagsFollow && l.last().kind == field) && following != "" && following[0] != ')' && operatorNamed(following) == none
-	return isBetweenTerms || strings.Contains(written, "/") || len(written) > len("n255") || query.InCapitals(written) && len(written) == len("NEAR")
+	afterTerm := l.last().endsTerm() || l.tagsFollow && l.last().kind == field
+	beforeTerm := following != "" && following[0] != ')' && operatorNamed(following) == none
+	cannotBeWord := strings.Contains(written, "/") || len(written) > len("n255") || query.InCapitals(written) && len(written) == len("NEAR")
+	return afterTerm && beforeTerm || cannotBeWord
 }

@@ -9,8 +9,10 @@ import (
 )
 
 // typography is what word processors and journals make of a strategy's signs.
-var typography = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u2028", "\n", "\ufeff", "", "\u200b", "", "\u00a0", " ", "\u2009", " ", "\u202f", " ",
-	"“", `"`, "”", `"`, "„", `"`, "‟", `"`, "«", `"`, "»", `"`, "″", `"`, "‐", "-", "‑", "-", "‒", "-", "–", "-", "∗", "*", "⁎", "*", "＊", "*")
+var typography = strings.NewReplacer(
+	"\r\n", "\n", "\r", "\n", "\u2028", "\n", "\ufeff", "", "\u200b", "", "\u00a0", " ", "\u2009", " ", "\u202f", " ",
+	"“", `"`, "”", `"`, "„", `"`, "‟", `"`, "«", `"`, "»", `"`, "″", `"`,
+	"‐", "-", "‑", "-", "‒", "-", "–", "-", "∗", "*", "⁎", "*", "＊", "*")
 
 func normalise(input string) string { return typography.Replace(input) }
 
@@ -30,9 +32,9 @@ func Tidy(input string) string {
 var (
 	// lineNumber is "12 ", "12. ", "#12: ", "S12 " or "(12) " at the start of a row.
 	lineNumber = regexp.MustCompile(`^(?:(?:# ?|S)(\d{1,4})(?:[.:)]\s*|\s+|$|([(#"]))|\(?(\d{1,4})(?:[.:)]\s*|\s+|$))`)
-	// goesOn starts a row that continues the one before, and awaitsMore ends one that the next continues.
-	goesOn     = regexp.MustCompile(`^(?:(?i:and|or|not|adj\d*|(?:near|w|pre)/\d+)|NEAR)(?:$|[\s("])|^\)|^-[\pL"(]`)
-	awaitsMore = regexp.MustCompile(`(?:^|[\s)])(?:(?i:and|or|not|adj\d*|(?:near|w|pre)/\d+)|NEAR|TITLE-ABS-KEY)$|=$`)
+	// continuesLine starts a row that continues the one before, and endsUnfinished ends one that the next continues.
+	continuesLine  = regexp.MustCompile(`^(?:(?i:and|or|not|adj\d*|(?:near|w|pre)/\d+)|NEAR)(?:$|[\s("])|^\)|^-[\pL"(]`)
+	endsUnfinished = regexp.MustCompile(`(?:^|[\s)])(?:(?i:and|or|not|adj\d*|(?:near|w|pre)/\d+)|NEAR|TITLE-ABS-KEY)$|=$`)
 )
 
 // A row is a line of the text, which may be only a part of a search.
@@ -58,7 +60,8 @@ func splitLines(input string, d Dialect) (lines []*Line) {
 			start(r.number, r, r.rest)
 		case open != nil && continues(open.Text, r.text) && (!isWhole || !isLabel(r.text, d)):
 			open.Text = strings.TrimSpace(open.Text + " " + r.text)
-		case len(rows) > 1 && (isCaption(r.text, d) || isFootnote(open, rows[i:], d)), numbered && (open == nil || !mayBeSearch(r.text)):
+		case len(rows) > 1 && (isCaption(r.text, d) || isFootnote(open, rows[i:], d)),
+			numbered && (open == nil || !mayBeSearch(r.text)):
 			lines = append(lines, &Line{Row: r.at, Text: text.Tidy(r.text)})
 		case open == nil:
 			start("1", r, r.text)
@@ -82,7 +85,7 @@ func readRows(input string) (rows []row) {
 		}
 		r := row{at: i + 1, text: line}
 		// In "1 or 2" the first number is a reference.
-		if found := lineNumber.FindStringSubmatch(line); found != nil && !goesOn.MatchString(line[len(found[0]):]) {
+		if found := lineNumber.FindStringSubmatch(line); found != nil && !continuesLine.MatchString(line[len(found[0]):]) {
 			r.number, r.rest = strings.TrimLeft(found[1]+found[3], "0"), found[2]+line[len(found[0]):]
 		}
 		rows = append(rows, r)
@@ -113,7 +116,9 @@ func isNumbered(rows []row, d Dialect) bool {
 	if len(numbers) == 1 {
 		return numbers[0] == "1" && unnumbered == 0 && d != Own
 	}
-	return inSequence > 0 && 2*inSequence >= len(numbers) && inSequence+1 >= unnumbered/2
+	mostInSequence := inSequence > 0 && 2*inSequence >= len(numbers)
+	fewUnnumbered := unnumbered/2 <= inSequence+1
+	return mostInSequence && fewUnnumbered
 }
 
 // follows allows for a history that lists its last search first.
@@ -131,5 +136,6 @@ func isNewestFirst(searches []*Line) bool {
 
 func continues(before, next string) bool {
 	before = cutCount.ReplaceAllString(before, "$1")
-	return before == "" || depth(before) > 0 || awaitsMore.MatchString(before[max(0, len(before)-20):]) || goesOn.MatchString(next)
+	const tailBytes = 20 // room for the longest operator
+	return before == "" || depth(before) > 0 || endsUnfinished.MatchString(before[max(0, len(before)-tailBytes):]) || continuesLine.MatchString(next)
 }

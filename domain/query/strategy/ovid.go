@@ -86,7 +86,7 @@ var (
 	// listedLines is or/1-5,7 or, in an older form, 1-5/or.
 	listedLines = regexp.MustCompile(`(?i)\b(or|and) ?/ ?(#?\d+(?: ?[-,] ?#?\d+)*),?|\b(\d+(?:[-,]\d+)+)/(or|and)\b`)
 	limitLine   = regexp.MustCompile(`(?i)^limit #?(\d+) to (.+)$`)
-	sameLine    = regexp.MustCompile(`(?i)^(?:remove duplicates from|deduplicate) #?(\d+)$|^from #?(\d+) keep [-\d, ]+$|^#?(\d+) use [a-z0-9, ]+$`)
+	copyCommand = regexp.MustCompile(`(?i)^(?:remove duplicates from|deduplicate) #?(\d+)$|^from #?(\d+) keep [-\d, ]+$|^#?(\d+) use [a-z0-9, ]+$`)
 	colonEnding = regexp.MustCompile(`(\pL\pL):($|[\s).])`)
 	frequency   = regexp.MustCompile(` ?/freq ?= ?\d+`)
 	gluedOr     = regexp.MustCompile(`(\pL{3,})([*$])or `)
@@ -112,7 +112,7 @@ func mendOvid(l *Line, line string) string {
 
 // command reads a line that is a command about another, and returns nil for any other line. Searchers write Ovid's for every database.
 func (h *history) command(l *Line) (node, error) {
-	if found := sameLine.FindStringSubmatch(l.Text); found != nil {
+	if found := copyCommand.FindStringSubmatch(l.Text); found != nil {
 		if found[2] != "" {
 			l.note("Records that were picked by hand cannot be told, so this is all of line %s.", found[2])
 		}

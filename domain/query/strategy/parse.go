@@ -50,7 +50,7 @@ type parser struct {
 	symbols []symbol
 	at      int
 	depth   int
-	// widest is the depth up to which AND binds before OR whatever the dialect says.
+	// widest is set after a stray bracket was dropped. Up to that depth AND binds before OR, whatever the dialect says.
 	widest int
 }
 
@@ -106,7 +106,8 @@ func (p *parser) expression(level int, tags []tag) (node, error) {
 		o.parts = []node{left, right}
 		left, joined, links = o, o, links+1
 		if links > query.MaxDepth || o.distance.Between > query.MaxBetween {
-			err = mistake("Split the line, or use AND.", "there are more than %d changes of operator in a row, or a distance of more than %d words", query.MaxDepth, query.MaxBetween)
+			err = mistake("Split the line, or use AND.",
+				"there are more than %d changes of operator in a row, or a distance of more than %d words", query.MaxDepth, query.MaxBetween)
 		}
 	}
 	return left, err
@@ -182,7 +183,7 @@ func (p *parser) term(tags []tag) node {
 	p.at += count
 	t.text = strings.NewReplacer("( ", "(", " )", ")").Replace(strings.Join(words, " "))
 	if count > 1 && p.sideBySide == asNeighbours && (tags == nil || tags[0].kind == inText) {
-		t.scattered = new(5)
+		t.scattered = new(neighbourDistance)
 	}
 	return t
 }
@@ -201,7 +202,8 @@ func (p *parser) wordsInARow(tags []tag) int {
 	return count
 }
 
-// headingLength returns how many symbols an unquoted heading takes that has "and" or brackets in it, such as "exp Wounds and Injuries/". Otherwise it is 0.
+// headingLength returns how many symbols an unquoted heading takes that has "and" or brackets in it, such as
+// "exp Wounds and Injuries/". Otherwise it is 0.
 func headingLength(symbols []symbol) int {
 	first, _ := utf8.DecodeRuneInString(strings.TrimPrefix(symbols[0].text, "*"))
 	if symbols[0].text != "exp" && !unicode.IsUpper(first) {

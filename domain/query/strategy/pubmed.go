@@ -14,27 +14,29 @@ var pubmed = grammar{
 	// PubMed has no $, but those who come from Ovid write it.
 	wildcards: query.Wildcards{Any: "*$", Optional: "?"},
 	binding:   map[operator]int{and: 1, or: 1, not: 1},
-	tagAt:     pubmedTagAt, tagsFollow: true, untagged: mappedTag, hasHeadings: true,
+	tagAt:     pubmedTagAt, tagsFollow: true, untagged: untaggedTag, hasHeadings: true,
 	// An untagged word is mapped to headings and to its other forms.
-	stems: func(t *term) bool { return t.tags[0] == mappedTag && !t.quoted && unlessAlone(t) },
+	stems: func(t *term) bool { return t.tags[0] == untaggedTag && !t.quoted && stemsAsOwnLanguage(t) },
 }
 
-// mappedTag is that of a term without one.
-var mappedTag = tag{inText, query.InSummary, ""}
+// untaggedTag is that of a term without one.
+var untaggedTag = tag{inText, query.InSummary, ""}
 
 var pubmedTags = newTagTable(map[tag]string{
-	titleTag:       "ti, title, tt, transliterated title",
-	abstractTag:    "ab, abstract",
-	summaryTag:     "tiab, title/abstract, ti/ab",
-	textWordTag:    "tw, text word, text words, text",
-	allFieldsTag:   "all, all fields",
-	explodedTag:    "mh, mesh, mesh terms, mesh term, mesh heading",
-	keywordTag:     "ot, other term, keyword, kw",
-	substanceTag:   "nm, supplementary concept, substance name, substance",
-	typeTag:        "pt, ptyp, publication type",
-	subheadingTag:  "sh, subheading, mesh subheading, subheadings",
-	languageTag:    "la, lang, language",
-	dateTag:        "dp, pdat, publication date, date - publication, edat, entry date, date - entry, entrez date, date - entrez, crdt, create date, date - create, mhda, mesh date, date - mesh, dcom, date - completion, lr, date - modification, epdat, ppdat",
+	titleTag:      "ti, title, tt, transliterated title",
+	abstractTag:   "ab, abstract",
+	summaryTag:    "tiab, title/abstract, ti/ab",
+	textWordTag:   "tw, text word, text words, text",
+	allFieldsTag:  "all, all fields",
+	explodedTag:   "mh, mesh, mesh terms, mesh term, mesh heading",
+	keywordTag:    "ot, other term, keyword, kw",
+	substanceTag:  "nm, supplementary concept, substance name, substance",
+	typeTag:       "pt, ptyp, publication type",
+	subheadingTag: "sh, subheading, mesh subheading, subheadings",
+	languageTag:   "la, lang, language",
+	dateTag: "dp, pdat, publication date, date - publication, edat, entry date, date - entry, entrez date, " +
+		"date - entrez, crdt, create date, date - create, mhda, mesh date, date - mesh, " +
+		"dcom, date - completion, lr, date - modification, epdat, ppdat",
 	authorTag:      "au, author, fau, author - full, full author name, 1au, author - first, lastau, author - last",
 	journalTag:     "ta, journal, jour",
 	affiliationTag: "ad, affiliation, affl, cn, author - corporate, corporate author",

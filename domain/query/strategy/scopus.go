@@ -14,7 +14,7 @@ var scopus = grammar{
 	distance:  regexp.MustCompile(`^(?i:(?:w|pre)/\d+)`),
 	nearOf:    func(name string, number int) query.Near { return query.Near{Between: number, Ordered: name == "pre"} },
 	tagAt:     scopusTagAt, untagged: summaryTag, sideBySide: asAllWords,
-	stems: func(t *term) bool { return !t.braced && unlessAlone(t) },
+	stems: func(t *term) bool { return !t.braced && stemsAsOwnLanguage(t) },
 }
 
 var scopusTags = newTagTable(map[tag]string{

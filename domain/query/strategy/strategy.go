@@ -127,7 +127,7 @@ func Read(input string, d Dialect) (*Strategy, error) {
 	if s.IsList {
 		s.result = earlier.union()
 	}
-	return s, inLine(last, s.match())
+	return s, inLine(last, s.buildQueries())
 }
 
 // Searches returns the lines that are not captions.
@@ -145,6 +145,9 @@ func (l *Line) Reading() string {
 	}
 	return query.Explain(query.Parts(l.Query)[0])
 }
+
+// maxQuotedLength is how much of a term a note quotes.
+const maxQuotedLength = 60
 
 func (l *Line) note(format string, args ...any) {
 	if note := fmt.Sprintf(format, args...); !slices.Contains(l.Notes, note) {

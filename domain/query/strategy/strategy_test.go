@@ -208,10 +208,10 @@ func TestMistakesNameTheirLine(t *testing.T) {
 const review = "1 exp Herons/\n2 egret*.tw.\n3 1 or 2\n4 (diet and winter).ti.\n5 fish.ti.\n6 exp animals/ not humans.sh.\n7 stork.tw.\n8 (3 and 4) not (5 or 6)\n9 limit 8 to yr=\"2001-2005\""
 
 func TestLinesAreMarked(t *testing.T) {
-	marked := map[string]string{"1": "count as their words", "6": "excludes nothing", "7": "does not use this one", "9": "dates are dropped"}
+	newMark := map[string]string{"1": "count as their words", "6": "excludes nothing", "7": "does not use this one", "9": "dates are dropped"}
 	for _, line := range mustRead(t, review, strategy.Ovid).Lines {
-		if notes := strings.Join(line.Notes, " "); (notes == "") != (marked[line.Name] == "") || !strings.Contains(notes, marked[line.Name]) {
-			t.Errorf("line %s has the notes %q, want %q", line.Name, notes, marked[line.Name])
+		if notes := strings.Join(line.Notes, " "); (notes == "") != (newMark[line.Name] == "") || !strings.Contains(notes, newMark[line.Name]) {
+			t.Errorf("line %s has the notes %q, want %q", line.Name, notes, newMark[line.Name])
 		}
 	}
 }

@@ -42,7 +42,8 @@ func withoutCountRows(rows []string) []string {
 	isNumber := func(at int) bool { return bareNumber.MatchString(rows[filled[at]]) }
 	var counts []int
 	for at := 2; at < len(filled); at++ {
-		if isNumber(at) && !isNumber(at-1) && (at+1 == len(filled) || isNumber(at+1)) && !continues(rows[filled[at-1]], "") {
+		followsSearch := isNumber(at) && !isNumber(at-1) && !continues(rows[filled[at-1]], "")
+		if followsSearch && (at+1 == len(filled) || isNumber(at+1)) {
 			counts = append(counts, filled[at])
 		}
 	}
@@ -77,6 +78,7 @@ func searchCell(l *Line) (string, error) {
 	if at < 0 {
 		return "", mistake("Leave only the search in the line.", "there are several cells, and none is plainly the search")
 	}
-	l.note("It is a row of a table. The other cells are not searched: %s.", strings.Join(slices.Delete(slices.Clone(cells), at, at+1), "; "))
+	others := slices.Concat(cells[:at], cells[at+1:])
+	l.note("It is a row of a table. The other cells are not searched: %s.", strings.Join(others, "; "))
 	return cells[at], nil
 }

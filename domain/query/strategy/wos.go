@@ -25,7 +25,7 @@ var webOfScience = grammar{
 		return query.Near{Between: number}
 	},
 	tagAt: wosTagAt, untagged: textWordTag, sideBySide: asAllWords,
-	stems: func(t *term) bool { return !t.quoted && unlessAlone(t) },
+	stems: func(t *term) bool { return !t.quoted && stemsAsOwnLanguage(t) },
 }
 
 var wosTags = newTagTable(map[tag]string{

@@ -12,8 +12,8 @@ import (
 //go:embed cues.txt
 var cuesFile string
 
-// outright is the prior weight from which a family's phrases announce a purpose by themselves.
-const outright = 1.5
+// minCueWeight is the prior weight from which a family's phrases announce a purpose by themselves.
+const minCueWeight = 1.5
 
 // A family is a group of phrases that say much the same, so that what is learned of one holds for the others.
 type family struct {
@@ -91,7 +91,8 @@ func (p phrase) opens(tokens []text.Token) bool {
 		return false
 	}
 	for i, word := range p.words {
-		if stub, open := strings.CutSuffix(word, "*"); tokens[i].Word != word && (!open || !strings.HasPrefix(tokens[i].Word, stub)) {
+		stub, isPrefix := strings.CutSuffix(word, "*")
+		if matches := tokens[i].Word == word || isPrefix && strings.HasPrefix(tokens[i].Word, stub); !matches {
 			return false
 		}
 	}

@@ -40,15 +40,15 @@ type Model struct {
 }
 
 const (
-	// always is the feature that every passage has.
-	always = "[]"
+	// biasFeature is the feature that every passage has.
+	biasFeature = "[]"
 	// uncuedLogOdds stands for a passage without any cue, before training.
 	uncuedLogOdds = -2
 )
 
 // Untrained returns the model that the cues' prior weights make.
 func Untrained(p Purpose) Model {
-	m := Model{p, map[string]float64{always: uncuedLogOdds}}
+	m := Model{p, map[string]float64{biasFeature: uncuedLogOdds}}
 	for _, f := range cueLexicon().families {
 		m.weights[f.feature] = f.priors[p]
 	}
@@ -62,7 +62,7 @@ func (m Model) Read(passage []text.Token) Reading {
 	for _, f := range featuresOf(passage, cues) {
 		logOdds += f.value * m.weights[f.name]
 	}
-	return Reading{logistic(logOdds), slices.DeleteFunc(cues, func(c Cue) bool { return c.family.priors[m.purpose] < outright })}
+	return Reading{logistic(logOdds), slices.DeleteFunc(cues, func(c Cue) bool { return c.family.priors[m.purpose] < minCueWeight })}
 }
 
 // String lists the weights as the files under learned hold them.
@@ -84,7 +84,7 @@ type feature struct {
 // featuresOf names a family in brackets, with a ^ if it opens the passage. Stop words count like any other.
 // The words together have length 1, so that a long sentence's many do not drown its cues.
 func featuresOf(passage []text.Token, cues []Cue) []feature {
-	families := []string{always}
+	families := []string{biasFeature}
 	for _, cue := range cues {
 		if families = append(families, cue.family.feature); cue.Start == passage[0].Start {
 			families = append(families, cue.family.feature+"^")

@@ -30,33 +30,33 @@ var tunings = map[Purpose]struct {
 	servingShare float64
 }{Advantages: {1, 3}, Comparisons: {15, 4.5}, Limitations: {1, 3}}
 
-// A holder is an example that has some feature.
-type holder struct {
-	*judged
+// An occurrence is a feature in one example.
+type occurrence struct {
+	*scoredExample
 	value float64
 }
 
-// judged is an example with the model's present opinion of it.
-type judged struct{ label, share, logOdds float64 }
+// scoredExample is an example with the model's present opinion of it.
+type scoredExample struct{ label, share, logOdds float64 }
 
 // Train moves the prior weights of a purpose as far as the examples warrant, by coordinate descent.
 func Train(p Purpose, examples []Example) Model {
 	m, priors := Untrained(p), Untrained(p).weights
-	holders := map[string][]holder{}
+	occurrences := map[string][]occurrence{}
 	for _, example := range examples {
-		j := &judged{share: 1}
+		j := &scoredExample{share: 1}
 		if example.Serves {
 			j.label, j.share = 1, tunings[p].servingShare
 		}
 		tokens := text.Tokens(example.Text)
 		for _, f := range featuresOf(tokens, cuesIn(tokens)) {
-			holders[f.name] = append(holders[f.name], holder{j, f.value})
+			occurrences[f.name] = append(occurrences[f.name], occurrence{j, f.value})
 			j.logOdds += priors[f.name]
 		}
 	}
-	maps.DeleteFunc(holders, func(_ string, having []holder) bool { return len(having) < minExamples })
+	maps.DeleteFunc(occurrences, func(_ string, having []occurrence) bool { return len(having) < minExamples })
 
-	features := slices.Sorted(maps.Keys(holders))
+	features := slices.Sorted(maps.Keys(occurrences))
 	for range passes {
 		for _, feature := range features {
 			spread := tunings[p].wordSpread
@@ -64,12 +64,12 @@ func Train(p Purpose, examples []Example) Model {
 				spread = familySpread
 			}
 			slope, curvature := (m.weights[feature]-priors[feature])/spread, 1/spread
-			for _, h := range holders[feature] {
+			for _, h := range occurrences[feature] {
 				slope += h.share * h.value * (logistic(h.logOdds) - h.label)
 				curvature += h.share * h.value * h.value / 4 // a bound, so that no step overshoots
 			}
 			m.weights[feature] -= slope / curvature
-			for _, h := range holders[feature] {
+			for _, h := range occurrences[feature] {
 				h.logOdds -= h.value * slope / curvature
 			}
 		}

@@ -17,8 +17,8 @@ const maxAbstract = 6000
 // An offer this short, such as "We propose a new approach to this problem", leaves it to the next sentence to say what it is.
 const bareOfferBytes = 90
 
-// asLast is the weight of standing last in the report of a study, which is where its conclusion is if no wording marks one.
-const asLast = 6
+// lastSentenceWeight is what the last sentence of a study's abstract weighs as a finding. That is where the conclusion is if no wording marks one.
+const lastSentenceWeight = 6
 
 // Of returns one or two sentences of an abstract in their order, with an ellipsis for what lies between them.
 // Where nothing tells which to take, as in another language than English, they are its first.
@@ -56,7 +56,7 @@ func pick(sentences []*sentence) (first, second *sentence) {
 		}
 		return offer, fitting(offer, best(without(own, offer), finds), next)
 	}
-	if last := own[len(own)-1]; work != nil && work != last && (finding == nil || finding.weight(finds) < asLast) {
+	if last := own[len(own)-1]; work != nil && work != last && (finding == nil || finding.weight(finds) < lastSentenceWeight) {
 		finding = last
 	}
 	switch {

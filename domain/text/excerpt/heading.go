@@ -24,11 +24,13 @@ const (
 var headingWords = func() map[string]section {
 	sections := map[string]section{}
 	for s, words := range map[section]string{
-		unheaded:   "abstract summary unlabelled and & of the main key principal primary recent study review authors' authors author's clinical data trial level expert",
+		unheaded: "abstract summary unlabelled and & of the main key principal primary recent study review " +
+			"authors' authors author's clinical data trial level expert",
 		background: "background introduction context importance rationale motivation",
 		aim:        "aim aims objective objectives purpose goal goals hypothesis hypotheses question questions",
-		methods: "method methods methodology material materials design setting settings participants patients subjects population intervention interventions " +
-			"exposure exposures outcome outcomes measure measures measurements sources selection extraction criteria collection analysis search strategy approach research",
+		methods: "method methods methodology material materials design setting settings participants patients subjects " +
+			"population intervention interventions exposure exposures outcome outcomes measure measures measurements " +
+			"sources selection extraction criteria collection analysis search strategy approach research",
 		results:    "result results findings synthesis observations",
 		conclusion: "conclusion conclusions interpretation discussion opinion",
 		backMatter: "funding registration keywords availability contact disclosure disclosures copyright limitations evidence ethics dissemination",
@@ -64,8 +66,9 @@ func cutHeadings(current section, s string) (section, string) {
 		closed := after == "" || after[0] == ':' || after[0] == '.'
 		named, rest = max(named, own), strings.TrimLeft(after, ":. ")
 		// Without a colon, "Patients", "The" and "Data" are as likely to open the sentence itself.
-		stands := own != unheaded && (own != methods || strings.HasPrefix(word, "method")) || word == "abstract" || word == "relevance"
-		if closed || stands && startsUpper(rest) {
+		namesSection := own != unheaded && (own != methods || strings.HasPrefix(word, "method"))
+		needsNoColon := namesSection || word == "abstract" || word == "relevance"
+		if closed || needsNoColon && startsUpper(rest) {
 			if cut = rest; named != unheaded {
 				current = named
 			}

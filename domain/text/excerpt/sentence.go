@@ -16,8 +16,8 @@ type sentence struct {
 	cued [roles]int
 }
 
-// A cue's weight runs from 1, a hint, to 9. From firm on, it speaks of this paper wherever it stands.
-const firm = 8
+// A cue's weight runs from 1, a hint, to 9. From sureWeight on, it speaks of this paper wherever it stands.
+const sureWeight = 8
 
 // What a heading tells of the sentences under it, as a cue's weight.
 const underAim, underResults = 3, 3
@@ -37,7 +37,7 @@ func (s *sentence) weight(r role) int {
 }
 
 func (s *sentence) isOwnWork() bool {
-	return s.weight(offers) > 0 || s.weight(examines) > 0 || s.weight(finds) >= firm
+	return s.weight(offers) > 0 || s.weight(examines) > 0 || s.weight(finds) >= sureWeight
 }
 
 // minWords leaves out fragments such as "Systematic review." and "Level 4."

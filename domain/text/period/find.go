@@ -17,8 +17,9 @@ type Mention struct {
 
 const (
 	year  = `(?:1[6-9]|20)\d\d`
-	month = `(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?|Sep(?:t|tember)?|Oct(?:ober)?|Nov(?:ember)?|Dec(?:ember)?)\.?`
-	day   = `\d\d?(?:st|nd|rd|th)?`
+	month = `(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|` +
+		`Aug(?:ust)?|Sep(?:t|tember)?|Oct(?:ober)?|Nov(?:ember)?|Dec(?:ember)?)\.?`
+	day = `\d\d?(?:st|nd|rd|th)?`
 )
 
 var (
@@ -29,7 +30,8 @@ var (
 		`|(?P<century>1[7-9]|2[01])(?:th|st)[ -](?i:century)` +
 		`|(?P<year>` + year + `)(?:[-–/](?P<short>\d\d)|[a-f])?))\b`)
 	// A number with a unit, or after an equals sign, is no year.
-	unit     = regexp.MustCompile(`^(?:[.,]\d\d?\b|%| ?(?:[kmnµμ]?[mgsl]|bp|k?Hz|rpm|px|K)\b| (?:patients|participants|samples|words|sentences|images|times|cells|people|years)\b)`)
+	unit = regexp.MustCompile(`^(?:[.,]\d\d?\b|%| ?(?:[kmnµμ]?[mgsl]|bp|k?Hz|rpm|px|K)\b|` +
+		` (?:patients|participants|samples|words|sentences|images|times|cells|people|years)\b)`)
 	notTime  = regexp.MustCompile(`(?:[=$€£#] ?|\d\.)$`)
 	rangeGap = regexp.MustCompile(`^ ?(?:[-–—]+|to|until|through) ?(?:the )?$`)
 )
@@ -41,8 +43,11 @@ func MayMention(s string) bool { return nextNumber(s, 0) >= 0 }
 func nextNumber(s string, from int) int {
 	isDigit := func(at int) bool { return at >= 0 && '0' <= s[at] && s[at] <= '9' }
 	for at := from; at+4 <= len(s); at++ {
-		if isDigit(at) && !isDigit(at-1) && "16" <= s[at:at+2] && s[at:at+2] <= "21" &&
-			(isDigit(at+2) && isDigit(at+3) || s[at+2:at+4] == "th" || s[at+2:at+4] == "st") {
+		if !isDigit(at) || isDigit(at-1) {
+			continue
+		}
+		century, rest := s[at:at+2], s[at+2:at+4]
+		if "16" <= century && century <= "21" && (isDigit(at+2) && isDigit(at+3) || rest == "th" || rest == "st") {
 			return at
 		}
 	}
@@ -77,7 +82,8 @@ func expressions(s string) iter.Seq2[Mention, func(group string) string] {
 func Find(s string) []Mention {
 	var mentions []Mention
 	for m, group := range expressions(s) {
-		if unit.MatchString(s[m.End:min(len(s), m.End+30)]) || notTime.MatchString(s[max(0, m.Start-4):m.Start]) {
+		const unitBytes, signBytes = 30, 4 // as much as the two patterns can match
+		if unit.MatchString(s[m.End:min(len(s), m.End+unitBytes)]) || notTime.MatchString(s[max(0, m.Start-signBytes):m.Start]) {
 			continue
 		}
 		if bare := s[m.Start:m.End] == group("year"); bare && isCount(s, m) {

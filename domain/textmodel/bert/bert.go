@@ -21,10 +21,10 @@ type Network struct {
 }
 
 type layer struct {
-	query, key, value, merge *matrix.Packed
-	attentionNorm            layerNorm
-	widen, narrow            *matrix.Packed
-	outputNorm               layerNorm
+	query, key, value, attentionOutput *matrix.Packed
+	attentionNorm                      layerNorm
+	intermediate, output               *matrix.Packed
+	outputNorm                         layerNorm
 }
 
 // Load reads a network of the given shape from a safetensors file.
@@ -47,14 +47,14 @@ func Load(c Config, file *io.SectionReader) (*Network, error) {
 	for i := 0; i < c.Layers && w.err == nil; i++ {
 		name := fmt.Sprintf("encoder.layer.%d.", i)
 		n.layers = append(n.layers, layer{
-			query:         w.linear(name+"attention.self.query", c.Width, c.Width),
-			key:           w.linear(name+"attention.self.key", c.Width, c.Width),
-			value:         w.linear(name+"attention.self.value", c.Width, c.Width),
-			merge:         w.linear(name+"attention.output.dense", c.Width, c.Width),
-			attentionNorm: w.norm(name+"attention.output", c),
-			widen:         w.linear(name+"intermediate.dense", c.Width, c.InnerWidth),
-			narrow:        w.linear(name+"output.dense", c.InnerWidth, c.Width),
-			outputNorm:    w.norm(name+"output", c),
+			query:           w.linear(name+"attention.self.query", c.Width, c.Width),
+			key:             w.linear(name+"attention.self.key", c.Width, c.Width),
+			value:           w.linear(name+"attention.self.value", c.Width, c.Width),
+			attentionOutput: w.linear(name+"attention.output.dense", c.Width, c.Width),
+			attentionNorm:   w.norm(name+"attention.output", c),
+			intermediate:    w.linear(name+"intermediate.dense", c.Width, c.InnerWidth),
+			output:          w.linear(name+"output.dense", c.InnerWidth, c.Width),
+			outputNorm:      w.norm(name+"output", c),
 		})
 	}
 	if w.err != nil {
@@ -94,25 +94,25 @@ func (l layer) attend(w *workspace, heads int) {
 	matrix.Multiply(w.keys, w.state, l.key)
 	matrix.Multiply(w.values, w.state, l.value)
 	width := w.state.Cols / heads
-	sharpness := float32(1 / math.Sqrt(float64(width)))
+	scoreScale := float32(1 / math.Sqrt(float64(width)))
 	for first := 0; first < w.state.Cols; first += width {
 		w.packed.SetTransposed(w.keys.Columns(first, width))
 		matrix.Multiply(w.attention, w.queries.Columns(first, width), &w.packed)
 		for i := range w.attention.Rows {
-			softmax(w.attention.Row(i), sharpness)
+			softmax(w.attention.Row(i), scoreScale)
 		}
 		w.packed.Set(w.values.Columns(first, width))
 		matrix.Multiply(w.attended.Columns(first, width), w.attention, &w.packed)
 	}
-	matrix.Multiply(w.change, w.attended, l.merge)
+	matrix.Multiply(w.change, w.attended, l.attentionOutput)
 	l.attentionNorm.addAndNormalize(w.state, w.change)
 }
 
 func (l layer) feedForward(w *workspace) {
-	matrix.Multiply(w.inner, w.state, l.widen)
+	matrix.Multiply(w.inner, w.state, l.intermediate)
 	for i := range w.inner.Rows {
 		gelu(w.inner.Row(i))
 	}
-	matrix.Multiply(w.change, w.inner, l.narrow)
+	matrix.Multiply(w.change, w.inner, l.output)
 	l.outputNorm.addAndNormalize(w.state, w.change)
 }

@@ -34,7 +34,7 @@ func (n layerNorm) addAndNormalize(state, change matrix.Matrix) {
 }
 
 // softmax turns the scores, times sharpness, into shares of 1.
-func softmax(scores []float32, sharpness float32) {
+func softmax(scores []float32, scoreScale float32) {
 	top := scores[0]
 	for _, x := range scores {
 		if x > top {
@@ -44,7 +44,7 @@ func softmax(scores []float32, sharpness float32) {
 	decay := decayCurve()
 	var sum float32
 	for i, x := range scores {
-		scores[i] = decay.at((top - x) * sharpness)
+		scores[i] = decay.at((top - x) * scoreScale)
 		sum += scores[i]
 	}
 	scale(scores, 1/sum)

@@ -17,8 +17,8 @@ type workspace struct {
 }
 
 func (w *workspace) resize(c Config, rows int) {
-	narrow := []*matrix.Matrix{&w.state, &w.change, &w.queries, &w.keys, &w.values, &w.attended}
-	size := rows * (len(narrow)*c.Width + c.InnerWidth + rows)
+	perPiece := []*matrix.Matrix{&w.state, &w.change, &w.queries, &w.keys, &w.values, &w.attended}
+	size := rows * (len(perPiece)*c.Width + c.InnerWidth + rows)
 	w.memory = slices.Grow(w.memory[:0], size)
 	free := w.memory[:size]
 	take := func(cols int) matrix.Matrix {
@@ -26,7 +26,7 @@ func (w *workspace) resize(c Config, rows int) {
 		free = free[rows*cols:]
 		return m
 	}
-	for _, m := range narrow {
+	for _, m := range perPiece {
 		*m = take(c.Width)
 	}
 	w.inner, w.attention = take(c.InnerWidth), take(rows)

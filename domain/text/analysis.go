@@ -9,10 +9,10 @@ import (
 // An analysis is a word as it was written, folded and stemmed.
 type analysis struct {
 	word, stem string
-	// hash stands for the word as it was written. Comparing that too would take a tenth of the time of matching.
+	// hash is that of the word as it was written, and is the memo's only key. Comparing the words too would slow matching by a tenth.
 	hash     uint64
 	stemHash uint32
-	traits   traits
+	flags    wordFlags
 	// rare is nil for most words, which keeps them small.
 	rare *rareAnalysis
 }
@@ -30,11 +30,11 @@ func (a *analysis) american() string {
 	return a.rare.american
 }
 
-// traits mark the few words that can be read in more ways than one.
-type traits uint8
+// wordFlags mark the few words that can be read in more ways than one.
+type wordFlags uint8
 
 const (
-	british traits = 1 << iota
+	british wordFlags = 1 << iota
 	// formula is a mix of letters and digits.
 	formula
 )
@@ -62,7 +62,8 @@ func analyse(raw string) *analysis {
 		}
 	}
 	known := newAnalysis(strings.Clone(raw)) // or it would keep its whole text alive
-	if known.hash = hash; len(raw) <= maxWordBytes {
+	known.hash = hash
+	if len(raw) <= maxWordBytes {
 		slots[1].Store(slots[0].Swap(known))
 	}
 	return known
@@ -75,9 +76,9 @@ type wordRun struct {
 	known      *analysis
 }
 
-// recall looks up many runs at once. The memo is larger than the processor's cache, and
-// in loops as short as these the waits for memory overlap.
-func recall(runs []wordRun) {
+// lookUpAll looks up many runs at once. The memo is larger than the processor's cache, and
+// in loops as short as these the processor can wait for several reads of memory at the same time.
+func lookUpAll(runs []wordRun) {
 	for i := range runs {
 		runs[i].known = memo[runs[i].hash%uint64(len(memo))][0].Load()
 	}
@@ -100,10 +101,10 @@ func newAnalysis(raw string) *analysis {
 		a.rare = new(rare)
 	}
 	if rare.american != a.word {
-		a.traits |= british
+		a.flags |= british
 	}
 	if isFormula(a.word) {
-		a.traits |= formula
+		a.flags |= formula
 	}
 	// A stem that shares its word's bytes is that much more likely to be in the processor's cache.
 	if a.stem = Stem(rare.american); strings.HasPrefix(a.word, a.stem) {

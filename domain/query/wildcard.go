@@ -20,7 +20,8 @@ type Wildcards struct {
 // OwnWildcards are those of the keyword language. It has ? as Ovid does, so that both wom?n and colo?r find what their writer meant.
 var OwnWildcards = Wildcards{Any: "*", One: "#", Optional: "?"}
 
-// While a term is split into words, its wildcards are letters that no paper's words have: those of three clicks.
+// Before a term is split into words, its wildcards are replaced by these marks, so that they stay within their word.
+// Unicode counts them as letters (they stand for click sounds), and no paper's words have them.
 const (
 	anyMark      = "ǀ"
 	oneMark      = "ǁ"
@@ -71,7 +72,7 @@ type Pattern struct {
 	Start string
 	// whole is nil if any ending will do.
 	whole *regexp.Regexp
-	// inner is the first letters after a wildcard. Looking for them spares most words the expression.
+	// inner is the first letters after a wildcard. Most words lack them, and need not be tried against the expression.
 	inner string
 	// Expression is the regular expression for a whole word, which neither a space nor a slash is part of.
 	Expression string

@@ -6,19 +6,19 @@ import "slices"
 type role int
 
 const (
-	// finding is the role of all that is not excluded. It may find too much.
-	finding role = iota
-	// excluding may exclude too little.
-	excluding
-	// sparing is excluded from an exclusion, like the humans of "not (animals not humans)". It may spare too much.
-	sparing
+	// wanted is the role of all that is not excluded. In doubt it finds too much.
+	wanted role = iota
+	// excluded is the role of what follows a NOT. In doubt it excludes too little.
+	excluded
+	// spared is excluded from an exclusion, like the humans of "not (animals not humans)". In doubt it spares too much.
+	spared
 )
 
 func (r role) underNot() role {
-	if r == excluding {
-		return sparing
+	if r == excluded {
+		return spared
 	}
-	return excluding
+	return excluded
 }
 
 // A reading is a part of a strategy in some target's terms.
@@ -27,15 +27,15 @@ type reading[T any] struct {
 	form *T
 	// untestable is set if the target cannot tell which papers the part finds. Its form may then stand in for it.
 	untestable bool
-	// presumed is set if it is untestable and true of most papers to come, as a date or a language is. So is any OR that it is in.
-	presumed bool
+	// assumedTrue is set if it is untestable and true of most papers to come, as a date or a language is. So is any OR that it is in.
+	assumedTrue bool
 	// byHeadings is set if the searcher gave no words for it, but only headings.
 	byHeadings bool
 }
 
 func exactly[T any](form T) reading[T] { return reading[T]{form: &form} }
 func untestable[T any]() reading[T]    { return reading[T]{untestable: true} }
-func presumed[T any]() reading[T]      { return reading[T]{untestable: true, presumed: true} }
+func assumedTrue[T any]() reading[T]   { return reading[T]{untestable: true, assumedTrue: true} }
 
 // A target is something that a strategy is put into: our own queries, or PubMed's syntax.
 type target[T any] interface {
@@ -47,9 +47,9 @@ type target[T any] interface {
 	Join(operator, []T) T
 }
 
-// A folder puts a strategy into a target so that no paper is lost. What cannot be tested is left out of an AND and
+// A converter puts a strategy into a target so that no paper is lost. What cannot be tested is left out of an AND and
 // excludes nothing. In an OR its stand-in counts beside the words that the searcher gave for unindexed records.
-type folder[T any] struct {
+type converter[T any] struct {
 	target target[T]
 	done   map[lineInRole]reading[T]
 }
@@ -59,16 +59,18 @@ type lineInRole struct {
 	role role
 }
 
-func newFolder[T any](t target[T]) folder[T] { return folder[T]{t, map[lineInRole]reading[T]{}} }
+func newConverter[T any](t target[T]) converter[T] {
+	return converter[T]{t, map[lineInRole]reading[T]{}}
+}
 
-func (f folder[T]) fold(n node, l *Line, r role) (reading[T], error) {
+func (f converter[T]) convert(n node, l *Line, r role) (reading[T], error) {
 	switch n := n.(type) {
 	case *term:
 		return f.target.Term(n, l, r)
 	case ownQuery:
 		return f.target.Own(n, l, r)
 	case reference:
-		return f.foldLine(n.line, r)
+		return f.convertLine(n.line, r)
 	}
 	o, _ := n.(*operation) // there is no other kind
 	parts := make([]reading[T], len(o.parts))
@@ -78,7 +80,7 @@ func (f folder[T]) fold(n node, l *Line, r role) (reading[T], error) {
 			own = r.underNot()
 		}
 		var err error
-		if parts[i], err = f.fold(part, l, own); err != nil {
+		if parts[i], err = f.convert(part, l, own); err != nil {
 			return reading[T]{}, err
 		}
 	}
@@ -93,11 +95,11 @@ func (f folder[T]) fold(n node, l *Line, r role) (reading[T], error) {
 	return f.allOf(parts, r), nil
 }
 
-func (f folder[T]) foldLine(l *Line, r role) (reading[T], error) {
+func (f converter[T]) convertLine(l *Line, r role) (reading[T], error) {
 	if known, ok := f.done[lineInRole{l, r}]; ok {
 		return known, nil
 	}
-	whole, err := f.fold(l.node, l, r)
+	whole, err := f.convert(l.node, l, r)
 	if err != nil {
 		return whole, inLine(l, err)
 	}
@@ -117,7 +119,7 @@ func forms[T any](parts []reading[T], withStandIns bool) (all []T) {
 	return all
 }
 
-func (f folder[T]) joined(o operator, parts []T, isStandIn bool) reading[T] {
+func (f converter[T]) joined(o operator, parts []T, isStandIn bool) reading[T] {
 	switch len(parts) {
 	case 0:
 		return untestable[T]()
@@ -127,43 +129,43 @@ func (f folder[T]) joined(o operator, parts []T, isStandIn bool) reading[T] {
 	return reading[T]{form: new(f.target.Join(o, parts)), untestable: isStandIn}
 }
 
-func (f folder[T]) allOf(parts []reading[T], r role) reading[T] {
+func (f converter[T]) allOf(parts []reading[T], r role) reading[T] {
 	tested := forms(parts, false)
 	switch {
-	case r == excluding && len(tested) < len(parts):
+	case r == excluded && len(tested) < len(parts):
 		return untestable[T]()
-	case !slices.ContainsFunc(parts, func(part reading[T]) bool { return !part.presumed }):
-		return presumed[T]()
-	case len(tested) == 0 && r == finding:
+	case !slices.ContainsFunc(parts, func(part reading[T]) bool { return !part.assumedTrue }):
+		return assumedTrue[T]()
+	case len(tested) == 0 && r == wanted:
 		return f.joined(and, forms(parts, true), true)
 	}
 	return f.joined(and, tested, false)
 }
 
-func (f folder[T]) anyOf(parts []reading[T], r role) reading[T] {
+func (f converter[T]) anyOf(parts []reading[T], r role) reading[T] {
 	tested := forms(parts, false)
 	switch {
-	case r == finding && slices.ContainsFunc(parts, func(part reading[T]) bool { return part.presumed }):
-		return presumed[T]()
-	case r == finding:
+	case r == wanted && slices.ContainsFunc(parts, func(part reading[T]) bool { return part.assumedTrue }):
+		return assumedTrue[T]()
+	case r == wanted:
 		// A filter of types and headings has no words of the searcher's for the records that are not indexed.
 		hasWords := slices.ContainsFunc(parts, func(part reading[T]) bool { return !part.untestable && !part.byHeadings })
 		hasType := len(tested) < len(forms(parts, true))
 		whole := f.joined(or, forms(parts, true), !hasWords && hasType)
 		whole.byHeadings = !hasWords
 		return whole
-	case r == sparing && len(tested) < len(parts):
+	case r == spared && len(tested) < len(parts):
 		return untestable[T]()
 	}
 	return f.joined(or, tested, false)
 }
 
-func (f folder[T]) without(kept, excluded reading[T], r role) reading[T] {
+func (f converter[T]) without(kept, unwanted reading[T], r role) reading[T] {
 	switch {
-	case excluded.untestable && r == excluding:
+	case unwanted.untestable && r == excluded:
 		return untestable[T]()
-	case excluded.untestable || kept.form == nil:
+	case unwanted.untestable || kept.form == nil:
 		return kept
 	}
-	return f.joined(not, []T{*kept.form, *excluded.form}, kept.untestable)
+	return f.joined(not, []T{*kept.form, *unwanted.form}, kept.untestable)
 }

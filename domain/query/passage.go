@@ -11,11 +11,11 @@ import (
 	"citewatch/domain/text/discourse"
 )
 
-// windowReach is how many words a window has on either side of its term, at most.
-const windowReach = 35
+// windowWords is how many words a window has on either side of its term, at most.
+const windowWords = 35
 
-// followers open a sentence that goes on about the subject of the one before.
-var followers = []string{"however", "but", "yet", "nevertheless", "unfortunately", "despite", "it", "its", "they", "their", "these", "such"}
+// continuingWords open a sentence that goes on about the subject of the one before.
+var continuingWords = []string{"however", "but", "yet", "nevertheless", "unfortunately", "despite", "it", "its", "they", "their", "these", "such"}
 
 // A term is a place at which a section has one of the topic's phrases.
 type term struct {
@@ -23,7 +23,7 @@ type term struct {
 	phrase int
 }
 
-// A window is the words around a term: an information unit.
+// A window is the words around a term, which are judged together for a purpose.
 type window struct {
 	section Section
 	// sentences holds the window's words, which fill it unless it is very long.
@@ -68,8 +68,8 @@ func (d *Document) windows(s Section, topic []Phrase, purpose discourse.Purpose)
 	var windows []window
 	for len(terms) > 0 {
 		w := window{section: s, sentences: section.sentencesAround(terms[0].span)}
-		first := max(section.tokenAt(w.sentences.start), section.tokenAt(terms[0].start)-windowReach)
-		tokens := section.tokens[first:min(section.tokenAt(w.sentences.end), section.tokenAt(terms[0].end)+windowReach)]
+		first := max(section.tokenAt(w.sentences.start), section.tokenAt(terms[0].start)-windowWords)
+		tokens := section.tokens[first:min(section.tokenAt(w.sentences.end), section.tokenAt(terms[0].end)+windowWords)]
 		w.words = span{tokens[0].Start, tokens[len(tokens)-1].End}
 		held := 1
 		for held < len(terms) && terms[held].end <= w.words.end {
@@ -103,7 +103,9 @@ func (a *analysed) sentencesAround(t span) span {
 		if start <= t.start {
 			around.start = start
 		}
-		if next := a.tokenAt(start); start < t.end || next < len(a.tokens) && slices.Contains(followers, a.tokens[next].Word) {
+		first := a.tokenAt(start)
+		continuesSubject := first < len(a.tokens) && slices.Contains(continuingWords, a.tokens[first].Word)
+		if start < t.end || continuesSubject {
 			around.end = max(at, t.end)
 		}
 		if start >= t.end {

@@ -10,23 +10,24 @@ import (
 	"citewatch/domain/text"
 )
 
-// match gives the strategy and its lines their queries.
-func (s *Strategy) match() error {
-	f := newFolder(matcher{s.Dialect.grammar()})
-	whole, err := f.fold(s.result, nil, finding)
+// buildQueries gives the strategy and its lines their queries.
+func (s *Strategy) buildQueries() error {
+	f := newConverter(queryTarget{s.Dialect.grammar()})
+	whole, err := f.convert(s.result, nil, wanted)
 	if err != nil {
 		return err
 	}
 	if whole.form == nil || !query.AsksForSomething(*whole.form) {
 		return mistake("Add words for its subject.", "the result has nothing that can be looked for in a paper's words")
 	}
-	if s.Query = *whole.form; len(s.Searches()) == 1 {
+	s.Query = *whole.form
+	if len(s.Searches()) == 1 {
 		s.Query = query.Parts(s.Query)[0]
 	}
 
 	var unused []*Line
 	for _, l := range s.Searches() {
-		at := slices.IndexFunc([]role{finding, excluding, sparing}, func(r role) bool {
+		at := slices.IndexFunc([]role{wanted, excluded, spared}, func(r role) bool {
 			_, used := f.done[lineInRole{l, r}]
 			return used
 		})
@@ -37,7 +38,7 @@ func (s *Strategy) match() error {
 		}
 	}
 	for _, l := range unused {
-		r, err := f.foldLine(l, finding)
+		r, err := f.convertLine(l, wanted)
 		if err != nil {
 			return err
 		}
@@ -49,21 +50,21 @@ func (s *Strategy) match() error {
 	return nil
 }
 
-// A matcher is the target that makes our own queries.
-type matcher struct{ *grammar }
+// A queryTarget is the target that makes our own queries.
+type queryTarget struct{ *grammar }
 
-type matching = reading[query.Query]
+type queryReading = reading[query.Query]
 
-func (matcher) Own(q ownQuery, _ *Line, _ role) (matching, error) {
+func (queryTarget) Own(q ownQuery, _ *Line, _ role) (queryReading, error) {
 	topic, _ := query.Topic(q.Query)
 	return exactly(topic), nil
 }
 
-func (matcher) Line(l *Line, _ role, q query.Query) query.Query {
+func (queryTarget) Line(l *Line, _ role, q query.Query) query.Query {
 	return &query.Line{Query: q, Name: l.Name}
 }
 
-func (matcher) Join(o operator, parts []query.Query) query.Query {
+func (queryTarget) Join(o operator, parts []query.Query) query.Query {
 	switch o {
 	case or:
 		var all query.AnyOf
@@ -81,13 +82,15 @@ func (matcher) Join(o operator, parts []query.Query) query.Query {
 	return query.All(parts)
 }
 
-func (matcher) Near(o *operation, sides []query.Query, l *Line, r role) matching {
+func (queryTarget) Near(o *operation, sides []query.Query, l *Line, r role) queryReading {
 	n := o.distance
-	if n.First, n.Second = sides[0], sides[1]; query.HasPlace(n.First) && query.HasPlace(n.Second) && query.SectionsOf(n.First)&query.SectionsOf(n.Second) != 0 {
-		n.SkipsStopWords = n.SkipsStopWords && r != excluding
+	n.First, n.Second = sides[0], sides[1]
+	shareSection := query.SectionsOf(n.First)&query.SectionsOf(n.Second) != 0
+	if query.HasPlace(n.First) && query.HasPlace(n.Second) && shareSection {
+		n.SkipsStopWords = n.SkipsStopWords && r != excluded
 		return exactly[query.Query](n)
 	}
-	if r == excluding {
+	if r == excluded {
 		l.note("A distance to more than words and phrases cannot be measured, so it excludes nothing.")
 		return untestable[query.Query]()
 	}
@@ -98,7 +101,7 @@ func (matcher) Near(o *operation, sides []query.Query, l *Line, r role) matching
 // checkTags are headings that indexers give to nearly every paper, and that authors do not write.
 var checkTags = []string{"human", "humans", "male", "female"}
 
-func (m matcher) Term(t *term, l *Line, r role) (matching, error) {
+func (m queryTarget) Term(t *term, l *Line, r role) (queryReading, error) {
 	var in query.Sections
 	for _, own := range t.tags {
 		if own.kind == inText {
@@ -111,10 +114,10 @@ func (m matcher) Term(t *term, l *Line, r role) (matching, error) {
 	name := strings.ToLower(t.text)
 	isCheckTag := first.kind == asHeading && slices.Contains(checkTags, name) || hasIndexing && name == "humans"
 	switch {
-	case in != 0 && r == sparing && hasIndexing:
+	case in != 0 && r == spared && hasIndexing:
 		l.note("The database would spare a paper from this exclusion by its indexing too. That is not known here, so it excludes nothing.")
 	case in != 0 && !isCheckTag:
-		if hasKeywords && r != excluding {
+		if hasKeywords && r != excluded {
 			in |= query.InSummary // the words of a keyword stand there, if anywhere
 		}
 		return m.words(t, in, r)
@@ -123,16 +126,17 @@ func (m matcher) Term(t *term, l *Line, r role) (matching, error) {
 		return exactly[query.Query](author), err
 	case first.kind == asDate:
 		l.note("Its dates are dropped, since an alert is for the papers to come.")
-		return presumed[query.Query](), nil
-	case r != finding:
+		return assumedTrue[query.Query](), nil
+	case r != wanted:
 		l.note("Indexing is not known here, so it excludes nothing.")
 	case isCheckTag, first == languageTag:
-		l.note("“%s” cannot be tested here, and is taken to hold for every paper.", text.Shorten(t.text, 60))
-		return presumed[query.Query](), nil
+		l.note("“%s” cannot be tested here, and is taken to hold for every paper.", text.Shorten(t.text, maxQuotedLength))
+		return assumedTrue[query.Query](), nil
 	case first.kind == asIndexing:
-		l.note("“%s” cannot be tested here, and is left out.", text.Shorten(t.text, 60))
+		l.note("“%s” cannot be tested here, and is left out.", text.Shorten(t.text, maxQuotedLength))
 	case first.kind == asType:
-		l.note("Publication types, subsets and subheadings are not known here. By themselves they keep no paper out. As alternatives to words, they count as their own words.")
+		l.note("Publication types, subsets and subheadings are not known here. " +
+			"By themselves they keep no paper out. As alternatives to words, they count as their own words.")
 		return m.typeWords(t)
 	default:
 		l.note("Headings and keywords count as their words, in the title or abstract. Narrower headings are not known.")
@@ -144,27 +148,27 @@ func (m matcher) Term(t *term, l *Line, r role) (matching, error) {
 }
 
 // typeWords lets the words of a type stand in for it. An abbreviation that is not known has none, and may hold for any paper.
-func (m matcher) typeWords(t *term) (matching, error) {
+func (m queryTarget) typeWords(t *term) (queryReading, error) {
 	name := cmp.Or(subheadings[strings.ToLower(t.text)], t.text)
 	if len(name) <= len("dt") {
-		return presumed[query.Query](), nil
+		return assumedTrue[query.Query](), nil
 	}
 	standIn, err := m.heading(&term{text: name, tags: t.tags})
-	return matching{form: standIn.form, untestable: true}, err
+	return queryReading{form: standIn.form, untestable: true}, err
 }
 
-func (m matcher) words(t *term, in query.Sections, r role) (matching, error) {
+func (m queryTarget) words(t *term, in query.Sections, r role) (queryReading, error) {
 	if in == query.InVenue && text.IsStopWord(strings.ToLower(t.text)) {
 		return untestable[query.Query](), nil // a journal's "and" is often printed as &
 	}
-	if words := strings.Fields(t.text); len(words) > 1 && t.tags[0] == mappedTag && !t.quoted {
+	if words := strings.Fields(t.text); len(words) > 1 && t.tags[0] == untaggedTag && !t.quoted {
 		return m.allWords(words, t, r)
 	}
-	own := query.Term{Typed: t.text, In: in, Wildcards: m.wildcards, Exact: r == excluding || !m.stems(t)}
+	own := query.Term{Typed: t.text, In: in, Wildcards: m.wildcards, Exact: r == excluded || !m.stems(t)}
 	if t.braced {
 		own.Wildcards = query.Wildcards{}
 	}
-	if t.scattered != nil && (r != excluding || m.sideBySide != asNeighbours) {
+	if t.scattered != nil && (r != excluded || m.sideBySide != asNeighbours) {
 		q, err := own.Scattered(*t.scattered)
 		return exactly(q), err
 	}
@@ -173,10 +177,10 @@ func (m matcher) words(t *term, in query.Sections, r role) (matching, error) {
 }
 
 // allWords is for PubMed, where only a tag or quotation marks make a phrase.
-func (m matcher) allWords(words []string, t *term, r role) (matching, error) {
+func (m queryTarget) allWords(words []string, t *term, r role) (queryReading, error) {
 	var all query.All
 	for _, word := range words {
-		if r != excluding && text.IsStopWord(strings.ToLower(word)) {
+		if r != excluded && text.IsStopWord(strings.ToLower(word)) {
 			continue // PubMed drops them
 		}
 		own, err := m.words(&term{text: word, tags: t.tags}, query.InSummary, r)
@@ -198,7 +202,7 @@ var (
 )
 
 // heading asks for a heading's words in any order, since many are inverted: "Infant, Newborn". One such as "Oceans and Seas" has two names.
-func (m matcher) heading(t *term) (matching, error) {
+func (m queryTarget) heading(t *term) (queryReading, error) {
 	name, join := headingExtras.ReplaceAllString(t.text, ""), and
 	if twoNames.MatchString(name) {
 		join = or
@@ -210,13 +214,13 @@ func (m matcher) heading(t *term) (matching, error) {
 		}
 		phrase, err := query.Term{Typed: typed, In: query.InSummary, Wildcards: m.wildcards}.Phrase()
 		if err != nil {
-			return matching{}, err
+			return queryReading{}, err
 		}
 		parts = append(parts, phrase)
 	}
 	switch len(parts) {
 	case 0:
-		return m.words(t, query.InSummary, finding)
+		return m.words(t, query.InSummary, wanted)
 	case 1:
 		return exactly(parts[0]), nil
 	}

@@ -20,23 +20,25 @@ func withoutDoubledBracket(line string) (mended string, widestDepth int) {
 	return line, 0
 }
 
-// depths returns how many brackets are open at the end of s, and the fewest that are from its second bracket until its last byte.
+// depths returns how many brackets are open at the end of s, and the fewest that are open at any point
+// from its second bracket until its last byte. Brackets within quotation marks do not count.
 func depths(s string) (lowest, last int) {
 	quoted, brackets := false, 0
 	for at, b := range []byte(s) {
-		switch {
-		case b == '"':
+		if b == '"' {
 			quoted = !quoted
-		case quoted || b != '(' && b != ')':
-		default:
-			if brackets++; b == '(' {
-				last++
-			} else {
-				last--
-			}
-			if at < len(s)-1 && brackets >= 2 && (brackets == 2 || last < lowest) {
-				lowest = last
-			}
+		}
+		if quoted || b != '(' && b != ')' {
+			continue
+		}
+		brackets++
+		if b == '(' {
+			last++
+		} else {
+			last--
+		}
+		if at < len(s)-1 && (brackets == 2 || brackets > 2 && last < lowest) {
+			lowest = last
 		}
 	}
 	return lowest, last
@@ -54,7 +56,7 @@ var (
 	explosion = regexp.MustCompile(`(?i)(^|\(|\b(?:or|and) )exp (\pL)`)
 )
 
-func mendSlips(l *Line, line string, d Dialect) string {
+func mendTypos(l *Line, line string, d Dialect) string {
 	if starAfterBracket.MatchString(line) {
 		l.note("A * after a bracket is read as belonging to the word before it.")
 		line = starAfterBracket.ReplaceAllString(line, "$1*$2")

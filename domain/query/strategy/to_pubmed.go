@@ -19,11 +19,11 @@ type Translation struct {
 
 // ForPubMed translates the strategy. Headings and publication types work there, and dates are dropped as they are here.
 func (s *Strategy) ForPubMed() (Translation, error) {
-	t := &translator{grammar: s.Dialect.grammar()}
+	t := &pubmedTarget{grammar: s.Dialect.grammar()}
 	if s.Dialect == Own {
 		t.grammar = &grammar{wildcards: query.OwnWildcards}
 	}
-	whole, err := newFolder[string](t).fold(s.result, nil, finding)
+	whole, err := newConverter[string](t).convert(s.result, nil, wanted)
 	switch {
 	case err != nil:
 		return Translation{}, err
@@ -33,32 +33,32 @@ func (s *Strategy) ForPubMed() (Translation, error) {
 	return Translation{*whole.form, t.notes.Notes}, nil
 }
 
-// A translator is the target that writes PubMed's syntax.
-type translator struct {
+// A pubmedTarget is the target that writes PubMed's syntax.
+type pubmedTarget struct {
 	*grammar
 	notes Line
 }
 
-func (*translator) Line(_ *Line, _ role, form string) string { return form }
+func (*pubmedTarget) Line(_ *Line, _ role, form string) string { return form }
 
 // Join always brackets, since PubMed reads from left to right.
-func (*translator) Join(o operator, parts []string) string {
+func (*pubmedTarget) Join(o operator, parts []string) string {
 	if len(parts) == 1 {
 		return parts[0]
 	}
 	return "(" + strings.Join(parts, map[operator]string{and: " AND ", or: " OR ", not: " NOT "}[o]) + ")"
 }
 
-func (t *translator) Term(n *term, _ *Line, r role) (reading[string], error) {
+func (t *pubmedTarget) Term(n *term, _ *Line, r role) (reading[string], error) {
 	var forms []string
-	for _, own := range fewest(n.tags) {
+	for _, own := range withoutCoveredTags(n.tags) {
 		switch {
 		case own.kind == asDate:
-			return presumed[string](), nil
+			return assumedTrue[string](), nil
 		case own.kind == asIndexing && own.pubmed == "" && t.grammar != &pubmed:
-		case own == surnameTag && r == excluding:
+		case own == surnameTag && r == excluded:
 			// It would exclude the person's namesakes too.
-		case own == abstractTag && r == excluding:
+		case own == abstractTag && r == excluded:
 			// It would exclude by the title too.
 		case own == abstractTag:
 			forms = append(forms, t.tagged(n, summaryTag, r)...)
@@ -72,10 +72,11 @@ func (t *translator) Term(n *term, _ *Line, r role) (reading[string], error) {
 	return exactly(t.Join(or, forms)), nil
 }
 
-// fewest leaves out the tags that another takes in. PubMed's [tiab] has the keywords too.
-func fewest(tags []tag) []tag {
+// withoutCoveredTags leaves out the tags that another takes in. PubMed's [tiab] has the keywords too.
+func withoutCoveredTags(tags []tag) []tag {
 	if slices.Contains(tags, summaryTag) || slices.Contains(tags, titleTag) && slices.Contains(tags, abstractTag) {
-		tags = slices.DeleteFunc(slices.Clone(tags), func(t tag) bool { return t == titleTag || t == abstractTag || t == summaryTag || t == keywordTag })
+		inSummary := func(t tag) bool { return t == titleTag || t == abstractTag || t == summaryTag || t == keywordTag }
+		tags = slices.DeleteFunc(slices.Clone(tags), inSummary)
 		tags = slices.Insert(tags, 0, summaryTag)
 	}
 	return slices.Compact(slices.Clone(tags))
@@ -84,7 +85,7 @@ func fewest(tags []tag) []tag {
 var plainWord = regexp.MustCompile(`^[\pL\pN][\pL\pN*]*$`)
 
 // tagged returns the spellings of a term, any of which will do.
-func (t *translator) tagged(n *term, own tag, r role) (forms []string) {
+func (t *pubmedTarget) tagged(n *term, own tag, r role) (forms []string) {
 	words := n.text
 	if own.kind == asHeading && t.grammar != &pubmed {
 		var exploded bool
@@ -110,7 +111,7 @@ func (t *translator) tagged(n *term, own tag, r role) (forms []string) {
 			forms = append(forms, `"`+spelling+`"[`+own.pubmed+"]")
 		}
 		// EBSCO's databases have headings that MeSH lacks.
-		if own.kind == asHeading && t.grammar == &ebsco && r != excluding {
+		if own.kind == asHeading && t.grammar == &ebsco && r != excluded {
 			forms = append(forms, `"`+spelling+`"[tiab]`)
 		}
 	}
@@ -118,14 +119,15 @@ func (t *translator) tagged(n *term, own tag, r role) (forms []string) {
 }
 
 // scattered writes words that are near each other. PubMed can measure that only without wildcards, and in few fields.
-func (t *translator) scattered(words []string, between int, own tag, r role) []string {
+func (t *pubmedTarget) scattered(words []string, between int, own tag, r role) []string {
 	if own == textWordTag {
 		own = summaryTag
 	}
-	if joined := strings.Join(words, " "); !strings.Contains(joined, "*") && (own == summaryTag || own == titleTag || own == affiliationTag) {
+	fieldHasDistances := own == summaryTag || own == titleTag || own == affiliationTag
+	if joined := strings.Join(words, " "); fieldHasDistances && !strings.Contains(joined, "*") {
 		return []string{`"` + joined + `"[` + own.pubmed + ":~" + strconv.Itoa(between) + "]"}
 	}
-	if r == excluding {
+	if r == excluded {
 		return nil
 	}
 	t.notes.note(distanceNote)
@@ -138,17 +140,19 @@ func (t *translator) scattered(words []string, between int, own tag, r role) []s
 const distanceNote = "PubMed measures distances only between a few whole words. Others are sent as AND, which finds more."
 
 // Near asks for each pair of words if there are few, and otherwise for both sides anywhere.
-func (t *translator) Near(o *operation, sides []string, _ *Line, r role) reading[string] {
+func (t *pubmedTarget) Near(o *operation, sides []string, _ *Line, r role) reading[string] {
 	const mostPairs = 24
 	const usualStopWords = 2 // Ovid does not count "of the", and PubMed does
 	firsts, seconds := t.wholeWords(o.parts[0]), t.wholeWords(o.parts[1])
-	findsMore := o.distance.Ordered || slices.ContainsFunc(slices.Concat(firsts, seconds), func(w *term) bool { return strings.Contains(w.text, " ") })
+	// PubMed's distances have no order, and take the words of a phrase one by one.
+	isPhrase := func(w *term) bool { return strings.Contains(w.text, " ") }
+	findsMore := o.distance.Ordered || slices.ContainsFunc(slices.Concat(firsts, seconds), isPhrase)
 	between := o.distance.Between
-	if o.distance.SkipsStopWords && r != excluding {
+	if o.distance.SkipsStopWords && r != excluded {
 		between += usualStopWords
 	}
 	var pairs []string
-	if count := len(firsts) * len(seconds); count > 0 && count <= mostPairs && (r != excluding || !findsMore) {
+	if count := len(firsts) * len(seconds); count > 0 && count <= mostPairs && (r != excluded || !findsMore) {
 		for _, first := range firsts {
 			for _, second := range seconds {
 				own := summaryTag
@@ -161,14 +165,14 @@ func (t *translator) Near(o *operation, sides []string, _ *Line, r role) reading
 		return exactly(t.Join(or, pairs))
 	}
 	t.notes.note(distanceNote)
-	if r == excluding {
+	if r == excluded {
 		return untestable[string]()
 	}
 	return exactly(t.Join(and, sides))
 }
 
 // wholeWords returns the alternatives of one side of a distance, or nil unless all are prose without wildcards.
-func (t *translator) wholeWords(side node) (words []*term) {
+func (t *pubmedTarget) wholeWords(side node) (words []*term) {
 	switch side := side.(type) {
 	case *term:
 		if side.tags[0].kind == inText && side.tags[0].in&^query.InSummary == 0 && !strings.ContainsAny(side.text, "*$?#") {
@@ -195,9 +199,9 @@ var (
 var likelyLetters = strings.Split("a e i o u y s z", " ")
 
 // spellings rewrites a term's wildcards. PubMed has only *, and only after four characters.
-func (t *translator) spellings(words string, r role) []string {
+func (t *pubmedTarget) spellings(words string, r role) []string {
 	const shortestStart, mostSpellings = 4, 81
-	if strings.ContainsAny(words, t.wildcards.One+t.wildcards.Optional) && r == excluding {
+	if strings.ContainsAny(words, t.wildcards.One+t.wildcards.Optional) && r == excluded {
 		return nil // a * would exclude more
 	}
 	if t.wildcards.Counted {
@@ -214,7 +218,7 @@ func (t *translator) spellings(words string, r role) []string {
 			choices = slices.Concat([]string{""}, likelyLetters)
 			start++
 		default:
-			t.notes.note("PubMed takes a wildcard only after four letters, so it gets “%s” without one.", text.Shorten(words, 60))
+			t.notes.note("PubMed takes a wildcard only after four letters, so it gets “%s” without one.", text.Shorten(words, maxQuotedLength))
 			if choices = []string{""}; start > 0 && len(spellings) == 1 {
 				choices = []string{"", "s"}
 			}
@@ -237,8 +241,8 @@ func (t *translator) spellings(words string, r role) []string {
 }
 
 // Own translates a line of our own language by way of the nodes that a database's line would have.
-func (t *translator) Own(q ownQuery, l *Line, r role) (reading[string], error) {
-	return newFolder[string](t).fold(nodeOf(q.Query), l, r)
+func (t *pubmedTarget) Own(q ownQuery, l *Line, r role) (reading[string], error) {
+	return newConverter[string](t).convert(nodeOf(q.Query), l, r)
 }
 
 // surnameTag is for a name in our own language, of which PubMed gets the surname alone.
@@ -261,16 +265,16 @@ func nodeOf(q query.Query) node {
 	case query.AnyOf:
 		o.operator = or
 	}
-	excluded := &operation{operator: or}
+	unwanted := &operation{operator: or}
 	for _, part := range query.Parts(q) {
 		if exclusion, ok := part.(query.Not); ok && o.operator == and {
-			excluded.parts = append(excluded.parts, nodeOf(exclusion.Query))
+			unwanted.parts = append(unwanted.parts, nodeOf(exclusion.Query))
 		} else {
 			o.parts = append(o.parts, nodeOf(part))
 		}
 	}
-	if len(excluded.parts) > 0 {
-		return &operation{operator: not, parts: []node{o, excluded}}
+	if len(unwanted.parts) > 0 {
+		return &operation{operator: not, parts: []node{o, unwanted}}
 	}
 	return o
 }
