@@ -200,3 +200,21 @@ func TestALabShowsNothingToAFormerMemberOrAStranger(t *testing.T) {
 		t.Errorf("these were emailed: %v", slices.Collect(maps.Keys(mail)))
 	}
 }
+
+func TestAChatAndAFollowerGetOnlyWhatPublicRecordsBearOut(t *testing.T) {
+	g := newGroup(t)
+	g.ida.Post("/import", "purpose", "read", "pasted", annotated)
+	g.Run()
+	channel := g.Channel(g.ida.User, g.coast, delivery.Slack)
+	g.News(sankeyWidths, puffinBurrows) // only Ida's own copy of the first speaks of a puffin
+	says(t, g.mail()[g.bo.Email].Prose(), puffinBurrows.Title, "!"+sankeyWidths.Title)
+	says(t, channel.TakeText(), "1 new paper", puffinBurrows.Title, "!"+sankeyWidths.Title)
+	says(t, g.ida.Get(route.ProfilePapers(g.coast)).Prose(), sankeyWidths.Title)
+	says(t, g.ida.Get(route.Chat(g.coast)).Prose(), "Working", "!1 paper waiting")
+
+	revised := sankeyWidths
+	revised.Abstract += " The flows are those of a puffin colony."
+	g.News(revised)
+	says(t, g.mail()[g.bo.Email].Prose(), sankeyWidths.Title)
+	says(t, channel.TakeText(), "1 new paper", sankeyWidths.Title, "!Zygote")
+}

@@ -56,6 +56,13 @@ func Channels(ctx context.Context, db postgres.DB, user account.UserID, of profi
 	if err != nil {
 		return nil, fmt.Errorf("list channels: %w", err)
 	}
+	for i, c := range channels {
+		withheld, err := withheldWorks(ctx, db, user, c.Channel)
+		if err != nil {
+			return nil, err
+		}
+		channels[i].Waiting = max(0, c.Waiting-len(withheld))
+	}
 	return channels, nil
 }
 

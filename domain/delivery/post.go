@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -17,7 +18,7 @@ import (
 	"citewatch/domain/task"
 )
 
-// A Post is what a channel is told at one turn. Others read it, so nothing in it comes from a private record.
+// A Post is what a channel is told at one turn. Others read it, so it has only what inbox.Publish lets through.
 type Post struct {
 	Service   Service
 	ProfileID profile.ID
@@ -25,7 +26,7 @@ type Post struct {
 	// SharedID is set if a lab has the profile.
 	SharedID profile.SharedID
 	// Papers are the best first. More counts those that are left to the app.
-	Papers []inbox.SharedAlert
+	Papers []inbox.PublishedAlert
 	More   int
 	At     time.Time
 }
@@ -95,37 +96,34 @@ func OpenPost(ctx context.Context, db postgres.DB, id ChannelID, write func(Post
 	return opened, err
 }
 
-func takeChannelTurn(ctx context.Context, tx pgx.Tx, user account.UserID, c Channel, write func(Post) ([]Part, error)) (bool, error) {
-	works, err := pinUnposted(ctx, tx, c.ID)
+func takeChannelTurn(ctx context.Context, tx pgx.Tx, user account.UserID, c Channel, write func(Post) ([]Part, error)) (opened bool, err error) {
+	works, err := pinOwed(ctx, tx, user, c)
 	if err != nil {
 		return false, fmt.Errorf("find what channel %d is owed: %w", c.ID, err)
 	}
-	shown, next, isWhole := works[:min(len(works), PapersInChat)], c.Next(time.Now()), true
+	shown, leavesSome := works[:min(len(works), PapersInChat)], false
 	if c.Service == SignedJSON {
-		isWhole = len(works) <= papersInJSON
+		leavesSome = len(works) > papersInJSON
 		works = works[:min(len(works), papersInJSON)]
 		shown = works
 	}
-	if len(works) == 0 && c.Cadence == account.Immediate {
-		next = time.Now().Add(lookAgain)
-	}
-	if err := postgres.Exec(ctx, tx, `
-		WITH turn AS (UPDATE channels SET last_turn_at = clock_timestamp(), next_turn_at = $3 WHERE id = $1 AND $4)
-		INSERT INTO channel_works (channel_id, work_id, posted) SELECT $1, unnest($2::bigint[]), true`, c.ID, works, next, isWhole); err != nil {
-		return false, fmt.Errorf("take the turn of channel %d: %w", c.ID, err)
+	if !leavesSome {
+		if err := endTurn(ctx, tx, c, len(works)); err != nil {
+			return false, err
+		}
 	}
 	if len(works) == 0 {
 		return false, nil
+	}
+	if err := postgres.Exec(ctx, tx, `
+		INSERT INTO channel_works (channel_id, work_id, posted) SELECT $1, unnest($2::bigint[]), true`, c.ID, works); err != nil {
+		return false, fmt.Errorf("note what channel %d has posted: %w", c.ID, err)
 	}
 	post, err := emptyPost(ctx, tx, user, c)
 	if err != nil {
 		return false, err
 	}
-	alerts, err := inbox.Alerts(ctx, tx, user, shown)
-	if err != nil {
-		return false, err
-	}
-	if post.Papers, err = inbox.Share(ctx, tx, alerts, user, c.ProfileID); err != nil {
+	if post.Papers, err = inbox.PublishAlerts(ctx, tx, user, c.ProfileID, shown); err != nil {
 		return false, err
 	}
 	post.More = len(works) - len(post.Papers)
@@ -141,18 +139,58 @@ func takeChannelTurn(ctx context.Context, tx pgx.Tx, user account.UserID, c Chan
 	return true, nil
 }
 
-// pinUnposted pins the works that a channel is owed, and returns them, the best first.
-func pinUnposted(ctx context.Context, tx pgx.Tx, id ChannelID) ([]library.WorkID, error) {
-	works, err := postgres.Column[library.WorkID](ctx, tx, `SELECT DISTINCT work_id FROM unposted_reasons WHERE channel_id = $1`, id)
+// endTurn sets a channel's next turn. One that posts as papers arrive waits its hour only after it has posted some.
+func endTurn(ctx context.Context, tx pgx.Tx, c Channel, posted int) error {
+	next := c.Next(time.Now())
+	if posted == 0 && c.Cadence == account.Immediate {
+		next = time.Now().Add(lookAgain)
+	}
+	if err := postgres.Exec(ctx, tx, `UPDATE channels SET last_turn_at = clock_timestamp(), next_turn_at = $2 WHERE id = $1`, c.ID, next); err != nil {
+		return fmt.Errorf("end the turn of channel %d: %w", c.ID, err)
+	}
+	return nil
+}
+
+// pinOwed pins the works that a channel is to post, and returns them, the best first.
+func pinOwed(ctx context.Context, tx pgx.Tx, user account.UserID, c Channel) ([]library.WorkID, error) {
+	works, err := postgres.Column[library.WorkID](ctx, tx, `SELECT DISTINCT work_id FROM unposted_reasons WHERE channel_id = $1`, c.ID)
 	if err != nil || len(works) == 0 {
 		return nil, err
 	}
 	if works, err = library.Pin(ctx, tx, works); err != nil {
 		return nil, err
 	}
-	// One may just have merged with a work that was posted.
-	return postgres.Column[library.WorkID](ctx, tx, `
-		SELECT work_id FROM unposted_reasons WHERE channel_id = $1 AND work_id = ANY ($2) GROUP BY work_id ORDER BY sum(strength) DESC, work_id`, id, works)
+	// They are read again, since one may just have merged with a work that was posted.
+	works, err = postgres.Column[library.WorkID](ctx, tx, `
+		SELECT work_id FROM unposted_reasons WHERE channel_id = $1 AND work_id = ANY ($2)
+		GROUP BY work_id ORDER BY sum(strength) DESC, work_id`, c.ID, works)
+	if err != nil {
+		return nil, err
+	}
+	withheld, err := withheldWorks(ctx, tx, user, c)
+	return slices.DeleteFunc(works, func(work library.WorkID) bool { return withheld[work] }), err
+}
+
+// withheldWorks returns the works that a channel has not posted and may not post, since they match only the user's own copies.
+// Nothing is stored about them, so each is posted once its public records match too.
+func withheldWorks(ctx context.Context, db postgres.DB, user account.UserID, c Channel) (map[library.WorkID]bool, error) {
+	withOwnCopy, err := postgres.Column[library.WorkID](ctx, db, `
+		SELECT DISTINCT work_id FROM unposted_reasons JOIN papers USING (work_id) WHERE channel_id = $1 AND owner_id = $2`, c.ID, user)
+	if err != nil {
+		return nil, fmt.Errorf("find the papers of which the user has a copy: %w", err)
+	}
+	published, err := inbox.PublishAlerts(ctx, db, user, c.ProfileID, withOwnCopy)
+	if err != nil {
+		return nil, err
+	}
+	withheld := map[library.WorkID]bool{}
+	for _, work := range withOwnCopy {
+		withheld[work] = true
+	}
+	for _, alert := range published {
+		delete(withheld, alert.WorkID)
+	}
+	return withheld, nil
 }
 
 func emptyPost(ctx context.Context, db postgres.DB, user account.UserID, c Channel) (Post, error) {

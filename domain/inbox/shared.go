@@ -15,7 +15,7 @@ import (
 	"citewatch/domain/relevance"
 )
 
-// A SharedAlert is an alert as someone other than its user may see it. Nothing in it comes from a private record.
+// A SharedAlert is an alert as its user's feed gives it. A feed passes through other programs, so nothing in it comes from a private record.
 type SharedAlert struct {
 	// Paper is the public one. If there is none it has only its WorkID, and there are no reasons.
 	library.Paper
@@ -25,7 +25,8 @@ type SharedAlert struct {
 	Withheld []profile.Kind
 }
 
-// Share returns a user's alerts with only one profile's reasons, and without what their own records say.
+// Share returns a user's alerts for the feed of one profile: with only its reasons, and without what the user's own records say.
+// The feed is the user's own, so it has every alert. What other people are told goes through Publish.
 func Share(ctx context.Context, db postgres.DB, alerts []Alert, user account.UserID, of profile.ID) ([]SharedAlert, error) {
 	var works []library.WorkID
 	for _, a := range alerts {
@@ -41,7 +42,8 @@ func Share(ctx context.Context, db postgres.DB, alerts []Alert, user account.Use
 	shared := make([]SharedAlert, len(alerts))
 	for i, a := range alerts {
 		s := &shared[i]
-		if s.WorkID, s.FoundAt = a.WorkID, a.FoundAt; views[a.WorkID].public.ID == 0 {
+		s.WorkID, s.FoundAt = a.WorkID, a.FoundAt
+		if !views[a.WorkID].hasPublicRecord() {
 			continue
 		}
 		s.Paper = views[a.WorkID].public
@@ -49,7 +51,7 @@ func Share(ctx context.Context, db postgres.DB, alerts []Alert, user account.Use
 			if r.ProfileID != of {
 				continue
 			}
-			if given, ok := r.shared(views[a.WorkID], views[r.Work]); ok {
+			if given, ok := r.fromPublicRecords(views[a.WorkID], views[r.Work]); ok {
 				s.Reasons = append(s.Reasons, given)
 			} else if !slices.Contains(s.Withheld, r.Kind) {
 				s.Withheld = append(s.Withheld, r.Kind)
@@ -59,10 +61,10 @@ func Share(ctx context.Context, db postgres.DB, alerts []Alert, user account.Use
 	return shared, nil
 }
 
-// workViews are a work as everyone sees it, if they do, and as one user does.
+// workViews are a work's public paper, which is zero if it is private, and the paper that one user sees.
 type workViews struct{ public, own library.Paper }
 
-// viewsOf takes the ids that reasons have, which name works as they were called then.
+// viewsOf returns the views under the ids that it is given, even if those works have been merged into others since.
 func viewsOf(ctx context.Context, db postgres.DB, user account.UserID, works []library.WorkID) (map[library.WorkID]workViews, error) {
 	works = library.Distinct(works)
 	current, err := library.CurrentIDs(ctx, db, works)
@@ -81,12 +83,19 @@ func viewsOf(ctx context.Context, db postgres.DB, user account.UserID, works []l
 	return views, err
 }
 
-// extended reports whether the user's own records add to the work.
-func (v workViews) extended() bool { return v.own.ID != v.public.ID }
+func (v workViews) hasPublicRecord() bool { return v.public.ID != 0 }
 
-// shared returns a reason for the work found as far as public records bear it out. named is the seed or tracked work that it names.
-func (r Reason) shared(found, named workViews) (Reason, bool) {
-	if r.Kind == profile.Keywords && found.extended() && !r.AtPubMed {
+// hasPrivateRecord reports whether the user's own records add to the work.
+func (v workViews) hasPrivateRecord() bool { return v.own.ID != v.public.ID }
+
+func (r Reason) isCloseToDescription() bool {
+	return r.Likeness != nil && r.Nearest == relevance.Description
+}
+
+// fromPublicRecords returns as much of a reason as public records support, and false if that is nothing.
+// found is the work that the reason is for, and named the seed or tracked work that it names.
+func (r Reason) fromPublicRecords(found, named workViews) (Reason, bool) {
+	if r.Kind == profile.Keywords && found.hasPrivateRecord() && !r.AtPubMed {
 		shown := found.public.Title + "\n" + found.public.Abstract
 		r.Evidence = slices.DeleteFunc(slices.Clone(r.Evidence), func(e query.Evidence) bool {
 			return e.Purpose != "" || slices.ContainsFunc(e.Words, func(word string) bool { return !strings.Contains(shown, word) })
@@ -94,7 +103,7 @@ func (r Reason) shared(found, named workViews) (Reason, bool) {
 		return r, len(r.Evidence) > 0
 	}
 	// A description may be taken from a draft, so it is as private as one.
-	if r.Likeness != nil && r.Nearest == relevance.Description {
+	if r.isCloseToDescription() {
 		return r, false
 	}
 	if r.Work == 0 {
@@ -103,8 +112,8 @@ func (r Reason) shared(found, named workViews) (Reason, bool) {
 	if named.public.WorkID == 0 {
 		return r, false
 	}
-	// Another title shows that the reason was found on a record that was private then.
-	if named.extended() || r.Title != named.public.Title || found.extended() {
+	namedWasPrivate := r.Title != named.public.Title // the reason has the title of the record that it was found on
+	if namedWasPrivate || named.hasPrivateRecord() || found.hasPrivateRecord() {
 		r.Title, r.SelfCitation, r.Sentence = named.public.Title, false, ""
 		if r.Likeness != nil {
 			r.Likeness = r.withoutOverlap()

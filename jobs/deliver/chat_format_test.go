@@ -47,7 +47,7 @@ func drawText(r *rand.Rand, pieces []string) string {
 func drawPost(r *rand.Rand) delivery.Post {
 	post := delivery.Post{ProfileID: 7, Profile: "P" + drawText(r, awkwardOutsideTeX), More: r.IntN(2) * 240, At: time.Unix(1e9, 0)}
 	for i := range 1 + r.IntN(30) {
-		post.Papers = append(post.Papers, inbox.SharedAlert{
+		post.Papers = append(post.Papers, inbox.PublishedAlert{
 			Paper: library.Paper{WorkID: library.WorkID(i + 1), Title: fmt.Sprintf("%sN%dN%s", awkward[r.IntN(len(awkward))], i, drawText(r, awkward)), Abstract: drawText(r, awkward),
 				Authors: slices.Repeat([]string{drawText(r, awkwardOutsideTeX)}, r.IntN(2)*r.IntN(40)), Venue: drawText(r, awkwardOutsideTeX), Link: awkwardLinks[r.IntN(len(awkwardLinks))]},
 			Reasons: []inbox.Reason{{Explanation: profile.Explanation{Kind: profile.Author, Author: "A" + drawText(r, awkwardOutsideTeX)}}},
@@ -94,8 +94,8 @@ func closeToWeirs(nearest relevance.ExampleKind) inbox.Reason {
 func TestAPostNamesNoPaperThatWasOnlySavedOrLiked(t *testing.T) {
 	t.Parallel()
 	for _, kind := range []relevance.ExampleKind{relevance.Saved, relevance.Liked} {
-		a := inbox.SharedAlert{Paper: library.Paper{WorkID: 1, Title: "Eels"}, Reasons: []inbox.Reason{closeToWeirs(kind)}}
-		parts, err := chat.Parts(delivery.Post{Service: delivery.Slack, Papers: []inbox.SharedAlert{a}}, site)
+		a := inbox.PublishedAlert{Paper: library.Paper{WorkID: 1, Title: "Eels"}, Reasons: []inbox.Reason{closeToWeirs(kind)}}
+		parts, err := chat.Parts(delivery.Post{Service: delivery.Slack, Papers: []inbox.PublishedAlert{a}}, site)
 		if err != nil || strings.Contains(parts[0].Body, "Weirs") {
 			t.Errorf("a paper that was %s is named in %v (%v)", kind, parts, err)
 		}
@@ -108,17 +108,17 @@ func TestAReasonIsWordedForOthers(t *testing.T) {
 		return inbox.Reason{Explanation: e, Likeness: l}
 	}
 	seed := closeToWeirs(relevance.Seed)
-	for want, a := range map[string]inbox.SharedAlert{
+	for want, a := range map[string]inbox.PublishedAlert{
 		"Close to “Weirs”":                   {Reasons: []inbox.Reason{seed}},
 		"Cites “Traps”":                      {Reasons: []inbox.Reason{seed, given(profile.Explanation{Kind: profile.Citation, Work: 3, Title: "Traps"}, nil)}},
 		"Cites a paper by Bo, or a namesake": {Reasons: []inbox.Reason{given(profile.Explanation{Kind: profile.Citers, Author: "Bo", Doubtful: true}, nil)}},
 		"New on a watched page":              {Reasons: []inbox.Reason{given(profile.Explanation{Kind: profile.URL, URL: "https://a.test/?key=1", Title: "Drafts"}, nil)}},
 		"Matches the profile's keywords":     {Reasons: []inbox.Reason{given(profile.Explanation{Kind: profile.Keywords, Query: "eel", AtPubMed: true}, nil)}},
-		"Close to what the profile is about": {Withheld: []profile.Kind{profile.Seed}},
-		"Cites a tracked paper":              {Withheld: []profile.Kind{profile.Citation}},
+		"Close to what the profile is about": {Reasons: []inbox.Reason{given(profile.Explanation{Kind: profile.Seed, Title: "A secret plan"}, &inbox.Likeness{Nearest: relevance.Description})}},
+		"Cites a tracked paper":              {Reasons: []inbox.Reason{given(profile.Explanation{Kind: profile.Citation}, nil)}},
 	} {
 		a.Paper = library.Paper{WorkID: 1, Title: "Eels"}
-		parts, err := chat.Parts(delivery.Post{Service: delivery.SignedJSON, Papers: []inbox.SharedAlert{a}}, site)
+		parts, err := chat.Parts(delivery.Post{Service: delivery.SignedJSON, Papers: []inbox.PublishedAlert{a}}, site)
 		if err != nil || !strings.Contains(parts[0].Body, `"reason":"`+want+`"`) {
 			t.Errorf("expected %q in %v (%v)", want, parts, err)
 		}

@@ -18,7 +18,7 @@ import (
 // An item is a paper as a post tells of it. Each field is plain text on one line.
 type item struct {
 	title, link, byline, adds, reason string
-	alert                             inbox.SharedAlert
+	alert                             inbox.PublishedAlert
 }
 
 // How many characters of a field are shown. Together they keep one item within every service's limits.
@@ -35,7 +35,7 @@ func line(s string, limit int) string { return text.Shorten(text.Tidy(s), limit)
 
 func quoted(name string) string { return "“" + line(name, namedLength) + "”" }
 
-func itemOf(a inbox.SharedAlert, baseURL string) item {
+func itemOf(a inbox.PublishedAlert, baseURL string) item {
 	byline := slices.Concat(words.Warnings(a.Paper), []string{line(words.Authors(a.Authors), authorsLength), line(a.Venue, venueLength), a.Date.Label()})
 	return item{
 		alert:  a,
@@ -58,14 +58,8 @@ var unnamed = map[profile.Kind]string{
 }
 
 // reasonFor gives the strongest reason, a hit before a suggestion. Its readers are not the profile's user, so it says no "you".
-// It never names a watched page, whose address may hold a key, nor a paper that the user has liked or saved.
-func reasonFor(a inbox.SharedAlert) string {
-	if len(a.Reasons) == 0 {
-		if len(a.Withheld) == 0 {
-			return "Found by the profile"
-		}
-		return unnamed[a.Withheld[0]]
-	}
+// It never names a watched page, whose address may hold a key, nor the description, nor a paper that the user has liked or saved.
+func reasonFor(a inbox.PublishedAlert) string {
 	r := a.Reasons[max(0, slices.IndexFunc(a.Reasons, func(r inbox.Reason) bool { return r.Kind != profile.Seed }))]
 	title := quoted(words.Title(r.Title))
 	switch {
