@@ -1,6 +1,7 @@
 package zotero
 
 import (
+	"cmp"
 	"net/http"
 	"slices"
 	"time"
@@ -80,7 +81,9 @@ func (s *Save) plan(record paper.Record, item, note *zoteroapi.Item, withNote bo
 			s.State, s.ItemKey, s.NoteKey, s.NoteVersion, s.SentTags, s.SentNote, note = Planned, zoteroapi.NewKey(), "", 0, nil, "", nil
 		}
 		tags, _ := mergeTags(nil, nil, s.Tags)
-		writes = append(writes, zoteroapi.NewItem(s.ItemKey, export.ZoteroFields(record), tags, s.Collection))
+		fields := export.ZoteroFields(record)
+		fields.Title = cmp.Or(fields.Title, record.Title) // a paper that no service knows goes by its identifier, as it does in the app
+		writes = append(writes, zoteroapi.NewItem(s.ItemKey, fields, tags, s.Collection))
 	}
 	if withNote && s.Note != s.SentNote {
 		writes = append(writes, s.planNote(note)...)

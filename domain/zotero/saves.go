@@ -12,6 +12,7 @@ import (
 	"citewatch/domain/library"
 	"citewatch/domain/paper"
 	"citewatch/domain/postgres"
+	"citewatch/domain/source/lookup"
 )
 
 // savesAtOnce leaves room in one request for a note beside each item.
@@ -25,6 +26,13 @@ const unplanned = `
 
 // inLibrary holds for a save s if the library has an item of its paper, whoever made that.
 const inLibrary = `EXISTS (SELECT FROM upload_entries e WHERE (e.work_id, e.upload_id) = (s.work_id, s.upload_id) AND NOT withdrawn)`
+
+// awaitsLookup holds for a save s of the user $5 whose paper has no record yet, and is being looked up. An item's fields are written
+// only once, so it waits for the answer, but for a day at most.
+const awaitsLookup = `(
+	s.state = 'planned' AND s.item_key = '' AND s.created_at > now() - interval '1 day'
+	AND NOT EXISTS (SELECT FROM visible_papers($5) p WHERE p.work_id = s.work_id)
+	AND EXISTS (SELECT FROM work_keys k JOIN lookups USING (key) WHERE k.work_id = s.work_id AND user_id = $5 AND attempts = 0))`
 
 // PlanSaves notes the papers that have been saved since the last sync. It reports whether saved papers can be sent, and advises the user if not.
 func (s *Sync) PlanSaves(ctx context.Context, db postgres.DB) (canSend bool, err error) {
@@ -43,20 +51,37 @@ func (s *Sync) PlanSaves(ctx context.Context, db postgres.DB) (canSend bool, err
 		s.AdviseReadOnly()
 		return false, nil
 	}
-	return true, postgres.InTx(ctx, db, func(tx pgx.Tx) error {
-		works, err := postgres.Column[library.WorkID](ctx, tx, `SELECT work_id FROM (`+unplanned+`) w`, s.UploadID)
-		if err == nil {
-			works, err = library.Pin(ctx, tx, works)
+	if err := postgres.InTx(ctx, db, func(tx pgx.Tx) error { return s.addSaves(ctx, tx) }); err != nil {
+		return false, fmt.Errorf("note the papers that are to go to Zotero: %w", err)
+	}
+	return true, nil
+}
+
+// addSaves gives each newly saved paper its row. One that the library knows only from a reference is looked up first.
+func (s *Sync) addSaves(ctx context.Context, tx pgx.Tx) error {
+	works, err := postgres.Column[library.WorkID](ctx, tx, `SELECT work_id FROM (`+unplanned+`) w`, s.UploadID)
+	if err != nil || len(works) == 0 {
+		return err
+	}
+	if works, err = library.Pin(ctx, tx, works); err != nil {
+		return err
+	}
+	if err := postgres.Exec(ctx, tx, `
+		INSERT INTO zotero_saves (upload_id, work_id, saved_at)
+		SELECT $1, * FROM (`+unplanned+`) w WHERE work_id = ANY ($2) ORDER BY saved_at, work_id`, s.UploadID, works); err != nil {
+		return err
+	}
+	papers, err := library.Papers(ctx, tx, s.UserID, works)
+	if err != nil {
+		return err
+	}
+	var wanted []paper.ID
+	for _, p := range papers {
+		if ids, hasRecord := p.Record().IDs(), p.ID != 0; !hasRecord && len(ids) > 0 {
+			wanted = append(wanted, ids[0])
 		}
-		if err == nil {
-			err = postgres.Exec(ctx, tx, `
-				INSERT INTO zotero_saves (upload_id, work_id, saved_at) SELECT $1, * FROM (`+unplanned+`) w WHERE work_id = ANY ($2) ORDER BY saved_at, work_id`, s.UploadID, works)
-		}
-		if err != nil {
-			return fmt.Errorf("note the papers that are to go to Zotero: %w", err)
-		}
-		return nil
-	})
+	}
+	return lookup.Ask(ctx, tx, s.UserID, wanted)
 }
 
 // AdviseReadOnly tells the user that Zotero does not let their key write.
@@ -75,10 +100,10 @@ func (s *Sync) DueSaves(ctx context.Context, db postgres.DB, after int64) ([]Sav
 		     LATERAL (SELECT CASE WHEN $4 THEN m.note ELSE tried_note END) wanted (note),
 		     LATERAL (SELECT m.saved_at > max(saved_at) FROM zotero_saves
 		              WHERE (work_id, upload_id) = (s.work_id, $1) AND (id = s.id OR state <> 'planned')) since (saved_again)
-		WHERE s.upload_id = $1 AND s.id > $2 AND m.saved AND save_collection <> ''
+		WHERE s.upload_id = $1 AND s.id > $2 AND m.saved AND save_collection <> '' AND NOT `+awaitsLookup+`
 		  AND (NOT settled OR saved_again OR (m.tags, wanted.note) <> (tried_tags, tried_note))
 		  AND s.id = (SELECT id FROM zotero_saves WHERE (work_id, upload_id) = (s.work_id, $1) ORDER BY state <> 'made', id LIMIT 1)
-		ORDER BY s.id LIMIT $3`, s.UploadID, after, savesAtOnce, s.Access().Notes)
+		ORDER BY s.id LIMIT $3`, s.UploadID, after, savesAtOnce, s.Access().Notes, s.UserID)
 	if err != nil {
 		return nil, fmt.Errorf("find the papers that are to go to Zotero: %w", err)
 	}

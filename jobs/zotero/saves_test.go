@@ -17,6 +17,7 @@ import (
 	"citewatch/domain/paper"
 	"citewatch/domain/profile/upload"
 	"citewatch/domain/zotero"
+	"citewatch/jobs/crawl/openalex/openalextest"
 	"citewatch/jobs/index"
 	"citewatch/jobs/jobstest"
 	"citewatch/jobs/zotero/zoterotest"
@@ -384,4 +385,27 @@ func TestThePageKnowsWhenTheUsersOwnItemHasGone(t *testing.T) {
 	w.mark(eels, true)
 	w.sync()
 	w.itemCountIs(eels, 1)
+}
+
+func TestAPaperThatIsOnlyCitedIsLookedUpBeforeItIsSent(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	citing := recordOf(otters)
+	citing.References = []paper.Reference{{DOI: doiOf(eels)}, {DOI: doiOf(moths)}}
+	w.History(citing)
+	w.Internet.OpenAlex(openalextest.Work{ID: "W1", DOI: doiOf(eels), Title: eels})
+	w.saveInto("To read")
+	w.mark(eels, true)
+	w.mark(moths, true) // which no service knows
+	w.sync()
+	if waiting := w.overview().Waiting; waiting != 2 || w.writesSince() > 0 {
+		t.Fatalf("%d papers wait for their titles", waiting)
+	}
+	w.Must(w.Crawler.LookUp(t.Context()))
+	w.sync()
+	w.itemCountIs(eels, 1)
+	w.itemCountIs(paper.ID("doi:"+doiOf(moths)).Label(), 1)
+	w.sync()
+	w.itemCountIs("", 0)
+	w.isWell()
 }
