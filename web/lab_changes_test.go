@@ -8,7 +8,9 @@ import (
 	"sync"
 	"testing"
 
+	"citewatch/domain/account"
 	"citewatch/domain/account/userdata"
+	"citewatch/domain/delivery"
 	"citewatch/domain/inbox"
 	"citewatch/domain/lab"
 	"citewatch/domain/library"
@@ -348,4 +350,47 @@ func TestUndoTakesANoteOffAListWithItsPaper(t *testing.T) {
 	says(t, g.bo.Get(list).Prose(), "Or Friday")
 	g.bo.undo(afterthought)
 	says(t, g.bo.Get(list).Prose(), "1 paper", "For Tuesday", "!Or Friday")
+}
+
+func TestALabsChatGoesOnWhileItsOwnerIsDisabled(t *testing.T) {
+	g := newSlowGroup(t)
+	older := g.Channel(g.ida.User, g.coast, delivery.Discord)
+	g.Exec(`UPDATE channels SET created_at = created_at - interval '1 day'`) // from before the profile was shared
+	labs, program := g.Channel(g.ida.User, g.coast, delivery.Slack), g.Channel(g.ida.User, g.coast, delivery.SignedJSON)
+	g.Must(account.ChangeAccess(t.Context(), g.Pool, g.ida.ID, account.Disable))
+	g.News(puffinBurrows)
+	g.Run()
+	says(t, labs.TakeText(), puffinBurrows.Title)
+	says(t, older.TakeText()+program.TakeText(), "!"+puffinBurrows.Title)
+}
+
+func TestWhatWasPolledButNotMatchedReachesALabWhoseOwnerLeaves(t *testing.T) {
+	g := newSlowGroup(t)
+	g.rowan.Post(g.shared + "/follow")
+	page := g.Internet.List("/lab")
+	g.Profile(g.ida.User, profile.Document{Name: "Coast", URLs: []string{page, g.feedOf()}})
+	g.History(sankeyWidths)
+	g.mail()
+
+	const draft, item = "Herons wade through tidal creeks at dusk and dawn", "Curlews probe"
+	g.Internet.List("/lab", g.Internet.Landing("/draft", paper.Record{Title: draft}), "Draft", "https://doi.org/"+sankeyWidths.DOI, "Widths")
+	g.feedOf(item)
+	g.Exec(`UPDATE polls SET next_at = now()`)
+	polled, err := postgres.Column[profile.InterestID](t.Context(), g.Pool, `SELECT interest_id FROM polls`)
+	g.Must(err)
+	for _, interest := range polled {
+		g.Must(g.Crawler.Poll(t.Context(), interest))
+	}
+	if unmatched := g.Count(`sightings WHERE news AND work_id NOT IN (SELECT work_id FROM alerts)`); unmatched != 3 {
+		t.Fatalf("%d papers wait to be matched", unmatched)
+	}
+
+	g.ida.Post(g.lab + "/leave")
+	mail := g.mail()
+	for _, m := range []member{g.ida, g.bo, g.rowan} {
+		says(t, mail[m.Email].Prose(), "3 new papers", draft, item, sankeyWidths.Title)
+	}
+	if again := g.mail(); len(again) > 0 {
+		t.Errorf("a second cycle sends %v", again)
+	}
 }

@@ -2,6 +2,7 @@ package delivery
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/jackc/pgx/v5"
@@ -15,73 +16,78 @@ import (
 // A channel keeps its waiting messages and what it has posted, and is not sent what only the other profile found before its last turn.
 // Two channels to one chat become one.
 func MoveChannels(ctx context.Context, tx pgx.Tx, from, to profile.ID) error {
-	return moveChannels(ctx, tx, from, to, `true`)
-}
-
-// isLabs holds for the channels c that a lab keeps when their profile's owner leaves it: the chats that were added while the profile was shared.
-// Signed JSON goes to a program of the owner's, which must not go on hearing from the lab.
-const isLabs = `c.service <> '` + string(SignedJSON) + `' AND c.created_at > (SELECT shared_at FROM shared_profiles WHERE profile_id = c.profile_id)`
-
-// LabChannels returns the names of those that a shared profile has.
-func LabChannels(ctx context.Context, db postgres.DB, shared profile.ID) ([]string, error) {
-	return postgres.Column[string](ctx, db, `SELECT name FROM channels c WHERE profile_id = $1 AND `+isLabs+` ORDER BY id`, shared)
-}
-
-// HandOverChannels moves them to the profile that is about to take the shared one's place. The caller holds both users' locks.
-func HandOverChannels(ctx context.Context, tx pgx.Tx, from, to profile.ID) error {
-	return moveChannels(ctx, tx, from, to, isLabs)
-}
-
-func moveChannels(ctx context.Context, tx pgx.Tx, from, to profile.ID, condition string) error {
-	moved, err := postgres.Column[ChannelID](ctx, tx, `UPDATE channels c SET profile_id = $2 WHERE profile_id = $1 AND $1 <> $2 AND `+condition+` RETURNING id`, from, to)
+	moved, err := postgres.Column[ChannelID](ctx, tx, `
+		UPDATE channels SET profile_id = $2 WHERE profile_id = $1 AND $1 <> $2 RETURNING id`, from, to)
 	if err != nil {
 		return fmt.Errorf("move channels: %w", err)
 	}
+	return finishMove(ctx, tx, moved, from)
+}
+
+// LabChannels returns the names of the channels that a lab keeps if a shared profile's owner leaves. The view lab_channels says which they are.
+func LabChannels(ctx context.Context, db postgres.DB, shared profile.ID) ([]string, error) {
+	return postgres.Column[string](ctx, db, `SELECT name FROM lab_channels WHERE profile_id = $1 ORDER BY id`, shared)
+}
+
+// HandOverChannels moves the lab's channels to the profile that is about to take the shared one's place. The caller holds both users' locks.
+func HandOverChannels(ctx context.Context, tx pgx.Tx, from, to profile.ID) error {
+	moved, err := postgres.Column[ChannelID](ctx, tx, `
+		UPDATE channels SET profile_id = $2 WHERE id IN (SELECT id FROM lab_channels WHERE profile_id = $1) RETURNING id`, from, to)
+	if err != nil {
+		return fmt.Errorf("hand over a lab's channels: %w", err)
+	}
+	return finishMove(ctx, tx, moved, from)
+}
+
+// finishMove keeps the channels that have just left a profile from posting anything twice, or their new profile's old papers.
+func finishMove(ctx context.Context, tx pgx.Tx, moved []ChannelID, from profile.ID) error {
 	for _, id := range moved {
-		stays, err := joinTwin(ctx, tx, id, from)
-		if err == nil && stays {
+		// Channels for signed JSON are never the same, since each has its own secret.
+		same, err := postgres.Value[ChannelID](ctx, tx, `
+			SELECT other.id FROM channels c JOIN channels other USING (profile_id, service, address_secret, signing_secret)
+			WHERE c.id = $1 AND other.id <> $1 LIMIT 1`, id)
+		switch {
+		case errors.Is(err, postgres.ErrNotFound):
 			err = passOverOld(ctx, tx, id, `NOT EXISTS (SELECT FROM reasons WHERE profile_id = $2 AND work_id = u.work_id)`, from)
+		case err == nil:
+			err = mergeChannels(ctx, tx, id, same, from)
 		}
 		if err != nil {
-			return err
+			return fmt.Errorf("move channel %d: %w", id, err)
 		}
 	}
 	return nil
 }
 
-// joinTwin folds a channel that has just left a profile into another that posts to the same chat. It reports whether there was none.
-// Channels for signed JSON stay apart, since each has its own secret.
-func joinTwin(ctx context.Context, tx pgx.Tx, id ChannelID, from profile.ID) (alone bool, err error) {
-	twins, err := postgres.Column[ChannelID](ctx, tx, `
-		SELECT twin.id FROM channels c JOIN channels twin USING (profile_id, service, address_secret, signing_secret) WHERE c.id = $1 AND twin.id <> $1`, id)
-	if err != nil || len(twins) == 0 {
-		return true, err
-	}
+// mergeChannels folds a channel that has just left a profile into another that posts to the same chat.
+func mergeChannels(ctx context.Context, tx pgx.Tx, id, into ChannelID, from profile.ID) error {
 	posted, err := postgres.Column[library.WorkID](ctx, tx, `SELECT work_id FROM channel_works WHERE channel_id = $1 AND posted`, id)
 	if err == nil {
 		_, err = library.Pin(ctx, tx, posted)
 	}
 	if err != nil {
-		return false, fmt.Errorf("read what a channel has posted: %w", err)
+		return fmt.Errorf("read what it has posted: %w", err)
 	}
-	if err := passOnOwed(ctx, tx, id, twins[0], from); err != nil {
-		return false, fmt.Errorf("pass on what a channel is owed: %w", err)
+	if err := passOnOwed(ctx, tx, id, into, from); err != nil {
+		return fmt.Errorf("pass on what it is owed: %w", err)
 	}
-	// What the twin takes for old, the channel was done with or was still owed. So the twin's last turn is the earlier of the two.
+	// The merged channel's last turn is the earlier of the two, so that nothing which either was owed counts as old.
 	for _, statement := range []string{
 		`INSERT INTO channel_works SELECT $2, work_id, posted, noted_at FROM channel_works WHERE channel_id = $1 AND posted ON CONFLICT DO NOTHING`,
 		`UPDATE deliveries SET channel_id = $2 WHERE channel_id = $1 AND accepted_at IS NULL AND NOT is_test`,
-		`WITH joined AS (DELETE FROM channels WHERE id = $1 RETURNING last_turn_at) UPDATE channels SET last_turn_at = least(last_turn_at, (TABLE joined)) WHERE id = $2`,
+		`WITH merged AS (DELETE FROM channels WHERE id = $1 RETURNING last_turn_at)
+		 UPDATE channels SET last_turn_at = least(last_turn_at, (TABLE merged)) WHERE id = $2`,
 	} {
-		if err := postgres.Exec(ctx, tx, statement, id, twins[0]); err != nil {
-			return false, fmt.Errorf("join two channels to one chat: %w", err)
+		if err := postgres.Exec(ctx, tx, statement, id, into); err != nil {
+			return fmt.Errorf("merge it with another to the same chat: %w", err)
 		}
 	}
-	return false, nil
+	return nil
 }
 
-// passOnOwed undoes the twin's passing over of the works that a channel is still owed by its former profile. The twin may be the younger of the two.
-func passOnOwed(ctx context.Context, tx pgx.Tx, id, twin ChannelID, from profile.ID) error {
+// passOnOwed has the channel into post the works that the other is still owed by its former profile.
+// If into is the younger of the two, it has passed those over.
+func passOnOwed(ctx context.Context, tx pgx.Tx, id, into ChannelID, from profile.ID) error {
 	owed, err := postgres.Column[library.WorkID](ctx, tx, `
 		SELECT work_id FROM reasons WHERE profile_id = $2 EXCEPT SELECT work_id FROM channel_works WHERE channel_id = $1`, id, from)
 	if err == nil {
@@ -90,7 +96,7 @@ func passOnOwed(ctx context.Context, tx pgx.Tx, id, twin ChannelID, from profile
 	if err != nil {
 		return err
 	}
-	return postgres.Exec(ctx, tx, `DELETE FROM channel_works WHERE channel_id = $1 AND work_id = ANY ($2) AND NOT posted`, twin, owed)
+	return postgres.Exec(ctx, tx, `DELETE FROM channel_works WHERE channel_id = $1 AND work_id = ANY ($2) AND NOT posted`, into, owed)
 }
 
 // PassOverMoved keeps a profile's channels from posting, as if they were news, the old finds of interests that have just moved into it.
@@ -128,7 +134,8 @@ func passOver(ctx context.Context, tx pgx.Tx, id ChannelID, works []library.Work
 		return err
 	}
 	if err := postgres.Exec(ctx, tx, `
-		INSERT INTO channel_works (channel_id, work_id, posted) SELECT $1, id, false FROM works WHERE id = ANY ($2) ON CONFLICT DO NOTHING`, id, works); err != nil {
+		INSERT INTO channel_works (channel_id, work_id, posted)
+		SELECT $1, id, false FROM works WHERE id = ANY ($2) ON CONFLICT DO NOTHING`, id, works); err != nil {
 		return fmt.Errorf("pass over earlier papers: %w", err)
 	}
 	return nil

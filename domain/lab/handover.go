@@ -12,6 +12,7 @@ import (
 	"citewatch/domain/delivery"
 	"citewatch/domain/inbox"
 	"citewatch/domain/invalid"
+	"citewatch/domain/library"
 	"citewatch/domain/match"
 	"citewatch/domain/postgres"
 	"citewatch/domain/profile"
@@ -102,10 +103,76 @@ func copyInterests(ctx context.Context, tx pgx.Tx, s Shared, heir account.UserID
 	if err := inbox.RenameInterests(ctx, tx, into, copies); err != nil {
 		return err
 	}
-	// The heir's matcher may be ahead of the owner's.
+	// The heir's matcher may be ahead of the owner's, so the copies are matched from where the owner's stands.
 	followed, err := match.Followed(ctx, tx, s.Owner)
 	if err != nil {
 		return err
 	}
+	polled, err := postgres.Column[profile.InterestID](ctx, tx, `SELECT interest_id FROM polls WHERE interest_id = ANY ($1)`, public)
+	if err != nil {
+		return err
+	}
+	for _, c := range copies {
+		if !slices.Contains(polled, c.Original) {
+			continue
+		}
+		if err := handOverUnmatched(ctx, tx, s.Owner, heir, c, followed); err != nil {
+			return fmt.Errorf("pass on what interest %d has just found: %w", c.Original, err)
+		}
+	}
 	return match.CatchUpProfile(ctx, tx, into, followed)
+}
+
+// unmatchedSightings is what the poll of @interest has found, and the matcher of @owner, which stands at @followed, has yet to see.
+const unmatchedSightings = `
+	SELECT s.* FROM sightings s JOIN interests i ON (i.id, i.version) = (s.interest_id, s.version)
+	WHERE i.id = @interest AND s.news
+	  AND s.work_id IN (SELECT work_id FROM work_events WHERE id > @followed AND owner_id = @owner)
+	  AND NOT EXISTS (SELECT FROM reasons WHERE (user_id, work_id, interest_id) = (@owner, s.work_id, i.id))`
+
+// handOverUnmatched makes what a poll has found, and nobody has matched yet, news for the heir.
+// It was news for the owner alone, and the copy of the poll has seen it, so it would otherwise never reach the lab.
+func handOverUnmatched(ctx context.Context, tx pgx.Tx, owner, heir account.UserID, c profile.Copy, followed library.EventID) error {
+	arguments := pgx.NamedArgs{"interest": c.Original, "owner": owner, "followed": followed}
+	unmatched, err := postgres.One[struct {
+		Count  int
+		Public []library.WorkID
+	}](ctx, tx, `
+		SELECT count(*), array_agg(w.id) FILTER (WHERE w.owner_id IS NULL) AS public
+		FROM (`+unmatchedSightings+`) s JOIN works w ON w.id = s.work_id`, arguments)
+	if err != nil || unmatched.Count == 0 {
+		return err
+	}
+	// A feed's items, whose keys start with their interest's id, are left out: poll.Copy has the next poll find them again.
+	records, err := postgres.All[pageRecord](ctx, tx, `
+		WITH s AS (`+unmatchedSightings+`)
+		SELECT key, head, sections, refs FROM (`+sightedRecords+`) o WHERE NOT starts_with(key, @interest::bigint || ' ')`, arguments)
+	if err != nil {
+		return err
+	}
+	private, err := storeCopies(ctx, tx, heir, records)
+	if err != nil {
+		return err
+	}
+	copied, err := profile.GetInterest(ctx, tx, heir, c.Copied)
+	if err != nil {
+		return err
+	}
+	if err := poll.Sight(ctx, tx, copied, private, true); err != nil {
+		return err
+	}
+	return library.Arrive(ctx, tx, heir, unmatched.Public)
+}
+
+// lockIdentityForHandOver takes the identity lock, which comes before any other, if a member who leaves shares a polled interest.
+// Handing that over may copy records and make papers news.
+func lockIdentityForHandOver(ctx context.Context, tx pgx.Tx, member account.UserID, id ID) error {
+	sharesPoll, err := postgres.Value[bool](ctx, tx, `
+		SELECT EXISTS (
+			SELECT FROM shared_profiles JOIN interests i USING (profile_id)
+			WHERE lab_id = $1 AND user_id = $2 AND (kind = 'url' OR EXISTS (SELECT FROM polls WHERE interest_id = i.id)))`, id, member)
+	if err != nil || !sharesPoll {
+		return err
+	}
+	return library.LockIdentity(ctx, tx)
 }

@@ -19,7 +19,7 @@ func Leave(ctx context.Context, db postgres.DB, user account.UserID, id ID) erro
 // RemoveMember is Leave for any member. Only a manager can remove someone else.
 func RemoveMember(ctx context.Context, db postgres.DB, user account.UserID, id ID, member account.UserID) error {
 	return postgres.InTx(ctx, db, func(tx pgx.Tx) error {
-		if err := lockIdentityForPages(ctx, tx, member, id); err != nil {
+		if err := lockIdentityForHandOver(ctx, tx, member, id); err != nil {
 			return err
 		}
 		return asMember(ctx, tx, user, id, func(tx pgx.Tx, l Lab) error {
