@@ -34,7 +34,7 @@ func ServeIfChild() {
 func serve(cache, size string, headerOnly bool) error {
 	length, err := strconv.Atoi(size)
 	if err != nil {
-		return err
+		return fmt.Errorf("reading the file's size: %w", err)
 	}
 	// The file is read only now, because compiling takes much of the allowed memory.
 	engine, err := startEngine(cache)
@@ -45,7 +45,7 @@ func serve(cache, size string, headerOnly bool) error {
 	time.AfterFunc(timeLimit+5*time.Second, func() { os.Exit(1) })
 	data := make([]byte, length)
 	if _, err := io.ReadFull(os.Stdin, data); err != nil {
-		return err
+		return fmt.Errorf("receiving the file: %w", err)
 	}
 
 	reports := gob.NewEncoder(os.Stdout)

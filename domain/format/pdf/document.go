@@ -56,7 +56,10 @@ func (d document) pages() iter.Seq2[layout.Page, error] {
 		for number := range count.PageCount {
 			glyphs, err = d.appendGlyphs(glyphs[:0], number)
 			page := layout.NewPage(number, glyphs)
-			if held += page.Footprint(); held > textBytes || count.PageCount > maxPages && number == article.HeaderPages {
+			held += page.Footprint()
+			// Of a file with too many pages, the header is still read.
+			pastHeaderOfLongFile := count.PageCount > maxPages && number == article.HeaderPages
+			if held > textBytes || pastHeaderOfLongFile {
 				err = ErrTooLong
 			}
 			if !yield(page, err) || err != nil {

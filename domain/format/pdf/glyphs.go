@@ -87,7 +87,8 @@ func (p textPage) setting(i int) (layout.Setting, error) {
 	m := transform.Matrix
 	setting := layout.Setting{
 		// The nominal size is often 1, with the real one in the matrix.
-		Size:  math.Abs(size.FontSize) * math.Hypot(float64(m.C), float64(m.D)),
+		Size: math.Abs(size.FontSize) * math.Hypot(float64(m.C), float64(m.D)),
+		// The angle is rounded to ten degrees, so that a crooked scan keeps its lines.
 		Angle: int(math.Round(math.Atan2(float64(m.B), float64(m.A))/math.Pi*18)) * 10,
 	}
 	_, up := turn(origin.X, origin.Y, setting.Angle)

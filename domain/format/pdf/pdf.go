@@ -1,5 +1,5 @@
 // Package pdf reads a paper from a PDF. The work is done in a child process, because
-// nothing less can be stopped on time when a file sends pdfium into a loop.
+// only a process can be stopped on time when a file sends pdfium into a loop.
 package pdf
 
 import (
@@ -40,8 +40,8 @@ const (
 
 // Is reports whether a file that starts so is a PDF. A few bytes may come before the signature.
 func Is(start []byte) bool {
-	const leewayBytes = 1024
-	before, _, found := bytes.Cut(start[:min(len(start), leewayBytes)], []byte("%PDF-"))
+	const maxBytesBefore = 1024
+	before, _, found := bytes.Cut(start[:min(len(start), maxBytesBefore)], []byte("%PDF-"))
 	// Markup and JSON may well mention the signature.
 	return found && !bytes.ContainsAny(before, "<{[")
 }

@@ -38,7 +38,7 @@ func runChild(ctx context.Context, data []byte, headerOnly bool, limit time.Dura
 	}
 	cache, err := cacheDir()
 	if err != nil {
-		return report{}, err
+		return report{}, fmt.Errorf("making a folder for pdfium's cache: %w", err)
 	}
 	limited, stop := context.WithCancel(ctx)
 	defer stop()
@@ -46,18 +46,18 @@ func runChild(ctx context.Context, data []byte, headerOnly bool, limit time.Dura
 	defer deadline.Stop()
 
 	child := exec.CommandContext(limited, program, childFlag, cache, strconv.Itoa(len(data)), strconv.FormatBool(headerOnly))
-	var complaint bytes.Buffer
+	var stderr bytes.Buffer
 	// The child gets none of the passwords in the environment.
-	child.Env, child.Stdin, child.Stderr = []string{}, bytes.NewReader(data), &complaint
+	child.Env, child.Stdin, child.Stderr = []string{}, bytes.NewReader(data), &stderr
 	reports, err := child.StdoutPipe()
 	if err != nil {
 		return report{}, err
 	}
 	if err := child.Start(); err != nil {
-		return report{}, err
+		return report{}, fmt.Errorf("starting the reader: %w", err)
 	}
 	last := lastReport(reports, sync.OnceFunc(func() { deadline.Reset(limit) }))
-	late := limited.Err() != nil
+	timedOut := limited.Err() != nil
 	if last.Final {
 		stop()
 	}
@@ -68,14 +68,14 @@ func runChild(ctx context.Context, data []byte, headerOnly bool, limit time.Dura
 	case ctx.Err() != nil:
 		return last, ctx.Err()
 	case last.Fault == "":
-		return last, fmt.Errorf("the reader did not start (%w): %s", exit, text.Shorten(text.Tidy(complaint.String()), 300))
-	case late:
+		return last, fmt.Errorf("the reader did not start (%w): %s", exit, text.Shorten(text.Tidy(stderr.String()), 300))
+	case timedOut:
 		last.Fault = ErrTooSlow
 	}
 	return last, nil
 }
 
-func lastReport(r io.Reader, heard func()) report {
+func lastReport(r io.Reader, onReport func()) report {
 	var last report
 	for decoder := gob.NewDecoder(r); !last.Final; {
 		var next report
@@ -83,7 +83,7 @@ func lastReport(r io.Reader, heard func()) report {
 			break
 		}
 		last = next
-		heard()
+		onReport()
 	}
 	return last
 }

@@ -1,7 +1,6 @@
 package article
 
 import (
-	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -9,7 +8,13 @@ import (
 	"citewatch/domain/format/pdf/layout"
 )
 
-const maxAbstractWords = 700
+const (
+	maxAbstractWords = 700
+	// leadSize is that of the large opening sentence of a magazine, and minAbstractSize is above that of footnotes.
+	leadSize, minAbstractSize = 1.15, 0.75
+	// The paragraphs of an abstract are at most maxParagraphDrop apart, and its headed parts less than maxPartDrop.
+	maxParagraphDrop, maxPartDrop = 3, 5
+)
 
 var (
 	// abstractLabel may be letter-spaced. In Elsevier's journals it shares its line with another.
@@ -18,15 +23,19 @@ var (
 	// abstractPart starts a part of a structured abstract.
 	abstractPart = regexp.MustCompile(`^(?i:background|context|motivation|importance|rationale|objectives?|aims?|purpose|(?:study )?design|setting|` +
 		`participants|patients|materials?|methods?|methodology|(?:principal |main |key )?(?:findings|results?|outcomes?)|discussion|` +
-		`interpretation|conclusions?|significance|availability|trial registration|case (?:presentation|report))\b(?:[/&, ]+\pL+){0,3}? ?(?:[.:—–]|$)`)
+		`interpretation|conclusions?|significance|availability|` +
+		`trial registration|case (?:presentation|report))\b(?:[/&, ]+\pL+){0,3}? ?(?:[.:—–]|$)`)
 	// afterAbstract starts what follows an abstract, even within its paragraph.
-	afterAbstract = regexp.MustCompile(`^(?:(?i:(?:additional |author )?k ?e ?y[ -]?w ?o ?r ?d ?s?\b|index terms|ccs concepts|categories and subject|general terms|` +
+	afterAbstract = regexp.MustCompile(`^(?:(?i:(?:additional |author )?k ?e ?y[ -]?w ?o ?r ?d ?s?\b|index terms|` +
+		`ccs concepts|categories and subject|general terms|` +
 		`acm reference|pacs\b|jel\b|msc\b|(?:\d{4} )?mathematics subject|doi\b|©|copyright\b|citation:|how to cite|cite this|abbreviations\b)|` +
 		`Subjects?[ :]|Received\b|\S{1,3} (?:19|20)\d\d (?:The Author|Elsevier|Published))`)
 	rightsNotice = regexp.MustCompile(` (?:©|Copyright ©?|Key ?words ?:).*`)
 	// smallPrint is prose on a first page that is not about the paper's subject.
-	smallPrint = regexp.MustCompile(`(?i)creative commons|all rights reserved|permission to|this (?:article|work) (?:is|was) (?:an open|licensed|supported|distributed)|` +
-		`^copyright|copyright (?:©|\d|is|held|holder)|competing interests|terms (?:and|&) conditions|open access archive|correspond(?:ing author|ence)|to cite this|pdf file of an`)
+	smallPrint = regexp.MustCompile(`(?i)creative commons|all rights reserved|permission to|` +
+		`this (?:article|work) (?:is|was) (?:an open|licensed|supported|distributed)|` +
+		`^copyright|copyright (?:©|\d|is|held|holder)|competing interests|terms (?:and|&) conditions|open access archive|` +
+		`correspond(?:ing author|ence)|to cite this|pdf file of an`)
 )
 
 // abstract returns the lines of the abstract, with its label, and the line that the abstract or else the text opens with.
@@ -43,7 +52,7 @@ func (a article) abstract(lines, title []layout.Line) (abstract []layout.Line, o
 		if p[0].Page != title[0].Page || p[0].Baseline < title[0].Baseline || !a.couldOpenAbstract(p) {
 			continue
 		}
-		if first < 0 || p[0].Baseline < paragraphs[first][0].Baseline-2*a.bodySize && p[0].Left < paragraphs[first][0].Right {
+		if first < 0 || a.isAbove(p[0], paragraphs[first][0]) {
 			first = i
 		}
 	}
@@ -59,21 +68,29 @@ func (a article) abstract(lines, title []layout.Line) (abstract []layout.Line, o
 		return nil, opening
 	}
 	// The large opening sentence of a magazine may come before the names.
-	if last := abstract[len(abstract)-1]; last.Size > 1.15*a.bodySize {
-		if i := slices.IndexFunc(lines, func(l layout.Line) bool { return layout.SameSize(l.Size, a.bodySize) && l.Baseline > last.Baseline }); i >= 0 {
+	if last := abstract[len(abstract)-1]; last.Size > leadSize*a.bodySize {
+		isTextBelow := func(l layout.Line) bool { return layout.SameSize(l.Size, a.bodySize) && l.Baseline > last.Baseline }
+		if i := slices.IndexFunc(lines, isTextBelow); i >= 0 {
 			opening = &lines[i]
 		}
 	}
 	return abstract, opening
 }
 
+// isAbove reports whether a line is clearly higher on the page than another, and not in a column to its right.
+func (a article) isAbove(line, other layout.Line) bool {
+	return line.Baseline < other.Baseline-2*a.bodySize && line.Left < other.Right
+}
+
 // couldOpenAbstract asks for more words the less a paragraph stands out. A magazine has one large sentence.
 func (a article) couldOpenAbstract(p layout.Paragraph) bool {
-	whole, minWords := a.text(p), 25
-	if abstractPart.MatchString(whole) || p[0].Size > 1.15*a.bodySize && strings.HasSuffix(whole, ".") {
-		minWords = 12
+	const minPlainWords, minMarkedWords = 25, 12
+	whole, minWords := a.text(p), minPlainWords
+	isLead := p[0].Size > leadSize*a.bodySize && strings.HasSuffix(whole, ".")
+	if isLead || abstractPart.MatchString(whole) {
+		minWords = minMarkedWords
 	}
-	return isProse(whole, minWords) && p[0].Size > 0.75*a.bodySize && !smallPrint.MatchString(whole)
+	return isProse(whole, minWords) && p[0].Size > minAbstractSize*a.bodySize && !smallPrint.MatchString(whole)
 }
 
 // abstractLabel returns the index of the line that starts with the label, or -1.
@@ -104,10 +121,11 @@ func (a article) labelledAbstract(lines []layout.Line, label int) []layout.Line 
 		return abstract
 	}
 	// The text under a heading need not have been set right after it.
+	const maxDrop, fullLineBytes = 4.0, 40
 	cells := heading.Cells()
-	word, start, nearest := cells[len(cells)-1], label+1, 4.0
+	word, start, nearest := cells[len(cells)-1], label+1, maxDrop
 	for i, line := range lines {
-		if drop := word.Drop(line); drop < nearest && line.Overlaps(word) && (i == label+1 || len(line.Text) > 40) {
+		if drop := word.Drop(line); drop < nearest && line.Overlaps(word) && (i == label+1 || len(line.Text) > fullLineBytes) {
 			start, nearest = i, drop
 		}
 	}
@@ -130,18 +148,15 @@ func (a article) extendAbstract(paragraphs []layout.Paragraph) (abstract []layou
 		part := letters(abstractPart.FindString(whole))
 		// The text repeats the headings of a structured abstract.
 		isPart := structured && part != "" && !slices.Contains(parts, part)
-		if parts = append(parts, part); words > 0 {
-			drop, finished := last.Drop(p[0]), layout.EndsSentence(last.Text)
-			sameType := layout.SameSize(p[0].Size, last.Size)
+		parts = append(parts, part)
+		if words > 0 {
 			switch {
-			case !finished && p[0].Page <= last.Page+1 && drop > 3 && (!sameType || afterAbstract.MatchString(whole)):
-				continue // the notes at the foot of the column
+			case isNoteAtFoot(p[0], whole, last):
+				continue
 			case afterAbstract.MatchString(whole), isIntroduction(whole):
 				return abstract, true
-			case isPart && (drop < 5 || math.IsInf(drop, 1)):
-			case !sameType, a.isHeading(p) && finished, words > maxAbstractWords, smallPrint.MatchString(whole):
-				return abstract, false
-			case finished && (drop > 3 || !isProse(whole, 5) || p[0].Emphasis() != last.Emphasis() && p.Last().Emphasis() != last.Emphasis()):
+			case isPart && (last.Drop(p[0]) < maxPartDrop || !last.LeadsDownTo(p[0])):
+			case words > maxAbstractWords, !a.continuesAbstract(p, whole, last):
 				return abstract, false
 			}
 		}
@@ -158,6 +173,25 @@ func (a article) extendAbstract(paragraphs []layout.Paragraph) (abstract []layou
 		}
 	}
 	return abstract, false
+}
+
+// isNoteAtFoot reports whether a paragraph is a note at the foot of a column, which interrupts the sentence on the line last.
+func isNoteAtFoot(first layout.Line, whole string, last layout.Line) bool {
+	interrupts := !layout.EndsSentence(last.Text) && first.Page <= last.Page+1 && last.Drop(first) > maxParagraphDrop
+	return interrupts && (!layout.SameSize(first.Size, last.Size) || afterAbstract.MatchString(whole))
+}
+
+// continuesAbstract reports whether a paragraph is set like the abstract that has last as its last line so far.
+func (a article) continuesAbstract(p layout.Paragraph, whole string, last layout.Line) bool {
+	const minWords = 5
+	if !layout.SameSize(p[0].Size, last.Size) || smallPrint.MatchString(whole) {
+		return false
+	}
+	if !layout.EndsSentence(last.Text) {
+		return true
+	}
+	sameEmphasis := p[0].Emphasis() == last.Emphasis() || p.Last().Emphasis() == last.Emphasis()
+	return sameEmphasis && last.Drop(p[0]) <= maxParagraphDrop && isProse(whole, minWords) && !a.isHeading(p)
 }
 
 // standsOut reports whether lines are set unlike the running text, in type or in width.

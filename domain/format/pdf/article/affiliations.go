@@ -20,11 +20,11 @@ var (
 
 // affiliations returns the institutions that the title's page names outside its prose.
 func (a article) affiliations(page []layout.Line) []string {
-	const maxBytes = 300
+	const minProseWords = 40
 	var found []string
 	labelled := false
 	for _, paragraph := range layout.Paragraphs(page) {
-		if isProse(a.text(paragraph), 40) {
+		if isProse(a.text(paragraph), minProseWords) {
 			continue
 		}
 		var texts []string
@@ -38,7 +38,8 @@ func (a article) affiliations(page []layout.Line) []string {
 		whole := a.words.Join(texts...)
 		// A label such as "Edited by:" is a paragraph of its own.
 		excluded := labelled
-		if labelled = notAffiliation.MatchString(whole) && strings.HasSuffix(whole, ":"); excluded {
+		labelled = notAffiliation.MatchString(whole) && strings.HasSuffix(whole, ":")
+		if excluded {
 			continue
 		}
 		for part := range strings.SplitSeq(affiliationMark.ReplaceAllString(whole, "$1¶$2$3"), "¶") {
@@ -46,10 +47,15 @@ func (a article) affiliations(page []layout.Line) []string {
 				break
 			}
 			part = strings.Trim(leadIn.ReplaceAllString(part, ""), " ,;.*∗†‡")
-			if len(part) < maxBytes && institution.MatchString(part) && !isProse(part, 7) && !articleKind.MatchString(letters(part)) && !slices.Contains(found, part) {
+			if isAffiliation(part) && !slices.Contains(found, part) {
 				found = append(found, part)
 			}
 		}
 	}
 	return found
+}
+
+func isAffiliation(s string) bool {
+	const maxBytes, minProseWords = 300, 7
+	return len(s) < maxBytes && institution.MatchString(s) && !isProse(s, minProseWords) && !articleKind.MatchString(letters(s))
 }

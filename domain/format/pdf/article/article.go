@@ -1,4 +1,7 @@
 // Package article finds the parts of a scholarly paper in the lines of its pages.
+//
+// A drop is the distance from one line down to the next, in ems: about 1.2 within a paragraph. Sizes of type are
+// given as multiples of another, usually that of the running text. The limits on both come from how journals set their pages.
 package article
 
 import (
@@ -15,6 +18,13 @@ import (
 
 // HeaderPages is how far into a file the header may reach, behind a cover sheet or a manuscript's title page.
 const HeaderPages = 3
+
+// Sizes of type beside another.
+const (
+	visiblyLarger = 1.04
+	// Type between smallerType and largerType passes for the same in recognised text, whose sizes are uneven.
+	smallerType, largerType = 0.93, 1.07
+)
 
 // An article is the text of a paper, ready to be searched for its parts.
 type article struct {
@@ -82,7 +92,7 @@ func (a article) spell(lines []layout.Line, superscript func(before, raised stri
 // inPageOrder sorts a copy of the lines of one page from the top down.
 func inPageOrder(lines []layout.Line) []layout.Line {
 	return slices.SortedStableFunc(slices.Values(lines), func(a, b layout.Line) int {
-		return cmp.Compare(int(a.Baseline/3), int(b.Baseline/3))
+		return cmp.Compare(int(a.Baseline/layout.RowTolerance), int(b.Baseline/layout.RowTolerance))
 	})
 }
 
@@ -111,11 +121,15 @@ func isProse(s string, minWords int) bool {
 	words, plain := 0, 0
 	for word := range strings.FieldsSeq(s) {
 		words++
-		if word = strings.TrimRight(word, ".,;:"); len(word) > 1 && !strings.ContainsFunc(word, func(r rune) bool {
-			return r != '-' && (!unicode.IsLetter(r) || unicode.IsUpper(r))
-		}) {
+		if isPlainWord(strings.TrimRight(word, ".,;:")) {
 			plain++
 		}
 	}
 	return words >= minWords && 2*plain >= words
+}
+
+// isPlainWord reports whether a word has only small letters and hyphens.
+func isPlainWord(word string) bool {
+	isOther := func(r rune) bool { return r != '-' && (!unicode.IsLetter(r) || unicode.IsUpper(r)) }
+	return len(word) > 1 && !strings.ContainsFunc(word, isOther)
 }

@@ -8,6 +8,14 @@ import (
 	"citewatch/domain/format/pdf/layout"
 )
 
+// Drops around a byline.
+const (
+	maxListDrop     = 2.7 // between the lines of one list of names, which may be double-spaced
+	maxAddressDrop  = 1.5 // from a name to the address under it
+	maxSubtitleDrop = 2   // from a title to its subtitle
+	maxAboveDrop    = 6   // from names above a title down to it
+)
+
 // authors returns the names on the title's page, and the lines that they are on. The first names
 // below the title show the type that the others are in, whether they form a list or a grid.
 // The opening is the first line of the abstract or of the text, if one was found.
@@ -32,7 +40,7 @@ func (a article) authors(page, title []layout.Line, opening *layout.Line) (names
 			continue
 		}
 		start, list := i, bylineText(line)
-		for i+1 < len(page) && alike(page[i+1]) && page[i].Drop(page[i+1]) < 2.7 && continuesList(list, page[i], page[i+1]) {
+		for i+1 < len(page) && alike(page[i+1]) && page[i].Drop(page[i+1]) < maxListDrop && continuesList(list, page[i], page[i+1]) {
 			list += lineBreak(page[i], page[i+1]) + bylineText(page[i+1])
 			i++
 		}
@@ -53,7 +61,7 @@ func (a article) firstByline(page, title []layout.Line, opening *layout.Line) (l
 	page = inPageOrder(page)
 	below := filter(page, func(l layout.Line) bool { return l.Baseline > bottom.Baseline && !isPast(l, opening, l) })
 	under := filter(below, func(l layout.Line) bool { return slices.ContainsFunc(title, l.Overlaps) })
-	above := filter(page, func(l layout.Line) bool { return l.Drop(top) < 6 })
+	above := filter(page, func(l layout.Line) bool { return l.Drop(top) < maxAboveDrop })
 	slices.Reverse(above)
 	beside := filter(page, func(l layout.Line) bool {
 		return l.Right < top.Left && l.Baseline > top.Baseline-top.Size && l.Size >= a.bodySize
@@ -64,14 +72,18 @@ func (a article) firstByline(page, title []layout.Line, opening *layout.Line) (l
 		if len(candidates) == 0 {
 			continue
 		}
-		// A subtitle in capitals reads like a name, but has no initials, marks or commas.
-		if len(candidates) > 1 && !isMarked(candidates[0]) && isMarked(candidates[1]) &&
-			candidates[0].Size > 1.04*candidates[1].Size && len(strings.Fields(candidates[0].Text)) > 2 && bottom.Drop(candidates[0]) < 2 {
+		if len(candidates) > 1 && isSubtitle(candidates[0], bottom, candidates[1]) {
 			return candidates[1], true
 		}
 		return candidates[0], true
 	}
 	return layout.Line{}, false
+}
+
+// isSubtitle tells a subtitle in capitals from the names below it. It reads like a name, but has no initials, marks or commas.
+func isSubtitle(line, title, names layout.Line) bool {
+	return !isMarked(line) && isMarked(names) && line.Size > visiblyLarger*names.Size &&
+		len(strings.Fields(line.Text)) > 2 && title.Drop(line) < maxSubtitleDrop
 }
 
 // isPast reports whether a line comes after the opening. Beside it, the column of the first name may go on.
@@ -90,7 +102,7 @@ func isMarked(line layout.Line) bool { return strings.ContainsAny(bylineText(lin
 // town does under a name. In a stack of names each has its mark.
 func isAddress(line layout.Line, page []layout.Line, alike func(layout.Line) bool) bool {
 	return !endsRaised(line) && !hasAffiliation(line) && slices.ContainsFunc(page, func(above layout.Line) bool {
-		return above.Overlaps(line) && above.Drop(line) < 1.5 && alike(above)
+		return above.Overlaps(line) && above.Drop(line) < maxAddressDrop && alike(above)
 	})
 }
 
@@ -103,7 +115,9 @@ func endsOpen(line layout.Line) bool {
 // continuesList reports whether a list of names runs on from one line to the next.
 func continuesList(list string, line, next layout.Line) bool {
 	nextText := bylineText(next)
-	if hasAffiliation(line) || institution.MatchString(line.Text) || institution.MatchString(nextText) || strings.HasPrefix(nextText, ",") && !isMarked(line) {
+	reachesAffiliations := hasAffiliation(line) || institution.MatchString(line.Text) || institution.MatchString(nextText)
+	startsWithMark := strings.HasPrefix(nextText, ",")
+	if reachesAffiliations || startsWithMark && !isMarked(line) {
 		return false
 	}
 	if endsOpen(line) || strings.HasPrefix(strings.ToLower(next.Text), "and ") {
@@ -112,12 +126,17 @@ func continuesList(list string, line, next layout.Line) bool {
 	// A row of a grid has its affiliations below it, and a list is over after its "and".
 	_, afterAnd, closed := strings.Cut(line.Text, " and ")
 	isGrid := len(line.Cells()) > 1 && !strings.Contains(line.Text, ",")
-	if closed && len(strings.Fields(afterAnd)) > 1 && !endsRaised(next) || isGrid && !endsRaised(next) {
+	isOver := closed && len(strings.Fields(afterAnd)) > 1
+	if (isOver || isGrid) && !endsRaised(next) {
 		return false
 	}
+	if len(namesIn(nextText)) > 1 {
+		return true
+	}
 	names := len(namesIn(list))
-	return len(namesIn(list+lineBreak(line, next)+nextText)) > names && names > 1 ||
-		len(namesIn(nextText)) > 1 || names > 1 && len(strings.Fields(next.Text)) == 1 && (closed || endsRaised(next))
+	addsName := len(namesIn(list+lineBreak(line, next)+nextText)) > names
+	isLastSurname := len(strings.Fields(next.Text)) == 1 && (closed || endsRaised(next))
+	return names > 1 && (addsName || isLastSurname)
 }
 
 // lineBreak returns what stands for the break between two lines of names: nothing in a word, a space in a name.

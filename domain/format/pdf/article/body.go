@@ -18,6 +18,9 @@ var (
 	markSpelling  = strings.NewReplacer(" ", "", "–", "-", "−", "-")
 )
 
+// The fewest words of prose that make a sentence under a heading, a footnote, and a first section without a heading.
+const minSentenceWords, minNoteWords, minSectionWords = 4, 8, 40
+
 // sections returns the text under its headings. Captions and footnotes
 // wait for the end of the paragraph that they interrupt.
 func (a article) sections(lines []layout.Line, list bibliography) []paper.Section {
@@ -34,7 +37,7 @@ func (a article) sections(lines []layout.Line, list bibliography) []paper.Sectio
 		case p[0].Page == 0 && (afterAbstract.MatchString(whole) || !inBodyType && smallPrint.MatchString(whole)):
 		case a.opensSection(paragraphs[i:]):
 			body.startSection(strings.Replace(whole, " | ", " ", 1))
-		case caption.MatchString(whole), !inBodyType && isProse(whole, 8):
+		case caption.MatchString(whole), !inBodyType && isProse(whole, minNoteWords):
 			body.asides = append(body.asides, whole)
 		case inBodyType:
 			body.addText(whole)
@@ -43,7 +46,7 @@ func (a article) sections(lines []layout.Line, list bibliography) []paper.Sectio
 	body.startSection("")
 	body.dropContents()
 	// What is left of the header is no section.
-	if len(body.sections) > 1 && body.sections[0].Heading == "" && !isProse(body.sections[0].Text, 40) {
+	if len(body.sections) > 1 && body.sections[0].Heading == "" && !isProse(body.sections[0].Text, minSectionWords) {
 		return body.sections[1:]
 	}
 	return body.sections
@@ -54,7 +57,7 @@ func (a article) opensSection(paragraphs []layout.Paragraph) bool {
 	const maxDepth = 3
 	for depth, p := range paragraphs[:min(len(paragraphs), maxDepth+1)] {
 		if !a.isHeading(p) {
-			return depth > 0 && isProse(a.text(p), 4)
+			return depth > 0 && isProse(a.text(p), minSentenceWords)
 		}
 		if depth == 0 && (isStandardHeading(p[0].Text) || sectionNumber.MatchString(p[0].Text)) {
 			return true

@@ -46,8 +46,13 @@ func bylineText(line layout.Line) string {
 func affiliationStart(line layout.Line) int {
 	first := line.Spans[0]
 	for i, span := range line.Spans {
-		if i > 0 && !span.Raised && span.Size < 0.93*first.Size && strings.ContainsFunc(span.Text, unicode.IsLower) &&
-			(strings.HasPrefix(span.Text, ",") || strings.HasSuffix(line.Spans[i-1].Text, ",") && !line.Spans[i-1].Raised) {
+		if i == 0 {
+			continue
+		}
+		before := line.Spans[i-1]
+		isSmallText := !span.Raised && span.Size < smallerType*first.Size && strings.ContainsFunc(span.Text, unicode.IsLower)
+		afterComma := strings.HasPrefix(span.Text, ",") || strings.HasSuffix(before.Text, ",") && !before.Raised
+		if isSmallText && afterComma {
 			return i
 		}
 	}
@@ -58,7 +63,7 @@ func hasAffiliation(line layout.Line) bool { return affiliationStart(line) < len
 
 // namesIn returns the people in a byline, up to any affiliation. It returns none if s is something else.
 func namesIn(s string) []string {
-	if isProse(s, 8) || pageRange.MatchString(s) {
+	if isProse(s, minNoteWords) || pageRange.MatchString(s) {
 		return nil
 	}
 	var names []string
@@ -87,7 +92,8 @@ func namesIn(s string) []string {
 
 // isName is lenient within a list of names, where a surname may have lost its capital.
 func isName(words []string, inList bool) bool {
-	if len(words) < 2 || len(words) > 6 || notName.MatchString(strings.Join(words, " ")) {
+	const maxWords, maxSpelledOut = 6, 4
+	if len(words) < 2 || len(words) > maxWords || notName.MatchString(strings.Join(words, " ")) {
 		return false
 	}
 	spelledOut := 0
@@ -103,7 +109,7 @@ func isName(words []string, inList bool) bool {
 			spelledOut++
 		}
 	}
-	return spelledOut > 0 && spelledOut <= 4
+	return spelledOut > 0 && spelledOut <= maxSpelledOut
 }
 
 func properName(words []string) string {

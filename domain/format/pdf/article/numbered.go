@@ -38,9 +38,10 @@ func isFirstEntry(line layout.Line) bool {
 // numberedEntries follows the numbers from 1, which must be at the start of lines. It follows
 // them past other text too, since a list may go on after a figure or a section on methods.
 func (a article) numberedEntries(lines []layout.Line) []entry {
-	const leeway = 4 // lines of remarks before the first entry
+	const maxRemarkLines = 4 // before the first entry
+	const minLabelSize, maxLabelSize = 0.8, 1.1
 	for skipped := 0; len(lines) > 0 && !isFirstEntry(lines[0]); skipped++ {
-		if lines = lines[1:]; skipped == leeway {
+		if lines = lines[1:]; skipped == maxRemarkLines {
 			return nil
 		}
 	}
@@ -54,7 +55,7 @@ func (a article) numberedEntries(lines []layout.Line) []entry {
 	for _, line := range lines[1:] {
 		current := &entries[len(entries)-1]
 		number, style, _ := cutLabel(line, line.Text)
-		isNext := style == listStyle && line.Size > 0.8*first.Size && line.Size < 1.1*first.Size && !current.hangs(line)
+		isNext := style == listStyle && line.Size > minLabelSize*first.Size && line.Size < maxLabelSize*first.Size && !current.hangs(line)
 		switch {
 		// One unreadable number must not end the list.
 		case isNext && (number == latest+1 || number == latest+2 && !interrupted):
@@ -72,7 +73,8 @@ func (a article) numberedEntries(lines []layout.Line) []entry {
 
 // hangs reports whether a line is indented under the entry, so that a number at its start is a page or a volume.
 func (e entry) hangs(line layout.Line) bool {
-	return !math.IsInf(e[0].Drop(line), 1) && line.Left > e[0].Left+1.1*line.Size
+	const minIndent = 1.1 // ems
+	return e[0].LeadsDownTo(line) && line.Left > e[0].Left+minIndent*line.Size
 }
 
 func (e entry) goesOnWith(line layout.Line) bool {
@@ -80,14 +82,16 @@ func (e entry) goesOnWith(line layout.Line) bool {
 	if len(e) == maxEntryLines || isStandardHeading(line.Text) || afterList.MatchString(line.Text) || caption.MatchString(line.Text) {
 		return false
 	}
+	const singleSpaced, doubleSpaced = 1.7, 2.8 // the greatest drops within an entry
+	const unevenness = 1.35                     // of the drops within one entry
 	drop := last.Drop(line)
 	switch {
 	case line.Page == last.Page && math.Abs(line.Baseline-last.Baseline) < line.Size/2:
 		return true // the text after a label that stands far from it
-	case math.IsInf(drop, 1):
-		return line.Page <= last.Page+1 && (!e.isDated() || !strings.HasSuffix(last.Text, ".") || !isProse(line.Text, 8))
-	case len(e) > 1 && !math.IsInf(e[0].Drop(e[1]), 1):
-		return drop < 1.35*e[0].Drop(e[1])
+	case !last.LeadsDownTo(line):
+		return line.Page <= last.Page+1 && (!e.isDated() || !strings.HasSuffix(last.Text, ".") || !isProse(line.Text, minNoteWords))
+	case len(e) > 1 && e[0].LeadsDownTo(e[1]):
+		return drop < unevenness*e[0].Drop(e[1])
 	}
-	return drop < 1.7 || drop < 2.8 && (e.hangs(line) || !layout.EndsSentence(last.Text))
+	return drop < singleSpaced || drop < doubleSpaced && (e.hangs(line) || !layout.EndsSentence(last.Text))
 }

@@ -99,6 +99,7 @@ func (e entry) isDated() bool {
 
 // inListType allows for the uneven sizes of recognised text, and for web addresses in another font.
 func inListType(line, first layout.Line) bool {
-	return line.Size > 0.93*first.Size && line.Size < 1.07*first.Size ||
-		line.Size > 0.8*first.Size && line.Size < 1.15*first.Size && webAddress.MatchString(line.Text)
+	const minAddressSize, maxAddressSize = 0.8, 1.15
+	within := func(least, most float64) bool { return line.Size > least*first.Size && line.Size < most*first.Size }
+	return within(smallerType, largerType) || within(minAddressSize, maxAddressSize) && webAddress.MatchString(line.Text)
 }

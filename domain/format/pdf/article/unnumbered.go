@@ -35,6 +35,7 @@ func (a article) unnumberedEntries(lines []layout.Line) []entry {
 // listLines returns the lines in the type of the list, up to the next heading.
 func (a article) listLines(lines []layout.Line) []layout.Line {
 	const sampleLines = 8
+	const minHeadingDrop = 1.8
 	if len(lines) == 0 {
 		return nil
 	}
@@ -42,11 +43,11 @@ func (a article) listLines(lines []layout.Line) []layout.Line {
 	model.Size = layout.Commonest(lines[:min(len(lines), sampleLines)], sizeOf)
 	var list []layout.Line
 	for _, p := range layout.Paragraphs(lines) {
-		switch apart := len(list) > 0 && list[len(list)-1].Drop(p[0]) > 1.8; {
+		switch apart := len(list) > 0 && list[len(list)-1].Drop(p[0]) > minHeadingDrop; {
 		case caption.MatchString(p[0].Text), isReferencesHeading(p[0]):
 		case len(list) > 0 && isStandardHeading(p[0].Text) && (apart || !inListType(p[0], model)):
 			return list
-		case apart && a.isHeading(p) && !authorFirst.MatchString(p[0].Text) && (p[0].Size > 1.07*model.Size || p[0].Emphasis() == layout.Bold):
+		case apart && a.isHeading(p) && !authorFirst.MatchString(p[0].Text) && (p[0].Size > largerType*model.Size || p[0].Emphasis() == layout.Bold):
 			return list
 		default:
 			if end := slices.IndexFunc(p, func(l layout.Line) bool { return afterList.MatchString(l.Text) }); end >= 0 {
@@ -60,15 +61,17 @@ func (a article) listLines(lines []layout.Line) []layout.Line {
 
 // startsByIndent marks the lines that are indented as the first is, or returns nil if the list has no indents.
 func startsByIndent(lines []layout.Line) []bool {
+	const minIndent = 0.45    // ems
+	const maxLinesToAStep = 8 // a list with indents steps in or out at least this often
 	starts := make([]bool, len(lines))
 	steps, firstIsIndented := 0, false
 	for start, end := 0, 1; end <= len(lines); end++ {
-		if end < len(lines) && !math.IsInf(lines[end-1].Drop(lines[end]), 1) {
+		if end < len(lines) && lines[end-1].LeadsDownTo(lines[end]) {
 			continue
 		}
 		column := lines[start:end]
 		margin := slices.MinFunc(column, func(a, b layout.Line) int { return int(a.Left - b.Left) }).Left
-		isIndented := func(l layout.Line) bool { return l.Left > margin+0.45*l.Size }
+		isIndented := func(l layout.Line) bool { return l.Left > margin+minIndent*l.Size }
 		hasIndents := slices.ContainsFunc(column, isIndented)
 		if start == 0 {
 			firstIsIndented = isIndented(column[0])
@@ -85,7 +88,7 @@ func startsByIndent(lines []layout.Line) []bool {
 		}
 		start = end
 	}
-	if 8*steps < len(lines) {
+	if maxLinesToAStep*steps < len(lines) {
 		return nil
 	}
 	return starts
@@ -93,12 +96,14 @@ func startsByIndent(lines []layout.Line) []bool {
 
 // startsBySpacing marks the lines with more room above them than the closest have.
 func startsBySpacing(lines []layout.Line) []bool {
+	const wider = 1.12        // times the distance within an entry
+	const maxLinesToAGap = 10 // a spaced list has a wider drop at least this often
 	drops := make([]float64, len(lines))
 	for i := 1; i < len(lines); i++ {
 		drops[i] = lines[i-1].Drop(lines[i])
 	}
 	leading := slices.Sorted(slices.Values(drops))[min(len(lines)/4+1, len(lines)-1)]
-	isWide := func(drop float64) bool { return drop > 1.12*leading && !math.IsInf(drop, 1) }
+	isWide := func(drop float64) bool { return drop > wider*leading && !math.IsInf(drop, 1) }
 	wide := 0
 	for _, drop := range drops {
 		if isWide(drop) {
@@ -107,7 +112,7 @@ func startsBySpacing(lines []layout.Line) []bool {
 	}
 	starts := make([]bool, len(lines))
 	for i := 1; i < len(lines); i++ {
-		if spaced := 10*wide >= len(lines); spaced && !math.IsInf(drops[i], 1) {
+		if spaced := maxLinesToAGap*wide >= len(lines); spaced && !math.IsInf(drops[i], 1) {
 			starts[i] = isWide(drops[i])
 		} else {
 			starts[i] = readsAsStart(lines[i-1], lines[i])

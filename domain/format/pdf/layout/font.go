@@ -11,7 +11,8 @@ type Font struct {
 
 var (
 	// TeX's fonts and those of some typesetting houses abbreviate: CMBX10, NimbusRomNo9L-Medi, AdvOT3b30f6db.B.
-	boldName   = regexp.MustCompile(`(?i:bold|black|heavy|demi|semib|-medi|^(?:cm|sf|ec)(?:ss)?b)|[-.,](?:Bd?|BI|BdIt|BdCn|Sb|Md)$|^Lin\w+[TO]BI?$|^Adv.*[a-z\d]B$`)
+	boldName = regexp.MustCompile(`(?i:bold|black|heavy|demi|semib|-medi|^(?:cm|sf|ec)(?:ss)?b)|` +
+		`[-.,](?:Bd?|BI|BdIt|BdCn|Sb|Md)$|^Lin\w+[TO]BI?$|^Adv.*[a-z\d]B$`)
 	italicName = regexp.MustCompile(`(?i:ital|obli|^(?:cm|sf|ec)(?:bx)?(?:ti|sl|mi))|[-.,](?:B?I|\w*It)$|^Lin\w+[TO]B?I$`)
 	// The bitmap fonts of old TeX installations have no names.
 	texName = regexp.MustCompile(`^(?i:cm(?:r|bx|ti|ss|sl)|(?:sf|ec)[a-z]{2}\d|$)`)

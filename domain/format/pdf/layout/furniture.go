@@ -11,6 +11,9 @@ import (
 // edgeRows is how many rows at the top and at the bottom of a page may be running heads.
 const edgeRows = 4
 
+// RowTolerance is how many points two baselines may be apart and still make one row.
+const RowTolerance = 3
+
 var pageNumber = regexp.MustCompile(`(?i)^[-–— ]*(?:page )?\d{1,5}(?: ?(?:of|/) ?\d+)?[-–— ]*$`)
 
 // Separate tells the content of the pages from their furniture: running heads and feet,
@@ -32,8 +35,9 @@ func Separate(pages []Page) (furniture, content []Line) {
 	for p, page := range pages {
 		for i, line := range page {
 			depth := depths[p][i]
-			if line.Angle != upright || depth == 0 && pageNumber.MatchString(line.Text) ||
-				depth < edgeRows && recurs(line, places[lettersOf(line)], depth, len(pages)) {
+			isPageNumber := depth == 0 && pageNumber.MatchString(line.Text)
+			isRunningHead := depth < edgeRows && recurs(line, places[lettersOf(line)], depth, len(pages))
+			if line.Angle != upright || isPageNumber || isRunningHead {
 				furniture = append(furniture, line)
 			} else {
 				content = append(content, line)
@@ -52,11 +56,10 @@ func rowsFromEdge(page Page, upright int) []int {
 		}
 	}
 	slices.Sort(rows)
-	const tolerance = 3
-	rows = slices.CompactFunc(rows, func(a, b float64) bool { return math.Abs(a-b) < tolerance })
+	rows = slices.CompactFunc(rows, func(a, b float64) bool { return math.Abs(a-b) < RowTolerance })
 	depths := make([]int, len(page))
 	for i, line := range page {
-		row, _ := slices.BinarySearch(rows, line.Baseline-tolerance)
+		row, _ := slices.BinarySearch(rows, line.Baseline-RowTolerance)
 		depths[i] = max(0, min(row, len(rows)-1-row))
 	}
 	return depths
@@ -75,13 +78,15 @@ func lettersOf(line Line) string {
 // recurs reports whether enough other pages have the line's text at its height.
 // The shorter the text and the deeper in the page, the likelier that is by chance.
 func recurs(line Line, alike []Line, depth, pages int) bool {
+	const shortText, mostNeeded = 12, 5
 	needed := 1
-	if len(lettersOf(line)) < 12 || depth > 1 {
-		needed = max(1, min(pages/3, 5))
+	if len(lettersOf(line)) < shortText || depth > 1 {
+		needed = max(1, min(pages/3, mostNeeded))
 	}
 	lastPage := -1
 	for _, other := range alike {
-		if other.Page != line.Page && other.Page != lastPage && math.Abs(other.Baseline-line.Baseline) < 3 && SameSize(other.Size, line.Size) {
+		samePlace := math.Abs(other.Baseline-line.Baseline) < RowTolerance && SameSize(other.Size, line.Size)
+		if samePlace && other.Page != line.Page && other.Page != lastPage {
 			if lastPage, needed = other.Page, needed-1; needed == 0 {
 				return true
 			}

@@ -75,7 +75,8 @@ func (v Vocabulary) mend(last, next string, nextIsAlone bool) string {
 	switch {
 	case strings.ContainsAny(last, ":/.") && (address.MatchString(last) || last == "10."):
 		open := strings.ContainsRune("/_-=:", end) && !unicode.IsUpper(start) || strings.ContainsRune("_-=", end)
-		if !address.MatchString(next) && (open || (end == '.' || end == '/' || nextIsAlone) && addressRest.MatchString(next)) {
+		mayGoOn := end == '.' || end == '/' || nextIsAlone
+		if !address.MatchString(next) && (open || mayGoOn && addressRest.MatchString(next)) {
 			return last
 		}
 	case len(last) > 1 && end == '-':

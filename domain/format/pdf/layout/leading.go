@@ -2,6 +2,9 @@ package layout
 
 import "math"
 
+// Distances between the lines of a paragraph, in ems.
+const minLeading, singleSpacing, maxLeading = 0.9, 1.15, 3
+
 // Leadings are the commonest distances between lines, in ems, for each whole size of type.
 type Leadings map[float64]float64
 
@@ -11,7 +14,7 @@ func NewLeadings(lines []Line) Leadings {
 	leadings, most := Leadings{}, map[float64]int{}
 	for i := 1; i < len(lines); i++ {
 		drop := lines[i-1].Drop(lines[i])
-		if drop < 0.9 || drop > 3 || !SameSize(lines[i-1].Size, lines[i].Size) {
+		if drop < minLeading || drop > maxLeading || !SameSize(lines[i-1].Size, lines[i].Size) {
 			continue
 		}
 		size, leading := math.Round(lines[i].Size), math.Round(drop*20)/20
@@ -24,4 +27,4 @@ func NewLeadings(lines []Line) Leadings {
 }
 
 // Of returns the leading of a size, which is at least that of single spacing.
-func (l Leadings) Of(size float64) float64 { return max(1.15, l[math.Round(size)]) }
+func (l Leadings) Of(size float64) float64 { return max(singleSpacing, l[math.Round(size)]) }

@@ -15,6 +15,12 @@ const (
 	columnGap = 4.5 // more parts two lines on one baseline
 )
 
+// A superscript is at least minRise ems above the baseline, and smaller than maxRaisedSize times its line's type.
+const minRise, maxRaisedSize = 0.15, 0.95
+
+// sizeTolerance is the share by which sizes of type differ before a reader would see it.
+const sizeTolerance = 0.04
+
 // A Line is text on one baseline, within one column.
 type Line struct {
 	Spans       []Span
@@ -49,17 +55,23 @@ func toLines(page int, glyphs []Glyph) []Line {
 
 // lineLength counts the glyphs that continue the line of the first.
 func lineLength(glyphs []Glyph) int {
+	const (
+		maxStepBack    = 3    // an exponent may step back over an index
+		maxScriptShift = 0.62 // how far an exponent or an index is from the baseline
+		dropCapital    = 1.9  // times the size of the text
+	)
 	main := glyphs[0].Setting
 	for i := 1; i < len(glyphs); i++ {
 		g, before := glyphs[i], glyphs[i-1]
-		em := max(main.Size, g.Size)
-		// An exponent may step back over an index.
-		if gap := g.Left - before.Right; g.Angle != main.Angle || gap < -3*em || gap > columnGap*em ||
-			math.Abs(g.Baseline-main.Baseline) > 0.62*em && math.Abs(g.Baseline-before.Baseline) > 0.62*em {
+		em, gap := max(main.Size, g.Size), g.Left-before.Right
+		offBaseline := math.Abs(g.Baseline-main.Baseline) > maxScriptShift*em && math.Abs(g.Baseline-before.Baseline) > maxScriptShift*em
+		if g.Angle != main.Angle || gap < -maxStepBack*em || gap > columnGap*em || offBaseline {
 			return i
 		}
-		if i == 1 && main.Size > 1.9*g.Size && g.Baseline < main.Baseline-g.Size/2 || g.Size >= main.Size {
-			main = g.Setting // the text after a drop capital or a raised label
+		// The line is measured by its text, and not by a drop capital or a raised label before that.
+		afterDropCapital := i == 1 && main.Size > dropCapital*g.Size && g.Baseline < main.Baseline-g.Size/2
+		if afterDropCapital || g.Size >= main.Size {
+			main = g.Setting
 		}
 	}
 	return len(glyphs)
@@ -72,7 +84,8 @@ func toSpans(glyphs []Glyph) []Span {
 	for i, g := range glyphs {
 		if i > 0 {
 			gap := (g.Left - span.Right) / max(g.Size, span.Size)
-			if gap > wideGap || *g.Font != *span.Font || !SameSize(g.Size, span.Size) || math.Abs(g.Baseline-span.Baseline) > g.Size/10 {
+			sameSetting := *g.Font == *span.Font && SameSize(g.Size, span.Size) && math.Abs(g.Baseline-span.Baseline) <= g.Size/10
+			if gap > wideGap || !sameSetting {
 				span.Text = text.String()
 				spans = append(spans, span)
 				span = Span{Left: g.Left, Right: g.Right, Apart: gap > wideGap, Setting: g.Setting}
@@ -93,7 +106,7 @@ func newLine(page int, spans []Span) Line {
 	line := Line{Spans: spans, Page: page, Left: spans[0].Left, Right: spans[len(spans)-1].Right, Setting: mainSetting(spans)}
 	var text strings.Builder
 	for i, span := range spans {
-		spans[i].Raised = span.Baseline < line.Baseline-0.15*line.Size && span.Size < 0.95*line.Size
+		spans[i].Raised = span.Baseline < line.Baseline-minRise*line.Size && span.Size < maxRaisedSize*line.Size
 		text.WriteString(span.Text)
 	}
 	line.Text = strings.TrimSpace(text.String())
@@ -126,7 +139,7 @@ func mainSetting(spans []Span) Setting {
 }
 
 // SameSize reports whether two sizes of type would look alike.
-func SameSize(a, b float64) bool { return math.Abs(a-b) <= 0.04*max(a, b) }
+func SameSize(a, b float64) bool { return math.Abs(a-b) <= sizeTolerance*max(a, b) }
 
 // Cells parts the line at its wide gaps.
 func (l Line) Cells() []Line {
@@ -164,7 +177,9 @@ func (l Line) Overlaps(other Line) bool { return l.Left < other.Right && other.L
 
 // Drop returns how far next is below the line, in ems. It is infinite if next is not further down the same column.
 func (l Line) Drop(next Line) float64 {
-	if next.Page != l.Page || next.Baseline <= l.Baseline || next.Left > l.Right+4*l.Size || next.Right < l.Left-4*l.Size {
+	const maxSideStep = 4 // ems
+	otherColumn := next.Left > l.Right+maxSideStep*l.Size || next.Right < l.Left-maxSideStep*l.Size
+	if next.Page != l.Page || next.Baseline <= l.Baseline || otherColumn {
 		return math.Inf(1)
 	}
 	return (next.Baseline - l.Baseline) / min(l.Size, next.Size)
@@ -196,3 +211,6 @@ func (l Line) Emphasis() Emphasis {
 	}
 	return Plain
 }
+
+// LeadsDownTo reports whether next is further down the same column.
+func (l Line) LeadsDownTo(next Line) bool { return !math.IsInf(l.Drop(next), 1) }

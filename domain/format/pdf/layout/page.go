@@ -30,17 +30,18 @@ func (p Page) Footprint() int {
 // Legible reports whether the pages have text to speak of. A scan may have a
 // stamp on each page, and a font without a Unicode table gives mere symbols.
 func Legible(pages []Page) bool {
-	const lettersPerPage = 150
+	const lettersPerPage, minLetters = 150, 20
 	letters, all := 0, 0
 	_, lines := Separate(pages)
 	for _, line := range lines {
 		for _, r := range line.Text {
-			if all++; unicode.IsLetter(r) {
+			all++
+			if unicode.IsLetter(r) {
 				letters++
 			}
 		}
 	}
-	return letters > lettersPerPage*(len(pages)-1) && letters > all/4 && letters > 20
+	return letters > lettersPerPage*(len(pages)-1) && letters > all/4 && letters > minLetters
 }
 
 // Commonest returns the value that is true of the most text.

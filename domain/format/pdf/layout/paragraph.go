@@ -31,30 +31,41 @@ func Paragraphs(lines []Line) []Paragraph {
 }
 
 func (p Paragraph) endsBefore(next Line, leadings Leadings) bool {
+	// These are in ems.
+	const doubleSpacing, maxDrop, minIndent, muchShorter = 2.2, 3, 0.6, 4
+	// These are multiples of the usual distance between lines.
+	const clearSpace, someSpace = 1.6, 1.25
+
 	last := p.Last()
 	drop, leading := last.Drop(next), leadings.Of(last.Size)
-	finished := EndsSentence(last.Text)
-	width := next.Right - next.Left
-	if len(p) > 1 {
-		width = max(width, p[len(p)-2].Right-p[len(p)-2].Left)
-	}
-	firstWord, _, _ := strings.Cut(next.Text, " ")
-	// The next word would have fitted.
-	short := width-(last.Right-last.Left) > (2+0.5*float64(len(firstWord)))*last.Size
-	indent := (next.Left - last.Left) / last.Size
-
+	finished, short := EndsSentence(last.Text), p.hasRoomFor(next)
+	otherFont := *last.Font != *next.Font
 	switch {
-	case !SameSize(last.Size, next.Size), drop > 1.6*leading && drop > 2.2, drop > 3:
+	case !SameSize(last.Size, next.Size), drop > clearSpace*leading && drop > doubleSpacing, drop > maxDrop:
 		return true
-	case drop > 1.25*leading:
-		return finished || short || *last.Font != *next.Font || next.Right-next.Left < last.Right-last.Left-4*last.Size
-	case len(p) == 1 && last.Emphasis() == Bold && *last.Font != *next.Font && !strings.Contains(last.Text, " "):
+	case drop > someSpace*leading:
+		return finished || short || otherFont || next.width() < last.width()-muchShorter*last.Size
+	case len(p) == 1 && last.Emphasis() == Bold && otherFont && !strings.Contains(last.Text, " "):
 		return true // a heading above a subheading
 	case last.Emphasis() != next.Emphasis() && (short || finished && next.Emphasis() != Plain):
 		return true
 	}
-	return finished && (short || indent > 0.6 && len(p) > 1)
+	isIndented := len(p) > 1 && (next.Left-last.Left)/last.Size > minIndent
+	return finished && (short || isIndented)
 }
+
+// hasRoomFor reports whether the first word of next would have fitted on the paragraph's last line.
+func (p Paragraph) hasRoomFor(next Line) bool {
+	const letterEms, spareEms = 0.5, 2
+	width := next.width()
+	if len(p) > 1 {
+		width = max(width, p[len(p)-2].width())
+	}
+	firstWord, _, _ := strings.Cut(next.Text, " ")
+	return width-p.Last().width() > (spareEms+letterEms*float64(len(firstWord)))*p.Last().Size
+}
+
+func (l Line) width() float64 { return l.Right - l.Left }
 
 // Last returns the paragraph's last line.
 func (p Paragraph) Last() Line { return p[len(p)-1] }

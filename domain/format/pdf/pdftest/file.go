@@ -93,6 +93,7 @@ func (f File) Bytes() []byte {
 	if f.Locked {
 		lock = fmt.Sprintf("/Encrypt <</Filter /Standard /V 1 /R 2 /P -4 /O (%032d) /U (%032[1]d)>> /ID [(a) (a)]", 0)
 	}
-	fmt.Fprintf(file, "xref\n0 %d\n%strailer\n<</Size %[1]d /Info 1 0 R /Root 2 0 R %[3]s>>\nstartxref\n%d\n%%%%EOF\n", len(objects)+1, table, lock, file.Len())
+	fmt.Fprintf(file, "xref\n0 %d\n%strailer\n<</Size %[1]d /Info 1 0 R /Root 2 0 R %[3]s>>\nstartxref\n%d\n%%%%EOF\n",
+		len(objects)+1, table, lock, file.Len())
 	return file.Bytes()
 }

@@ -14,8 +14,9 @@ const printedDate = `(\d\d?(?:st|nd|rd|th)? \pL{3,9}\.?,? \d{4}|\pL{3,9}\.? (?:\
 
 var (
 	arxivStamp = regexp.MustCompile(`^arXiv:(\S+v\d+) +(?:\[\S+\] +)?` + printedDate)
-	published  = regexp.MustCompile(`(?i)\b(?:published(?: online)?(?: on)?|available online|publication date|date of publication|version posted):? ` + printedDate)
-	copyright  = regexp.MustCompile(`(?:©|Copyright|^c)[ :©]*(?:The Authors?(?:\(s\))?\.? )?((?:19|20)\d\d)\b`)
+	published  = regexp.MustCompile(`(?i)\b(?:published(?: online)?(?: on)?|available online|` +
+		`publication date|date of publication|version posted):? ` + printedDate)
+	copyright = regexp.MustCompile(`(?:©|Copyright|^c)[ :©]*(?:The Authors?(?:\(s\))?\.? )?((?:19|20)\d\d)\b`)
 
 	doi = regexp.MustCompile(`\b10\.\d{4,9}/\S+`)
 	// foreignDOI is a template's placeholder, or names a data set, a funder or a supplement.
@@ -28,6 +29,7 @@ var (
 
 // identify fills in the identifiers and the date that the title's page gives as the paper's own.
 func (a article) identify(record *paper.Record, lines, title []layout.Line, properties Properties) {
+	const minProseWords = 12
 	page := 0
 	if len(title) > 0 {
 		page = title[0].Page
@@ -40,7 +42,7 @@ func (a article) identify(record *paper.Record, lines, title []layout.Line, prop
 	for _, p := range layout.Paragraphs(filter(lines, onPage)) {
 		whole := a.text(p)
 		switch {
-		case howToCite.MatchString(whole), !isProse(whole, 12) && !aboutAnother.MatchString(whole):
+		case howToCite.MatchString(whole), !isProse(whole, minProseWords) && !aboutAnother.MatchString(whole):
 			notes = append(notes, whole)
 		case strings.HasPrefix(letters(p.Last().Text), "doi"):
 			notes = append(notes, p.Last().Text)
