@@ -20,8 +20,8 @@ import (
 const headBytes = 128 << 10
 
 var (
-	errUnknown = errors.New("the format of the file is not known; " + known)
-	arrayLine  = regexp.MustCompile(`^\[\s*(?:\{|$)`)
+	errUnknownFormat = errors.New("the format of the file is not known; " + knownFormats)
+	arrayLine        = regexp.MustCompile(`^\[\s*(?:\{|$)`)
 
 	// refusals name the files that people bring and citewatch does not read, with what to do instead.
 	refusals = []struct {
@@ -29,7 +29,8 @@ var (
 		reason string
 	}{
 		// The mark of the old Office formats, as it looks once it has been taken for text.
-		{regexp.MustCompile(`\AÐÏ\x11à`), "the file is an old Excel or Word file, or has a password: save a sheet as .xlsx or CSV, and a document as plain text"},
+		{regexp.MustCompile(`\AÐÏ\x11à`), "the file is an old Excel or Word file, or has a password: " +
+			"save a sheet as .xlsx or CSV, and a document as plain text"},
 		{regexp.MustCompile(`\ASQLite format 3`), "the file is a reference manager's own database: export the library from it"},
 		{regexp.MustCompile(`\A\{\\rtf`), "the file is an RTF document: save it as plain text"},
 		{regexp.MustCompile(`(?s)\A.?\x00.\x00`), "the file is not text, or is UTF-16 without a byte order mark: save it as UTF-8"},
@@ -69,7 +70,7 @@ func bibliographyParser(start []byte, columns Columns) (entry.Parser, error) {
 		}
 	}
 	// What is left has nothing to prove its format by.
-	if err := checkUnlabelled(head); err != nil {
+	if err := refuseLabelledText(head); err != nil {
 		return nil, err
 	}
 	if sheet.IsTable(source) {
@@ -81,7 +82,7 @@ func bibliographyParser(start []byte, columns Columns) (entry.Parser, error) {
 func readList(s *entry.Stream) error {
 	err := list.Read(s)
 	if errors.Is(err, list.ErrNotAList) {
-		return errUnknown
+		return errUnknownFormat
 	}
 	return err
 }

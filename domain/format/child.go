@@ -26,7 +26,7 @@ func init() {
 	if len(os.Args) != 3 || os.Args[1] != childFlag {
 		return
 	}
-	go exitOnExcess(os.Getppid())
+	go enforceLimits(os.Getppid())
 	if serveParent(os.Args[2]) != nil {
 		os.Exit(1)
 	}
@@ -39,19 +39,22 @@ type message struct {
 	Problem  *paper.Problem
 	Question *UnknownColumnsError
 	Failure  string
+	// Interrupted is set if the failure is ErrInterrupted.
+	Interrupted bool
 }
 
 func messageOf(record paper.Record, err error) (m message) {
 	switch {
-	case err == nil && Weight(record) > maxRecordBytes:
-		reason := fmt.Sprintf("“%s” is too large: a paper may have %d MB of text and references", text.Shorten(record.Title, 60), maxRecordBytes>>20)
+	case err == nil && recordBytes(record) > maxRecordBytes:
+		reason := fmt.Sprintf("“%s” is too large: a paper may have %d MB of text and references",
+			text.Shorten(record.Title, 60), maxRecordBytes>>20)
 		m.Problem = &paper.Problem{Reason: reason, Skipped: true}
 	case err == nil:
 		m.Record = record
 	case errors.As(err, &m.Problem):
 		m.Problem.Reason = text.Shorten(m.Problem.Reason, maxReasonLength)
 	case !errors.As(err, &m.Question):
-		m.Failure = text.Shorten(err.Error(), maxReasonLength)
+		m.Failure, m.Interrupted = text.Shorten(err.Error(), maxReasonLength), errors.Is(err, ErrInterrupted)
 	}
 	return m
 }
@@ -65,11 +68,19 @@ func (m message) err() error {
 		return m.Problem
 	case m.Question != nil:
 		return m.Question
+	case m.Interrupted:
+		return childInterruption(m.Failure)
 	case m.Failure != "":
 		return errors.New(m.Failure)
 	}
 	return nil
 }
+
+// A childInterruption is ErrInterrupted, in the child's words.
+type childInterruption string
+
+func (c childInterruption) Error() string { return string(c) }
+func (childInterruption) Unwrap() error   { return ErrInterrupted }
 
 func serveParent(choice string) error {
 	var columns Columns
@@ -85,13 +96,15 @@ func serveParent(choice string) error {
 	return nil
 }
 
-// exitOnExcess ends the child if it passes its limit, or outlives its parent.
-func exitOnExcess(parent int) {
+// enforceLimits ends the child if it passes its limit, or outlives its parent.
+func enforceLimits(parent int) {
 	// The collector works harder as this comes near, so that garbage alone never reaches the limit.
 	debug.SetMemoryLimit(childBytes / 3)
 	used := []metrics.Sample{{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}
 	for range time.Tick(2 * time.Millisecond) {
-		if metrics.Read(used); used[0].Value.Uint64()-used[1].Value.Uint64() > childBytes || os.Getppid() != parent {
+		metrics.Read(used)
+		held := used[0].Value.Uint64() - used[1].Value.Uint64()
+		if held > childBytes || os.Getppid() != parent {
 			os.Exit(exitOutOfMemory)
 		}
 	}

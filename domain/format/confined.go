@@ -21,12 +21,13 @@ import (
 )
 
 // ErrInterrupted marks a failure that is not the file's doing, so that reading it again may succeed.
-var ErrInterrupted = errors.New("the reading was interrupted")
+var ErrInterrupted = entry.ErrInterrupted
 
-var errTooMuchMemory = fmt.Errorf("reading it needs more than the %d MB of memory that one file may use: split it, or export it as RIS, BibTeX or CSV", childBytes>>20)
+var errTooMuchMemory = fmt.Errorf("reading it needs more than the %d MB of memory that one file may use: "+
+	"split it, or export it as RIS, BibTeX or CSV", childBytes>>20)
 
 // ReadConfined is ReadColumns within a limit of memory, whatever the file unpacks to, and it stops when ctx ends.
-// Nothing less than a process can be held to that, so all but a small file is read by a copy of this program.
+// Only a process can be held to such a limit, so all but a small file is read by a copy of this program.
 func ReadConfined(ctx context.Context, r io.Reader, columns Columns) iter.Seq2[paper.Record, error] {
 	return func(yield func(paper.Record, error) bool) {
 		source := &watchedReader{Reader: r}
@@ -39,7 +40,7 @@ func ReadConfined(ctx context.Context, r io.Reader, columns Columns) iter.Seq2[p
 		for record, err := range records {
 			// To a parser, a source that fails looks like a file that is cut short.
 			if cause := errors.Join(ctx.Err(), source.failure()); cause != nil {
-				yield(paper.Record{}, fmt.Errorf("%w: %w", ErrInterrupted, cause))
+				yield(paper.Record{}, entry.Interrupted(cause))
 				return
 			}
 			if !yield(record, err) {
@@ -47,7 +48,7 @@ func ReadConfined(ctx context.Context, r io.Reader, columns Columns) iter.Seq2[p
 			}
 		}
 		if cause := source.failure(); cause != nil {
-			yield(paper.Record{}, fmt.Errorf("%w: %w", ErrInterrupted, cause))
+			yield(paper.Record{}, entry.Interrupted(cause))
 		}
 	}
 }
@@ -96,17 +97,24 @@ func readInChild(ctx context.Context, file io.Reader, columns Columns) iter.Seq2
 		if err == nil || !wanted {
 			return
 		}
-		if exit, ok := errors.AsType[*exec.ExitError](err); !ok || !exit.Exited() {
-			yield(paper.Record{}, fmt.Errorf("%w: %w", ErrInterrupted, err))
-			return
-		} else if err = errors.New("it is damaged in a way that stops the reader"); exit.ExitCode() == exitOutOfMemory {
-			err = errTooMuchMemory
-		}
-		if count > 0 {
-			err = fmt.Errorf("only its start was read, since %w", err)
-		}
-		yield(paper.Record{}, err)
+		yield(paper.Record{}, explainExit(err, count > 0))
 	}
+}
+
+// explainExit says why a child failed. One that ended itself met a bad file. One that was killed or never started did not.
+func explainExit(err error, readSome bool) error {
+	exit, ok := errors.AsType[*exec.ExitError](err)
+	if !ok || !exit.Exited() {
+		return entry.Interrupted(err)
+	}
+	cause := errors.New("it is damaged in a way that stops the reader")
+	if exit.ExitCode() == exitOutOfMemory {
+		cause = errTooMuchMemory
+	}
+	if readSome {
+		return fmt.Errorf("only its start was read, since %w", cause)
+	}
+	return cause
 }
 
 // runChild passes on the child's messages until it ends, or take wants no more.
@@ -122,7 +130,7 @@ func runChild(ctx context.Context, file io.Reader, columns Columns, take func(me
 	// A child that is stopped cannot delete its temporary files.
 	scratch, err := os.MkdirTemp("", "citewatch-reader-")
 	if err != nil {
-		return err
+		return fmt.Errorf("making a temporary folder: %w", err)
 	}
 	defer os.RemoveAll(scratch)
 
@@ -137,7 +145,7 @@ func runChild(ctx context.Context, file io.Reader, columns Columns, take func(me
 		return err
 	}
 	if err := child.Start(); err != nil {
-		return err
+		return fmt.Errorf("starting the reader: %w", err)
 	}
 	for decoder := gob.NewDecoder(messages); ; {
 		var m message

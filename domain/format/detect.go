@@ -27,10 +27,10 @@ import (
 	"citewatch/domain/paper"
 )
 
-// A parser reads a whole document.
-type parser func(data []byte) ([]paper.Record, []paper.Problem, error)
+// A documentParser reads a whole document.
+type documentParser func(data []byte) ([]paper.Record, []paper.Problem, error)
 
-const known = "citewatch reads PDF, JATS, BibTeX, RIS, PubMed's .nbib, CSL-JSON, the exports of EndNote, Zotero, Web of Science and Ovid, " +
+const knownFormats = "citewatch reads PDF, JATS, BibTeX, RIS, PubMed's .nbib, CSL-JSON, the exports of EndNote, Zotero, Web of Science and Ovid, " +
 	"CSV and Excel sheets, lists of identifiers or references, JSON Lines, saved replies of its sources, feeds and web pages"
 
 var (
@@ -47,14 +47,14 @@ func isJSONLines(start []byte) bool {
 	if bytes.Contains(start, []byte("}\r{")) {
 		return false // its lines end as on the old Macintosh, and readJSON needs none
 	}
-	return recordLine.Match(start) && start[0] != '<' && !arrayStart.Match(start) && serviceOf(start) == nil && !csl.IsItem(topLevelKeys(start))
+	return recordLine.Match(start) && start[0] != '<' && !arrayStart.Match(start) && serviceParser(start) == nil && !csl.IsItem(topLevelKeys(start))
 }
 
 // parserFor tells the format of what is not JSON Lines, or says what the file is instead.
 func parserFor(start []byte, columns Columns) (entry.Parser, error) {
 	start = bytes.TrimSpace(start)
-	if service := serviceOf(start); service != nil {
-		return whole(service), nil
+	if service := serviceParser(start); service != nil {
+		return wholeDocument(service), nil
 	}
 	switch {
 	case len(start) == 0:
@@ -69,9 +69,9 @@ func parserFor(start []byte, columns Columns) (entry.Parser, error) {
 	return bibliographyParser(start, columns)
 }
 
-// serviceOf returns the parser of the service whose JSON reply this is, or nil.
+// serviceParser returns the parser of the service whose JSON reply this is, or nil.
 // A reply is often one line long, so only its keys tell it from JSON Lines.
-func serviceOf(start []byte) parser {
+func serviceParser(start []byte) documentParser {
 	keys := topLevelKeys(start)
 	has := func(wanted ...string) bool {
 		return slices.ContainsFunc(wanted, func(key string) bool { return slices.Contains(keys, key) })
@@ -118,29 +118,29 @@ func topLevelKeys(start []byte) []string {
 func markupParser(start []byte) (entry.Parser, error) {
 	switch root := rootElement(start); root {
 	case "OAI-PMH":
-		return whole(oai.Records), nil
+		return wholeDocument(oai.Records), nil
 	case "xml", "records":
 		return xmlSet(root, "(?i:record)", endnote.XMLRecords), nil
 	case "rss", "RDF", "feed":
 		if root == "RDF" && zotero.Is(start) {
-			return whole(zotero.Records), nil
+			return wholeDocument(zotero.Records), nil
 		}
-		return whole(feed.Records), nil
+		return wholeDocument(feed.Records), nil
 	case "PubmedArticleSet":
 		return xmlSet(root, "Pubmed(?:Book)?Article", pubmed.Records), nil
 	case "eFetchResult", "eSearchResult":
-		return whole(pubmed.Records), nil
+		return wholeDocument(pubmed.Records), nil
 	case "errorBean":
-		return whole(europepmc.Records), nil
+		return wholeDocument(europepmc.Records), nil
 	case "pmc-articleset":
 		return xmlSet(root, "article", jats.Records), nil
 	case "article":
-		return whole(jats.Records), nil
+		return wholeDocument(jats.Records), nil
 	default:
 		if bytes.HasPrefix(start, []byte("<?xml ")) && root != "html" {
-			return nil, fmt.Errorf("the file is XML of an unknown kind, <%s>; %s", root, known)
+			return nil, fmt.Errorf("the file is XML of an unknown kind, <%s>; %s", root, knownFormats)
 		}
-		return whole(webpage.Records), nil
+		return wholeDocument(webpage.Records), nil
 	}
 }
 

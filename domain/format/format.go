@@ -12,6 +12,7 @@ import (
 	"regexp"
 	"slices"
 
+	"citewatch/domain/format/decode"
 	"citewatch/domain/format/entry"
 	"citewatch/domain/format/jsonl"
 	"citewatch/domain/format/pdf"
@@ -68,8 +69,8 @@ func open(ctx context.Context, r io.Reader, columns Columns) (iter.Seq2[paper.Re
 		if err != nil {
 			return nil, fmt.Errorf("reading the file: %w", err)
 		}
-		text, parse, err := columns.OpenWorkbook(data)
-		return stream(text, parse), err
+		cells, parse, err := columns.OpenWorkbook(data)
+		return stream(cells, parse, false), err
 	}
 	start, content := sample(Text(unpacked))
 	if len(start) == 0 {
@@ -82,21 +83,26 @@ func open(ctx context.Context, r io.Reader, columns Columns) (iter.Seq2[paper.Re
 		return jsonl.Read(content), nil
 	}
 	parse, err := parserFor(start, columns)
-	return stream(content, parse), err
+	return stream(content, parse, decode.IsAssumed(raw)), err
 }
 
 // garbled finds what Chinese or Russian turns into when it is read as Windows-1252. No language has so many of these letters in a row.
 var garbled = regexp.MustCompile(`[\x{a1}-\x{ff}]{8}`)
 
+func isGarbled(r paper.Record) bool { return garbled.MatchString(r.Title) }
+
 var errUnwanted = errors.New("no more records are wanted")
 
-func stream(content io.Reader, parse entry.Parser) iter.Seq2[paper.Record, error] {
+// stream yields what a parser makes of a text. If the text's encoding is only assumed, a garbled title shows the assumption
+// to be wrong, and ends the reading. In any other text that title was garbled before it was saved, and is read as it stands.
+func stream(content io.Reader, parse entry.Parser, encodingIsAssumed bool) iter.Seq2[paper.Record, error] {
 	return func(yield func(paper.Record, error) bool) {
 		err := parse.Deliver(content, func(some entry.List) error {
-			if at := slices.IndexFunc(some.Records, func(r paper.Record) bool { return garbled.MatchString(r.Title) }); at >= 0 {
-				return fmt.Errorf("its letters come out as in “%s”, so it is in an encoding that citewatch does not read: save it as UTF-8", text.Shorten(some.Records[at].Title, 40))
+			if at := slices.IndexFunc(some.Records, isGarbled); at >= 0 && encodingIsAssumed {
+				return fmt.Errorf("its letters come out as in “%s”, so it is in an encoding that citewatch does not read: save it as UTF-8",
+					text.Shorten(some.Records[at].Title, 40))
 			}
-			for record, problem := range inSequence(some.Records, some.Problems) {
+			for record, problem := range cleanSequence(some.Records, some.Problems) {
 				if !yield(record, problem) {
 					return errUnwanted
 				}
@@ -109,8 +115,8 @@ func stream(content io.Reader, parse entry.Parser) iter.Seq2[paper.Record, error
 	}
 }
 
-// whole is for a format that is one document.
-func whole(parse parser) entry.Parser {
+// wholeDocument is for a format that is one document.
+func wholeDocument(parse documentParser) entry.Parser {
 	return func(s *entry.Stream) error {
 		data, err := io.ReadAll(io.LimitReader(s, entry.MaxDocumentBytes+1))
 		if err != nil || len(data) > entry.MaxDocumentBytes {
@@ -129,7 +135,7 @@ func fromLine(p entry.Piece, err error) error {
 	return fmt.Errorf("nothing was read from line %d on: %w", p.LinesAbove+1, err)
 }
 
-func inSequence(records []paper.Record, problems []paper.Problem) iter.Seq2[paper.Record, error] {
+func cleanSequence(records []paper.Record, problems []paper.Problem) iter.Seq2[paper.Record, error] {
 	for i, record := range records {
 		records[i] = record.Clean()
 	}

@@ -5,6 +5,7 @@ import (
 	"compress/gzip"
 	"errors"
 	"io"
+	"iter"
 	"strings"
 	"testing"
 
@@ -113,11 +114,10 @@ type endless struct{}
 func (endless) Read(p []byte) (int, error) { return copy(p, "{\"title\": \"Moss\"}\n"), nil }
 
 func TestJSONLinesAreStreamed(t *testing.T) {
-	for record, err := range format.Read(endless{}) {
-		if err != nil || record.Title != "Moss" {
-			t.Errorf("got %+v, %v", record, err)
-		}
-		break
+	next, stop := iter.Pull2(format.Read(endless{}))
+	defer stop()
+	if record, err, _ := next(); err != nil || record.Title != "Moss" {
+		t.Errorf("got %+v, %v", record, err)
 	}
 }
 
@@ -129,9 +129,18 @@ func FuzzRead(f *testing.F) {
 }
 
 func TestAFileInAnUnreadEncodingIsRefused(t *testing.T) {
-	for _, err := range format.Read(strings.NewReader("TY  - JOUR\nTI  - \xcb\xe8\xf8\xe0\xe9\xed\xe8\xea\xe8 \xe8 \xec\xf5\xe8\nER  - \n")) {
-		if err == nil || !strings.Contains(err.Error(), "save it as UTF-8") {
-			t.Errorf("got %v", err)
+	records, _, err := readAll(strings.NewReader("TY  - JOUR\nTI  - \xcb\xe8\xf8\xe0\xe9\xed\xe8\xea\xe8 \xe8 \xec\xf5\xe8\nER  - \n"))
+	if records != nil || err == nil || !strings.Contains(err.Error(), "save it as UTF-8") {
+		t.Errorf("got %+v, %v", records, err)
+	}
+}
+
+func TestATitleThatWasGarbledBeforeDoesNotRefuseAUnicodeFile(t *testing.T) {
+	const file = "TY  - JOUR\nTI  - Moss\nER  - \nTY  - JOUR\nTI  - Ð»Ð¸Ð½Ð¸Ð¸\nER  - \n"
+	for _, saved := range []encoding.Encoding{unicode.UTF8, unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)} {
+		encoded, _ := saved.NewEncoder().String(file)
+		if records, _, err := readAll(strings.NewReader(encoded)); err != nil || len(records) != 2 {
+			t.Errorf("%v: got %+v, %v", saved, records, err)
 		}
 	}
 }

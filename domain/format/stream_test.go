@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"path/filepath"
 	"reflect"
 	"strings"
 	"testing"
@@ -156,5 +157,15 @@ func TestALongSheetAsksForItsColumnsToo(t *testing.T) {
 	}
 	if records, err := collect(format.ReadConfined(t.Context(), strings.NewReader(file), format.Columns{Title: 2})); err != nil || len(records) != entries {
 		t.Errorf("got %d of %d records, and %v", len(records), entries, err)
+	}
+}
+
+func TestAFailingDiskIsNotBlamedOnTheFile(t *testing.T) {
+	t.Setenv("TMPDIR", filepath.Join(t.TempDir(), "absent"))
+	long, _ := runs["BibTeX"].long()
+	for name, file := range map[string]string{"a PDF": "%PDF-1.4", "a long BibTeX file": long} {
+		if _, err := collect(format.Read(strings.NewReader(file))); !errors.Is(err, format.ErrInterrupted) {
+			t.Errorf("%s: got %v", name, err)
+		}
 	}
 }

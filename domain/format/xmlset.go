@@ -9,7 +9,7 @@ import (
 
 // xmlSet reads a long run of elements a few at a time, each few as a document with the same start.
 // element is a pattern for their name.
-func xmlSet(root, element string, parse parser) entry.Parser {
+func xmlSet(root, element string, parse documentParser) entry.Parser {
 	opening := regexp.MustCompile(`<` + element + `[\s>]`)
 	between := regexp.MustCompile(`</` + element + `>\s*(<)` + element + `[\s>]`)
 	lastElement := func(text string) int {
@@ -40,7 +40,7 @@ func xmlSet(root, element string, parse parser) entry.Parser {
 			if err != nil {
 				return fromLine(p, err)
 			}
-			s.Take(p, records, problems)
+			s.AddPiece(p, records, problems)
 		}
 		return nil
 	}

@@ -152,20 +152,7 @@ func (id ID) Value() string {
 }
 
 // Record returns the least that can be said of the paper that id names.
-func (id ID) Record(title string) Record {
-	r := Record{ID: string(id), Title: title}
-	switch id.Scheme() {
-	case DOI:
-		r.DOI = id.Value()
-	case ArXiv:
-		r.ArXiv = id.Value()
-	case PMID:
-		r.PMID = id.Value()
-	case OpenAlex:
-		r.OpenAlex = id.Value()
-	}
-	return r
-}
+func (id ID) Record(title string) Record { return Record{ID: string(id), Title: title}.WithID(id) }
 
 var presentation = map[Scheme]struct{ label, address string }{
 	DOI:            {"doi:", "https://doi.org/"},

@@ -2,6 +2,7 @@
 package paper
 
 import (
+	"cmp"
 	"errors"
 	"net/url"
 	"regexp"
@@ -65,14 +66,14 @@ type Section struct {
 	Text    string `json:"text"`
 }
 
-// An Update is a formal change in a paper's standing.
+// An Update is a correction, an expression of concern or a retraction.
 type Update struct {
 	Kind UpdateKind `json:"kind"`
 	// Of names the paper that a notice is about. It is empty on that paper's own record.
 	Of ID `json:"of,omitempty"`
 }
 
-// UpdateKind says how a paper's standing changed.
+// UpdateKind says which of these an update is.
 type UpdateKind string
 
 // The kinds of update. A withdrawn preprint counts as retracted.
@@ -121,6 +122,21 @@ func (r Record) Clean() Record {
 // IDs returns the identifiers of the publication that the record describes.
 func (r Record) IDs() []ID {
 	return presentIDs(newID(DOI, r.DOI), newID(ArXiv, r.ArXiv), newID(PMID, r.PMID), newID(OpenAlex, r.OpenAlex))
+}
+
+// WithID returns the record with id in the field of its scheme, unless that is already filled.
+func (r Record) WithID(id ID) Record {
+	switch id.Scheme() {
+	case DOI:
+		r.DOI = cmp.Or(r.DOI, id.Value())
+	case ArXiv:
+		r.ArXiv = cmp.Or(r.ArXiv, id.Value())
+	case PMID:
+		r.PMID = cmp.Or(r.PMID, id.Value())
+	case OpenAlex:
+		r.OpenAlex = cmp.Or(r.OpenAlex, id.Value())
+	}
+	return r
 }
 
 // Link returns the address of the paper itself, or "" if none is known.

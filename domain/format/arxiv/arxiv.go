@@ -25,7 +25,8 @@ type Entry struct {
 }
 
 // withdrawal does not match a comment that only mentions another paper's withdrawal.
-var withdrawal = regexp.MustCompile(`(?i)^(?:(?:the )?(?:paper|article|manuscript|submission) (?:has been |is )?)?withdrawn(?:$|[.,:;]| by| due| because)|` +
+var withdrawal = regexp.MustCompile(`(?i)^(?:(?:the )?(?:paper|article|manuscript|submission) (?:has been |is )?)?` +
+	`withdrawn(?:$|[.,:;]| by| due| because)|` +
 	`\bthis (?:paper|article|manuscript|submission|preprint|work) (?:has been|is) withdrawn`)
 
 // Record returns the clean record of the preprint.

@@ -6,18 +6,12 @@ import (
 	"iter"
 
 	"citewatch/domain/format/entry"
-	"citewatch/domain/paper"
 )
-
-// Records is Read for a text in memory.
-func Records(data []byte) ([]paper.Record, []paper.Problem, error) {
-	return entry.Parser(Read).Records(data)
-}
 
 // Read reads the entries of a file. A broken one is skipped, and does not take its neighbours with it.
 func Read(s *entry.Stream) error {
 	err := s.Replay(lastBlock, func(pieces iter.Seq[entry.Piece]) {
-		db := survey(pieces)
+		db := prescan(pieces)
 		for item := range db.items(pieces) {
 			if item.isHidden() {
 				continue

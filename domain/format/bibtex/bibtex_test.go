@@ -9,6 +9,8 @@ import (
 	"citewatch/domain/paper"
 )
 
+var read = entrytest.ReaderOf(bibtex.Read)
+
 // All entries in these tests are invented.
 
 const library = `My library, ida@example.org (work)
@@ -43,7 +45,7 @@ le\;;
 `
 
 func TestRecords(t *testing.T) {
-	entrytest.Reads(t, bibtex.Records, library, []paper.Record{
+	entrytest.Reads(t, read, library, []paper.Record{
 		{
 			ID: "mork31", Title: `Growth of Vibrio ficta in CO$_2$: A "wet" R&D — survey`, Type: "article",
 			Authors: []string{"Ida Mörk", "Jan van Dyk Jr.", "Moss and Fern, Inc.", "Tam de Oke", "Rui Vale"},
@@ -63,13 +65,13 @@ func TestRecords(t *testing.T) {
 }
 
 func TestEntriesWithoutAbstractsAreRecords(t *testing.T) {
-	entrytest.Reads(t, bibtex.Records, `@book{a, title={Moss}} @phdthesis{b, title={Fern \} bank}}, @article{c, title={Reed}}`, []paper.Record{
+	entrytest.Reads(t, read, `@book{a, title={Moss}} @phdthesis{b, title={Fern \} bank}}, @article{c, title={Reed}}`, []paper.Record{
 		{ID: "a", Title: "Moss", Type: "book"}, {ID: "b", Title: "Fern } bank", Type: "phdthesis"}, {ID: "c", Title: "Reed", Type: "article"},
 	})
 }
 
 func TestAFaultyEntryIsNamedAndTheRestIsRead(t *testing.T) {
-	entrytest.Faults(t, bibtex.Records, "@article{a, title={First}}\n\n", "\n@article{c, title={Last}}\n", []entrytest.Fault{
+	entrytest.Faults(t, read, "@article{a, title={First}}\n\n", "\n@article{c, title={Last}}\n", []entrytest.Fault{
 		{Entry: "@article{b,\n title={Moss {on stone},\n year=2031\n}", Reason: "closing brace is missing", Skipped: true},
 		{Entry: `@article{b, title="Moss, year=2031}`, Reason: `"title" never ends`, Skipped: true},
 		{Entry: "@article{b, title={Moss}},\n year=2031}", Reason: "brace too many", Skipped: true},
@@ -85,10 +87,10 @@ func TestAFaultyEntryIsNamedAndTheRestIsRead(t *testing.T) {
 
 func TestAbbreviationsCannotFillTheMemory(t *testing.T) {
 	file := "@string{a = {moss}}\n" + strings.Repeat("@string{a = a # a}\n", 60) + "@book{k, title = a}"
-	records, problems, err := bibtex.Records([]byte(file))
+	records, problems, err := read([]byte(file))
 	if err != nil || len(records) != 0 || len(problems) != 1 || !strings.Contains(problems[0].Reason, "too much text") {
 		t.Errorf("got %d records, %v, %v", len(records), problems, err)
 	}
 }
 
-func FuzzRecords(f *testing.F) { entrytest.Fuzz(f, bibtex.Records, library) }
+func FuzzRecords(f *testing.F) { entrytest.Fuzz(f, read, library) }

@@ -62,7 +62,7 @@ func blocks(source string) iter.Seq[block] {
 // lastBlock is an entry.Cutter. A comment may hold entries, so it is not cut while it may yet close.
 func lastBlock(text string) (at int) {
 	for b := range blocks(text) {
-		if at = b.at; b.isOpenComment && len(text)-at < entry.PatienceBytes {
+		if at = b.at; b.isOpenComment && len(text)-at < entry.MaxOpenBytes {
 			break
 		}
 	}

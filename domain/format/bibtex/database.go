@@ -49,22 +49,22 @@ func (it *item) parentKeys() iter.Seq[string] {
 
 // A database is what a file has defined. It serves for one reading of it.
 type database struct {
-	parents   map[string]entry.Fields // by key
-	macros    map[string]string
-	groups    map[string][]string // by key, for the programs that list them apart from the entries
-	hasGroups bool                // from an earlier reading
-	allowance int
+	parents    map[string]entry.Fields // by key
+	macros     map[string]string
+	groups     map[string][]string // by key, for the programs that list them apart from the entries
+	hasGroups  bool                // from an earlier reading
+	growthLeft int
 }
 
 func newDatabase() *database {
-	return &database{parents: map[string]entry.Fields{}, macros: map[string]string{}, groups: map[string][]string{}, allowance: minGrowthBytes}
+	return &database{parents: map[string]entry.Fields{}, macros: map[string]string{}, groups: map[string][]string{}, growthLeft: minGrowthBytes}
 }
 
 // items yields the file's entries, and notes its abbreviations and groups on the way.
 func (db *database) items(pieces iter.Seq[entry.Piece]) iter.Seq[*item] {
 	return func(yield func(*item) bool) {
 		for p := range pieces {
-			db.allowance += maxGrowthFactor * len(p.Text)
+			db.growthLeft += maxGrowthFactor * len(p.Text)
 			for b := range blocks(p.Text) {
 				b.line += p.LinesAbove
 				for _, it := range db.read(b) {
@@ -111,7 +111,7 @@ func (db *database) define(it *item) {
 }
 
 func (db *database) grow(by int) error {
-	if db.allowance -= by; db.allowance < 0 {
+	if db.growthLeft -= by; db.growthLeft < 0 {
 		return errTooLarge
 	}
 	return nil
@@ -123,15 +123,15 @@ func (db *database) inherit(child *item) error {
 		parent := db.parents[strings.ToLower(key)]
 		if parent == nil {
 			child.Warn("it refers to the entry %q, which is not in the file", entry.Excerpt(key))
-		} else if err := db.grow(child.take(parent)); err != nil {
+		} else if err := db.grow(child.inheritFrom(parent)); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// take copies the fields that the item lacks, and returns their size.
-func (it *item) take(parent entry.Fields) (size int) {
+// inheritFrom copies the fields that the item lacks, and returns their size.
+func (it *item) inheritFrom(parent entry.Fields) (size int) {
 	fill := func(name, value string) {
 		if value != "" && it.fields.First(name) == "" {
 			it.fields[name] = []string{value}

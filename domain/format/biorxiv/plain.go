@@ -15,16 +15,18 @@ var (
 	block         = regexp.MustCompile(`[OMC]_(?:LI|ST_ABS|TEXTBOX|QD|FD|FIG)`)
 	namedLetter   = regexp.MustCompile(`\{[A-Za-z]{2,}\}`)
 	// boxedLetter is Greek. Other words in square brackets are the authors' own.
-	boxedLetter = regexp.MustCompile(`\[((?i:alpha|beta|gamma|delta|epsilon|zeta|eta|theta|iota|kappa|lambda|mu|nu|xi|pi|rho|sigma|tau|upsilon|phi|chi|psi|omega))\]`)
+	boxedLetter = regexp.MustCompile(`\[((?i:alpha|beta|gamma|delta|epsilon|zeta|eta|theta|iota|kappa|lambda|` +
+		`mu|nu|xi|pi|rho|sigma|tau|upsilon|phi|chi|psi|omega))\]`)
 	boxedEntity = regexp.MustCompile(`\[(&#?\w+;)\]`)
-	signs       = strings.NewReplacer("{+/-}", "±", "{micro}", "µ", "{degrees}", "°", "{middle dot}", "·", "{superscript 2}", "²", "{superscript 3}", "³", "[~]", "~")
+	signs       = strings.NewReplacer("{+/-}", "±", "{micro}", "µ", "{degrees}", "°", "{middle dot}", "·",
+		"{superscript 2}", "²", "{superscript 3}", "³", "[~]", "~")
 	// gluedHeading starts a paragraph and runs into its first word, as in "ResultsBreast cancer" and "METHODSWe".
 	gluedHeading = regexp.MustCompile(`(?m)^( *(?:[\pL/&,-]+ ){0,4}(?i:(?:` + headingEnds + `)s?))(\p{Lu}.?|\d)`)
 )
 
-const headingEnds = `abstract|aim|background|conclusion|context|design|discussion|exposure|finding|funding|highlight|importance|interpretation|intervention|` +
-	`introduction|measure|method|methodology|motivation|objective|outcome|participant|point|purpose|rationale|registration|relevance|result|setting|significance|statement|summary|teaser|` +
-	`availability|implementation`
+const headingEnds = `abstract|aim|background|conclusion|context|design|discussion|exposure|finding|funding|highlight|` +
+	`importance|interpretation|intervention|introduction|measure|method|methodology|motivation|objective|outcome|participant|point|` +
+	`purpose|rationale|registration|relevance|result|setting|significance|statement|summary|teaser|availability|implementation`
 
 // plainAbstract is plain for a text that may have headings.
 func plainAbstract(s string) string {

@@ -27,13 +27,13 @@ func TestSplit(t *testing.T) {
 	}
 }
 
-func TestListed(t *testing.T) {
+func TestFamilyFirst(t *testing.T) {
 	for name, want := range map[string]string{
 		"Mörk I B": "I B Mörk", "Mörk I. B.": "I. B. Mörk", "Dos Santos H.B.": "H.B. Dos Santos", "Vale RJ Jr": "RJ Vale Jr",
 		"van Dyk,Jan,P.": "Jan P. van Dyk", "Ida B Mörk": "Ida B Mörk", "Moss Study Group B": "Moss Study Group B",
 	} {
-		if got := Listed(name); got != want {
-			t.Errorf("Listed(%q) = %q, want %q", name, got, want)
+		if got := FamilyFirst(name); got != want {
+			t.Errorf("FamilyFirst(%q) = %q, want %q", name, got, want)
 		}
 	}
 }

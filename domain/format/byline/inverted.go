@@ -18,27 +18,27 @@ var (
 	strayInitials = regexp.MustCompile(`^([^,]+,[^,]+), ?((?:\p{Lu}\. ?)+)$`)
 )
 
-// Listed is Name for a format that puts the family name first, with or without a comma.
+// FamilyFirst is Name for a format that puts the family name first, with or without a comma.
 // There a comma at the end marks a name that has no parts, such as an institution's.
-func Listed(s string) string {
+func FamilyFirst(s string) string {
 	s, whole := strings.CutSuffix(text.Tidy(s), ",")
 	if whole || institution.MatchString(s) {
 		return Name(s)
 	}
 	if match := generation.FindStringSubmatch(s); match != nil {
 		if initialsLast.MatchString(match[1]) {
-			return Listed(match[1]) + " " + match[2]
+			return FamilyFirst(match[1]) + " " + match[2]
 		}
 		return Name(s)
 	}
 	return Name(initialsLast.ReplaceAllString(strayInitials.ReplaceAllString(s, "$1 $2"), "$2 $1"))
 }
 
-// Marked is Listed for a name that may hold markup or TeX.
-func Marked(s string) string { return Listed(entry.Plain(s)) }
+// FamilyFirstPlain is FamilyFirst for a name that may hold markup or TeX.
+func FamilyFirstPlain(s string) string { return FamilyFirst(entry.Plain(s)) }
 
-// Printed is Split for a byline that may be printed as in a reference: "Mörk I, Vale RJ.".
-func Printed(s string) []string {
+// SplitPrinted is Split for a byline that may be printed as in a reference: "Mörk I, Vale RJ.".
+func SplitPrinted(s string) []string {
 	names := Split(s)
 	isOtherwise := func(name string) bool { return !initialsLast.MatchString(name) && !institution.MatchString(name) }
 	if len(names) == 0 || slices.ContainsFunc(names, isOtherwise) {
@@ -47,10 +47,10 @@ func Printed(s string) []string {
 	if isClosingStop := strings.Count(s, ".") == 1; isClosingStop {
 		names[len(names)-1] = strings.TrimSuffix(names[len(names)-1], ".")
 	}
-	return entry.Map(names, Listed)
+	return entry.Map(names, FamilyFirst)
 }
 
-// Inverted writes a name so that Listed reads it back: "Mörk, Ida", "Vale, Rui, Jr." or "Moss Society,".
+// Inverted writes a name so that FamilyFirst reads it back: "Mörk, Ida", "Vale, Rui, Jr." or "Moss Society,".
 func Inverted(name string) string {
 	parts := PartsOf(name)
 	switch {

@@ -66,7 +66,7 @@ type update struct {
 	Label string `json:"label"`
 }
 
-// updateKinds leaves out the updates that do not touch a paper's standing, such as "new_version".
+// updateKinds leaves out the updates that are neither corrections nor retractions, such as "new_version".
 var updateKinds = map[string]paper.UpdateKind{
 	"correction": paper.Correction, "corrigendum": paper.Correction, "erratum": paper.Correction,
 	"partial_retraction":    paper.Correction,

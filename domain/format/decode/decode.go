@@ -51,3 +51,9 @@ func excerpt(start []byte) []byte {
 	head := start[:min(len(start)-len(telling), headBytes)]
 	return slices.Concat(head, telling[:min(len(telling), tellingBytes)], []byte("é\n"))
 }
+
+// IsAssumed reports whether a file that begins with start is taken for Windows-1252 because it is in no encoding that is known.
+func IsAssumed(start []byte) bool {
+	_, name, _ := charset.DetermineEncoding(excerpt(start), "")
+	return name == "windows-1252"
+}

@@ -9,6 +9,8 @@ import (
 	"citewatch/domain/paper"
 )
 
+var readTagged = entrytest.ReaderOf(endnote.ReadTagged)
+
 // All records in these tests are invented.
 
 const tagged = `%0 Journal Article
@@ -51,11 +53,11 @@ var moss = paper.Record{
 
 func TestTagged(t *testing.T) {
 	for _, lineEnd := range []string{"\n", "\r\n", "\n\n"} {
-		entrytest.Reads(t, endnote.TaggedRecords, strings.ReplaceAll(tagged, "\n", lineEnd), []paper.Record{
+		entrytest.Reads(t, readTagged, strings.ReplaceAll(tagged, "\n", lineEnd), []paper.Record{
 			moss, {Title: "Reeds", Authors: []string{"Rui Vale"}, Venue: "Proceedings of Fens"}, {Title: "Eels"},
 		})
 	}
-	entrytest.Faults(t, endnote.TaggedRecords, "%0 Book\n%T First\n\n", "\n\n%0 Book\n%T Last\n", []entrytest.Fault{
+	entrytest.Faults(t, readTagged, "%0 Book\n%T First\n\n", "\n\n%0 Book\n%T Last\n", []entrytest.Fault{
 		{Entry: "%0 Book\n%A Mörk, Ida", Reason: "no title", Skipped: true},
 		{Entry: "%T Moss\n%D soon", Reason: "no four-digit year"},
 	})
@@ -76,6 +78,6 @@ func TestXML(t *testing.T) {
 	}
 }
 
-func FuzzTaggedRecords(f *testing.F) { entrytest.Fuzz(f, endnote.TaggedRecords, tagged) }
+func FuzzTaggedRecords(f *testing.F) { entrytest.Fuzz(f, readTagged, tagged) }
 
 func FuzzXMLRecords(f *testing.F) { entrytest.Fuzz(f, endnote.XMLRecords, inXML) }

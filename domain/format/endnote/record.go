@@ -16,13 +16,13 @@ var pubMed = regexp.MustCompile(`(?i)\b(?:nlm|pubmed|medline)\b`)
 func entryOf(f entry.Fields) entry.Entry {
 	e := entry.Entry{Record: paper.Record{
 		Title:        f.Text("title"),
-		Authors:      entry.Map(entry.Items(f.Each("authors", "secondary-authors")), byline.Marked),
+		Authors:      entry.Map(entry.SplitLines(f.Preferred("authors", "secondary-authors")), byline.FamilyFirstPlain),
 		Venue:        f.Text("secondary-title", "full-title", "alt-title", "abbr-1", "publisher"),
 		Abstract:     f.Text("abstract"),
 		DOI:          f.Text("electronic-resource-num"),
 		Volume:       f.Text("volume"),
 		Issue:        f.Text("number", "issue"),
-		Affiliations: reply.Distinct(entry.Map(entry.Items(f.All("auth-address")), entry.Plain)),
+		Affiliations: reply.Distinct(entry.Map(entry.SplitLines(f.All("auth-address")), entry.Plain)),
 	}}
 	if pubMed.MatchString(strings.Join(f.All("remote-database-provider", "remote-database-name"), " ")) {
 		e.PMID = paper.ParseAs(paper.PMID, f.First("accession-num")).Value()

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"citewatch/domain/format/entry"
-	"citewatch/domain/paper"
 )
 
 var (
@@ -28,11 +27,6 @@ var elements = map[string]string{
 // IsTagged reports whether the start of a text is in the tagged format.
 func IsTagged(start string) bool {
 	return twoFields.MatchString(start) && !bibTeXEntry.MatchString(start)
-}
-
-// TaggedRecords is ReadTagged for a text in memory.
-func TaggedRecords(data []byte) ([]paper.Record, []paper.Problem, error) {
-	return entry.Parser(ReadTagged).Records(data)
 }
 
 // ReadTagged reads the records of a tagged file. They need not begin with their type, nor have one.

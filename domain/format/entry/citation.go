@@ -10,10 +10,11 @@ import (
 
 var (
 	// afterVenue is where the numbers start in "Bogs. 8(6):1-9, 2031 Sep.", "Bogs. Vol.8(6), Sep 2031, pp. 1-9." or "Bogs (2031) 8:6".
-	afterVenue = regexp.MustCompile(`\. +(?:Vol\. ?\d|\d+ ?[(:,]|\d+ (?:Suppl|Pt)|\d{4}\b|\((?:pp|no pagination)|Conference: |Publish Ahead|[,:])| \(\d{4}\)[ .]`)
-	volume     = regexp.MustCompile(`^\. +(?:Vol\. ?)?(\d+) ?(?:\(([^()p][^()]*)\)|[:(])`)
-	pageRange  = regexp.MustCompile(`(?::|\bpp\.? )([a-zA-Z]?\d+(?:-[a-zA-Z]?\d+)?)`)
-	citedYear  = regexp.MustCompile(`(?:[,.] +|[a-z] |\()((?:1[89]|20)\d\d)(?:[ .,)]|$)`)
+	afterVenue = regexp.MustCompile(`\. +(?:Vol\. ?\d|\d+ ?[(:,]|\d+ (?:Suppl|Pt)|\d{4}\b|` +
+		`\((?:pp|no pagination)|Conference: |Publish Ahead|[,:])| \(\d{4}\)[ .]`)
+	volume    = regexp.MustCompile(`^\. +(?:Vol\. ?)?(\d+) ?(?:\(([^()p][^()]*)\)|[:(])`)
+	pageRange = regexp.MustCompile(`(?::|\bpp\.? )([a-zA-Z]?\d+(?:-[a-zA-Z]?\d+)?)`)
+	citedYear = regexp.MustCompile(`(?:[,.] +|[a-z] |\()((?:1[89]|20)\d\d)(?:[ .,)]|$)`)
 )
 
 // SetCitation takes the venue from a line that goes on to give volume, pages and year, as Ovid's "Source" does.

@@ -35,8 +35,8 @@ func (f Fields) All(names ...string) []string {
 	return values
 }
 
-// Each returns the values of the first name that has any.
-func (f Fields) Each(names ...string) []string {
+// Preferred returns the values of the first name that has any.
+func (f Fields) Preferred(names ...string) []string {
 	for _, name := range names {
 		if values := f.All(name); values != nil {
 			return values
@@ -47,7 +47,7 @@ func (f Fields) Each(names ...string) []string {
 
 // First returns the first value that is not blank, or "".
 func (f Fields) First(names ...string) string {
-	if values := f.Each(names...); values != nil {
+	if values := f.Preferred(names...); values != nil {
 		return values[0]
 	}
 	return ""
@@ -64,8 +64,8 @@ func Plain(value string) string {
 	return markup.Typed(value)
 }
 
-// Items parts the values that are listed under one tag, one on each line.
-func Items(values []string) []string { return strings.Split(strings.Join(values, "\n"), "\n") }
+// SplitLines returns each line of the values. Some formats list several names under one tag, one on each line.
+func SplitLines(values []string) []string { return strings.Split(strings.Join(values, "\n"), "\n") }
 
 // Map converts each of a list of values.
 func Map(values []string, convert func(string) string) []string {

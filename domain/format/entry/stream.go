@@ -16,8 +16,8 @@ import (
 const (
 	// PieceBytes is how much of a file is parsed at once. Its records can take a hundred times that.
 	PieceBytes = 256 << 10
-	// PatienceBytes is how far a quote or a brace may run before it is taken never to close.
-	PatienceBytes = 4 << 20
+	// MaxOpenBytes is how far a quote or a brace may stay open before it is taken never to close.
+	MaxOpenBytes  = 4 << 20
 	maxEntryBytes = 32 << 20
 )
 
@@ -26,12 +26,11 @@ const (
 type Stream struct {
 	List
 
-	text       *bufio.Reader
-	pieceBytes int
-	deliver    func(List) error // nil keeps everything in the List
-	ahead      string           // read, and not yet given out
-	ended      bool
-	err        error
+	text    *bufio.Reader
+	deliver func(List) error
+	ahead   string // read, and not yet given out
+	ended   bool
+	err     error
 
 	hadRecords, hadProblems bool
 }
@@ -41,21 +40,12 @@ type Parser func(*Stream) error
 
 // Deliver gives the entries of a text to deliver, a few at a time. After an error it gives none, since the last may be cut short.
 func (parse Parser) Deliver(text io.Reader, deliver func(List) error) error {
-	s := &Stream{text: bufio.NewReader(text), pieceBytes: PieceBytes, deliver: deliver}
+	s := &Stream{text: bufio.NewReader(text), deliver: deliver}
 	if err := parse(s); s.err == nil {
 		s.err = err
 	}
 	s.flush()
 	return s.err
-}
-
-// Records reads a text as one piece.
-func (parse Parser) Records(data []byte) ([]paper.Record, []paper.Problem, error) {
-	s := &Stream{text: bufio.NewReader(bytes.NewReader(data)), pieceBytes: len(data) + 1}
-	if err := errors.Join(parse(s), s.err); err != nil {
-		return nil, nil, err
-	}
-	return s.Records, s.Problems, nil
 }
 
 // HasRecords reports whether the parser has added any record so far.
@@ -65,7 +55,7 @@ func (s *Stream) HasRecords() bool { return s.hadRecords || s.Records != nil }
 func (s *Stream) IsEmpty() bool { return !s.HasRecords() && !s.hadProblems && s.Problems == nil }
 
 func (s *Stream) flush() {
-	if s.deliver != nil && s.err == nil {
+	if s.err == nil {
 		s.hadRecords, s.hadProblems = s.HasRecords(), s.hadProblems || s.Problems != nil
 		s.err = s.deliver(s.List)
 		s.List = List{}
@@ -87,7 +77,8 @@ func (s *Stream) readAhead(size int) {
 		}
 		_, err = io.CopyN(&more, s.text, 1)
 	}
-	if s.ahead, s.ended = s.ahead+Source(more.Bytes()), err != nil; err != nil && !errors.Is(err, io.EOF) {
+	s.ahead, s.ended = s.ahead+Source(more.Bytes()), err != nil
+	if err != nil && !errors.Is(err, io.EOF) {
 		s.err = fmt.Errorf("reading the file: %w", err)
 	}
 }
@@ -95,7 +86,7 @@ func (s *Stream) readAhead(size int) {
 // Head returns the first piece of the text as a Source, to tell its layout by. It leaves it to be read.
 func (s *Stream) Head() string {
 	if s.ahead == "" && !s.ended {
-		s.readAhead(s.pieceBytes)
+		s.readAhead(PieceBytes)
 	}
 	return s.ahead
 }
@@ -121,16 +112,18 @@ func (s *Stream) Pieces(cut Cutter) iter.Seq[Piece] {
 			}
 			if end := cut(s.ahead); end > 0 {
 				p := Piece{Text: s.ahead[:end], LinesAbove: above}
-				if s.ahead, above = s.ahead[end:], above+strings.Count(p.Text, "\n"); !yield(p) {
+				s.ahead, above = s.ahead[end:], above+strings.Count(p.Text, "\n")
+				if !yield(p) {
 					return
 				}
 			}
-			if s.flush(); s.err == nil && len(s.ahead) > maxEntryBytes {
+			s.flush()
+			if s.err == nil && len(s.ahead) > maxEntryBytes {
 				s.err = fmt.Errorf("nothing was read from line %d on, where an entry is longer than %d MB", above+1, maxEntryBytes>>20)
 			}
 			if s.err == nil {
 				// Doubling keeps a long entry from being searched again and again.
-				s.readAhead(max(s.pieceBytes, min(len(s.ahead), maxEntryBytes-len(s.ahead))))
+				s.readAhead(max(PieceBytes, min(len(s.ahead), maxEntryBytes-len(s.ahead))))
 			}
 		}
 	}
@@ -155,8 +148,9 @@ func (s *Stream) Lines() iter.Seq2[int, string] {
 // Read gives the text to a parser that finds the ends of its entries as it goes.
 func (s *Stream) Read(p []byte) (int, error) {
 	for s.ahead == "" && !s.ended && s.err == nil {
-		if s.flush(); s.err == nil {
-			s.readAhead(s.pieceBytes)
+		s.flush()
+		if s.err == nil {
+			s.readAhead(PieceBytes)
 		}
 	}
 	if s.ahead == "" || s.err != nil {
@@ -167,8 +161,8 @@ func (s *Stream) Read(p []byte) (int, error) {
 	return n, nil
 }
 
-// Take adds what another parser has made of a piece. A problem's line counts from the piece's start.
-func (s *Stream) Take(p Piece, records []paper.Record, problems []paper.Problem) {
+// AddPiece adds what another parser has made of a piece. A problem's line counts from the piece's start.
+func (s *Stream) AddPiece(p Piece, records []paper.Record, problems []paper.Problem) {
 	s.Records = append(s.Records, records...)
 	for _, problem := range problems {
 		if problem.Line > 0 {

@@ -26,7 +26,7 @@ func writeCSL(w *bufio.Writer, records iter.Seq[paper.Record]) error {
 	fmt.Fprint(w, "[")
 	separator := ""
 	for r := range records {
-		item, err := json.MarshalIndent(cslItem(r), "  ", "  ")
+		item, err := json.MarshalIndent(cslItemOf(r), "  ", "  ")
 		if err != nil {
 			return err
 		}
@@ -37,23 +37,48 @@ func writeCSL(w *bufio.Writer, records iter.Seq[paper.Record]) error {
 	return nil
 }
 
-func cslItem(r paper.Record) map[string]any {
+// A cslItem is one paper. Its venue is in ContainerTitle or in Publisher, as its kind has it.
+type cslItem struct {
+	DOI            string    `json:"DOI,omitempty"`
+	ISSN           string    `json:"ISSN,omitempty"`
+	PMID           string    `json:"PMID,omitempty"`
+	URL            string    `json:"URL,omitempty"`
+	Abstract       string    `json:"abstract,omitempty"`
+	Annote         string    `json:"annote,omitempty"`
+	Author         []cslName `json:"author,omitempty"`
+	CitationKey    string    `json:"citation-key"`
+	ContainerTitle string    `json:"container-title,omitempty"`
+	Genre          string    `json:"genre,omitempty"`
+	ID             string    `json:"id"`
+	Issue          string    `json:"issue,omitempty"`
+	Issued         *cslDate  `json:"issued,omitempty"`
+	Keyword        string    `json:"keyword,omitempty"`
+	Note           string    `json:"note,omitempty"`
+	Page           string    `json:"page,omitempty"`
+	Publisher      string    `json:"publisher,omitempty"`
+	Title          string    `json:"title,omitempty"`
+	Type           string    `json:"type"`
+	Volume         string    `json:"volume,omitempty"`
+}
+
+func cslItemOf(r paper.Record) cslItem {
 	k := kindOf(r)
-	item := map[string]any{}
-	for _, f := range present([]field{
-		{"id", r.ID}, {"citation-key", r.ID}, {"type", k.csl}, {"genre", k.remark}, {"title", r.Title}, {k.cslVenue, r.Venue},
-		{"volume", r.Volume}, {"issue", r.Issue}, {"page", r.Pages}, {"ISSN", strings.Join(r.ISSNs, ", ")},
-		{"DOI", r.DOI}, {"PMID", r.PMID}, {"note", prefixed("arXiv:", r.ArXiv)}, {"URL", r.URL}, {"abstract", r.Abstract},
-		{"keyword", strings.Join(r.Tags, ", ")}, {"annote", r.Note},
-	}) {
-		item[f.name] = f.value
+	item := cslItem{
+		ID: r.ID, CitationKey: r.ID, Type: k.csl, Genre: k.remark,
+		Title: r.Title, Author: cslNames(r.Authors), Abstract: r.Abstract,
+		Volume: r.Volume, Issue: r.Issue, Page: r.Pages, ISSN: strings.Join(r.ISSNs, ", "),
+		DOI: r.DOI, PMID: r.PMID, Note: prefixed("arXiv:", r.ArXiv), URL: r.URL,
+		Keyword: strings.Join(r.Tags, ", "), Annote: r.Note,
 	}
-	if len(r.Authors) > 0 {
-		item["author"] = cslNames(r.Authors)
+	if k.cslVenue == "publisher" {
+		item.Publisher = r.Venue
+	} else {
+		item.ContainerTitle = r.Venue
 	}
 	if r.Date != "" {
 		year, month, day := r.Date.Time().Date()
-		item["issued"] = cslDate{[1][]int{[]int{year, int(month), day}[:1+strings.Count(string(r.Date), "-")]}}
+		known := 1 + strings.Count(string(r.Date), "-")
+		item.Issued = &cslDate{[1][]int{[]int{year, int(month), day}[:known]}}
 	}
 	return item
 }

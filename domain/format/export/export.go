@@ -13,6 +13,7 @@ import (
 
 	"citewatch/domain/format/entry"
 	"citewatch/domain/paper"
+	"citewatch/domain/text"
 )
 
 // A Format is one way to write a list of papers.
@@ -47,15 +48,16 @@ func Named(name string) (Format, bool) {
 
 // Write writes the records as one file, each as it comes and under a citation key of its own. It stops at the first error, theirs or w's.
 func (f Format) Write(w io.Writer, records iter.Seq2[paper.Record, error]) error {
-	buffered, keys := bufio.NewWriter(w), keyring{}
+	buffered, keys := bufio.NewWriter(w), citationKeys{}
 	var unread error
 	err := f.write(buffered, func(yield func(paper.Record) bool) {
 		for record, err := range records {
-			if unread = err; err != nil {
+			if err != nil {
+				unread = err
 				return
 			}
 			record = fitForExport(record)
-			record.ID = keys.issue(record)
+			record.ID = keys.next(record)
 			// Writing nothing tells whether the writer has failed.
 			if _, err := buffered.Write(nil); err != nil || !yield(record) {
 				return
@@ -75,6 +77,7 @@ func fitForExport(r paper.Record) paper.Record {
 	r.Sections, r.References = nil, nil
 	// Cleaning puts every value on one line, so that none can start a field or a record.
 	r = r.Clean()
+	r.Tags = entry.Map(r.Tags, text.Tidy)
 	r.Pages = entry.PageRange(r.Pages)
 	// A work that is known only by an identifier is shown under it, but that is no title.
 	isLabel := slices.ContainsFunc(r.IDs(), func(id paper.ID) bool { return id.Label() == r.Title })

@@ -135,6 +135,16 @@ func TestAwkwardTitlesStayText(t *testing.T) {
 	}
 }
 
+func TestAReadersTagsAndNoteStayText(t *testing.T) {
+	record := paper.Record{Title: "Moss", Tags: []string{"wet\nER  - \nTI  - Forged"}, Note: "\t=SUM(1)"}
+	for _, f := range export.Formats() {
+		file := written(t, f, record)
+		if got := readBack(t, file); len(got) != 1 || strings.Contains(file, `"`+record.Note) {
+			t.Errorf("%s: got %+v from\n%s", f.Label, got, file)
+		}
+	}
+}
+
 func TestBibTeX(t *testing.T) {
 	bibtex, _ := export.Named("bibtex")
 	record := paper.Record{Title: "The DNA of $n^2$ R&D", Authors: []string{"Ida Mörk", "Moss Society"}, Venue: "Bogs", Date: "2031-09", Pages: "1-9"}

@@ -13,11 +13,11 @@ import (
 
 var unfitForKey = regexp.MustCompile(`[^a-z0-9]`)
 
-// A keyring counts the uses of each citation key.
-type keyring map[string]int
+// A citationKeys counts the uses of each citation key.
+type citationKeys map[string]int
 
-// issue returns a key such as "mork2031moss", and "mork2031moss-2" for the next that would have it.
-func (k keyring) issue(r paper.Record) string {
+// next returns a key such as "mork2031moss", and "mork2031moss-2" for the next that would have it.
+func (k citationKeys) next(r paper.Record) string {
 	surname := paper.ParseName(reply.First(r.Authors)).Surname
 	word := reply.First(slices.DeleteFunc(text.Words(r.Title), text.IsStopWord))
 	key := cmp.Or(unfitForKey.ReplaceAllString(surname+yearOf(r)+word, ""), "paper")

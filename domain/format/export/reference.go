@@ -53,12 +53,17 @@ func withInitials(name string) string {
 	if parts.Given == "" {
 		return name
 	}
-	initials := entry.Map(strings.FieldsFunc(parts.Given, func(r rune) bool { return r == ' ' || r == '.' }), func(given string) string {
-		return strings.Join(entry.Map(strings.FieldsFunc(given, func(r rune) bool { return r == '-' }), func(part string) string {
-			return string(unicode.ToUpper([]rune(part)[0])) + "."
-		}), "-")
-	})
-	return joinPresent(parts.Family, strings.Join(initials, " "), parts.Suffix)
+	given := strings.Fields(strings.ReplaceAll(parts.Given, ".", " "))
+	return joinPresent(parts.Family, strings.Join(entry.Map(given, initialsOf), " "), parts.Suffix)
+}
+
+// initialsOf writes "Ida-Lena" as "I.-L.".
+func initialsOf(given string) string {
+	var initials []string
+	for part := range strings.FieldsFuncSeq(given, func(r rune) bool { return r == '-' }) {
+		initials = append(initials, string(unicode.ToUpper([]rune(part)[0]))+".")
+	}
+	return strings.Join(initials, "-")
 }
 
 func placeOfPublication(r paper.Record) string {

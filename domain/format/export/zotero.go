@@ -16,7 +16,10 @@ const zoteroFieldLength, zoteroNameLength = 15_000, 250
 func ZoteroFields(r paper.Record) zoteroapi.Fields {
 	r = fitForExport(r)
 	k := kindOf(r)
-	f := zoteroapi.Fields{ItemType: k.zotero, Title: r.Title, AbstractNote: text.Shorten(r.Abstract, zoteroFieldLength), Date: string(r.Date), URL: r.Link()}
+	f := zoteroapi.Fields{
+		ItemType: k.zotero, Title: r.Title, Date: string(r.Date), URL: r.Link(),
+		AbstractNote: text.Shorten(r.Abstract, zoteroFieldLength),
+	}
 	switch k {
 	case article:
 		f.PublicationTitle, f.Volume, f.Issue, f.Pages, f.DOI, f.ISSN = r.Venue, r.Volume, r.Issue, r.Pages, r.DOI, strings.Join(r.ISSNs, ", ")

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"citewatch/domain/format/byline"
-	"citewatch/domain/format/link"
 	"citewatch/domain/format/markup"
 	"citewatch/domain/paper"
 )
@@ -18,8 +17,8 @@ var (
 
 	// preamble is the citation with which Nature's journals open a description.
 	preamble = regexp.MustCompile(`^([^;]{0,80}), Published online: [^;]*; (doi:\S+)\s*`)
-	// standing only says where the paper stands: "Bogs, Volume 3, Issue 2", "Bogs, EarlyView" or "Bogs 3(2): 1-9".
-	standing = regexp.MustCompile(`(?i)^(?:(.{0,120}?)[,.] )?(?:vol(?:ume|\.) ?\d+|earlyview|ahead of print|accepted article).{0,80}$|` +
+	// placeOnly only says where the paper stands: "Bogs, Volume 3, Issue 2", "Bogs, EarlyView" or "Bogs 3(2): 1-9".
+	placeOnly = regexp.MustCompile(`(?i)^(?:(.{0,120}?)[,.] )?(?:vol(?:ume|\.) ?\d+|earlyview|ahead of print|accepted article).{0,80}$|` +
 		`^(\pL[^.:]{1,120}?) \d+ ?(?:\([\w -]+\))?: ?e?\d+(?:[-–]\d+)?$`)
 	// heading is the word above an abstract, which may be all that there is of it.
 	heading = regexp.MustCompile(`^(?:Abstract|ABSTRACT)(?:[:.] ?|$| (\p{Lu}))`)
@@ -40,7 +39,10 @@ func (e entry) describe(record *paper.Record) {
 			if prose == nil {
 				paragraph = heading.ReplaceAllString(takeCitation(record, paragraph), "$1")
 			}
-			if !takeLabelled(record, paragraph, prose == nil) && !filler.MatchString(paragraph) && !strings.EqualFold(paragraph, record.Title) {
+			if takeLabelled(record, paragraph, prose == nil) {
+				continue
+			}
+			if !filler.MatchString(paragraph) && !strings.EqualFold(paragraph, record.Title) {
 				prose = append(prose, paragraph)
 			}
 		}
@@ -70,10 +72,10 @@ func takeLabelled(record *paper.Record, paragraph string, beforeProse bool) bool
 	case label == "doi":
 		doi, _, _ := strings.Cut(value, ", ")
 		id := paper.ParseAs(paper.DOI, doi)
-		*record = link.Identify(*record, id)
+		*record = record.WithID(id)
 		return id != ""
 	case strings.HasPrefix(label, "author"):
-		return takeAuthors(record, byline.Printed(value), beforeProse)
+		return takeAuthors(record, byline.SplitPrinted(value), beforeProse)
 	case !beforeProse:
 		return false
 	case label == "publication date":
@@ -92,7 +94,7 @@ func takeCitation(record *paper.Record, paragraph string) string {
 	}
 	if match := preamble.FindStringSubmatch(paragraph); match != nil {
 		record.Venue = cmp.Or(record.Venue, match[1])
-		*record = link.Identify(*record, paper.ParseID(match[2]))
+		*record = record.WithID(paper.ParseID(match[2]))
 		return paragraph[len(match[0]):]
 	}
 	if match := bylineIn.FindStringSubmatch(paragraph); match != nil {
@@ -102,7 +104,7 @@ func takeCitation(record *paper.Record, paragraph string) string {
 			return ""
 		}
 	}
-	if match := standing.FindStringSubmatch(paragraph); match != nil {
+	if match := placeOnly.FindStringSubmatch(paragraph); match != nil {
 		record.Venue = cmp.Or(record.Venue, match[1], match[2])
 		return ""
 	}

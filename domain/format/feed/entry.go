@@ -111,7 +111,7 @@ func (e entry) item(site *url.URL) Item {
 	for _, spelled := range slices.Concat(e.DOIs, e.Identifiers, e.GUIDs, e.IDs) {
 		// A bare number is the publisher's own, and no PMID.
 		if strings.Trim(string(spelled), "0123456789.") != "" {
-			record = link.Identify(record, paper.ParseID(string(spelled)))
+			record = record.WithID(paper.ParseID(string(spelled)))
 		}
 	}
 	address := link.Resolve(nil, e.guid())
@@ -119,11 +119,11 @@ func (e entry) item(site *url.URL) Item {
 		address = link.Resolve(site, href)
 	}
 	if address != nil {
-		record = link.Identify(record, link.ID(address))
+		record = record.WithID(link.ID(address))
 		record.URL = address.String()
 	}
 	if guid := link.Resolve(nil, e.guid()); guid != nil {
-		record = link.Identify(record, link.ID(guid))
+		record = record.WithID(link.ID(guid))
 	}
 	e.describe(&record)
 
@@ -159,7 +159,7 @@ func (e entry) authors() []string {
 		}
 		switch {
 		case len(lines) == 1:
-			return byline.Printed(lines[0])
+			return byline.SplitPrinted(lines[0])
 		case len(lines) > 1:
 			return byline.Names(lines)
 		}

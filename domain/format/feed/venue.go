@@ -52,9 +52,9 @@ func (e entry) venue(title string) string {
 func (c channel) journal(items []Item) string {
 	title := markup.Text(c.Titles.first())
 	name := beforeTitle.ReplaceAllString(afterTitle.ReplaceAllString(publisherFirst.ReplaceAllString(title, "$1"), ""), "")
-	isJournal := name != title && slices.ContainsFunc(items, isPaper) ||
-		c.ISSNs.first() != "" || strings.Contains(c.Generators.first(), "Open Journal Systems") || shareJournalStem(items)
-	if !isJournal {
+	titledAsJournal := name != title && slices.ContainsFunc(items, isPaper)
+	declaredJournal := c.ISSNs.first() != "" || strings.Contains(c.Generators.first(), "Open Journal Systems")
+	if !titledAsJournal && !declaredJournal && !shareJournalStem(items) {
 		name = ""
 	}
 	return cmp.Or(markup.Text(c.Journals.first()), name)

@@ -52,7 +52,9 @@ func fieldsOf(element *goquery.Selection) paper.Reference {
 		PMID:  cmp.Or(id("pmid"), id("medline")),
 	}
 	// The title of a book is its source.
-	if kind := element.AttrOr("publication-type", element.AttrOr("citation-type", "")); entry.Title == "" && kind != "journal" && element.Find("volume").Length() == 0 {
+	kind := element.AttrOr("publication-type", element.AttrOr("citation-type", ""))
+	mayBeBook := kind != "journal" && element.Find("volume").Length() == 0
+	if entry.Title == "" && mayBeBook {
 		entry.Title, entry.Venue = textOf(element.Find("source")), ""
 	}
 	entry.Year, _ = strconv.Atoi(year.FindString(textOf(element.Find("year")))) // 0 stands for unknown

@@ -70,6 +70,18 @@ func TestReadsFilesAsPeopleSaveThem(t *testing.T) {
 	}
 }
 
+func TestIdentifiersInListsMayHaveAnySpelling(t *testing.T) {
+	got, problems := readAll(t, `{"title": "Moss", "versions": ["https://doi.org/10.5555/JX.31"], "author_ids": ["0000-0000-0000-001x"],`+
+		`"updates": [{"kind": "Retraction", "of": "PMID: 41"}]}`)
+	want := []paper.Record{{
+		Title: "Moss", Versions: []paper.ID{"doi:10.5555/jx.31"}, AuthorIDs: []paper.ID{"orcid:0000-0000-0000-001X"},
+		Updates: []paper.Update{{Kind: paper.Retraction, Of: "pmid:41"}},
+	}}
+	if problems != nil || !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v, %v", got, problems)
+	}
+}
+
 func TestAFaultyLineIsNamedAndTheRestIsRead(t *testing.T) {
 	for _, c := range []struct {
 		line, reason string
@@ -82,6 +94,10 @@ func TestAFaultyLineIsNamedAndTheRestIsRead(t *testing.T) {
 		{`{"title": "Moss", "sections": "Methods"}`, `field "sections"`, true},
 		{`{"title": "` + strings.Repeat("m", 9<<20) + `"}`, "longer than 8 MB", true},
 		{`{"title": "Moss", "date": "01/02/2031"}`, "day first or month first", false},
+		{`{"title": "Moss", "versions": ["fern.12"]}`, "not a valid identifier", false},
+		{`{"title": "Moss", "author_ids": ["Ida"]}`, "not a valid ORCID", false},
+		{`{"title": "Moss", "updates": [{"kind": "gone"}]}`, "correction, concern or retraction", false},
+		{`{"title": "Moss", "updates": [{"kind": "retraction", "of": "fern.12"}]}`, "its retraction was left out", false},
 		{`{"title": "Moss", "doi": "fern.12"}`, `"fern.12" is not a valid DOI`, false},
 		{"{\"title\": \"M\xf6ss\"}", "not valid UTF-8", false},
 	} {

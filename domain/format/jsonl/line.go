@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"citewatch/domain/format/entry"
@@ -46,7 +48,38 @@ func Entry(data []byte) (entry.Entry, error) {
 		e.Warn("it is not valid UTF-8, so some letters were replaced by \ufffd")
 	}
 	e.SetDate(string(cmp.Or(o.Date, o.Year)))
+	e.Versions = readIDs(&e, e.Versions, paper.ParseID, "identifier of a paper")
+	e.AuthorIDs = readIDs(&e, e.AuthorIDs, paper.ParseAuthorID, "ORCID or OpenAlex author id")
+	e.Updates = readUpdates(&e)
 	return e, nil
+}
+
+// readIDs puts identifiers into their one spelling, and warns of those that it leaves out.
+func readIDs(e *entry.Entry, written []paper.ID, parse func(string) paper.ID, name string) (ids []paper.ID) {
+	for _, spelled := range written {
+		if id := parse(string(spelled)); id != "" {
+			ids = append(ids, id)
+		} else {
+			e.Warn("%q is not a valid %s and was left out", entry.Excerpt(string(spelled)), name)
+		}
+	}
+	return ids
+}
+
+// readUpdates leaves out an update whose paper cannot be told, since it would seem to be about this one.
+func readUpdates(e *entry.Entry) (updates []paper.Update) {
+	for _, written := range e.Updates {
+		update := paper.Update{Kind: paper.UpdateKind(strings.ToLower(string(written.Kind))), Of: paper.ParseID(string(written.Of))}
+		switch {
+		case !slices.Contains([]paper.UpdateKind{paper.Correction, paper.Concern, paper.Retraction}, update.Kind):
+			e.Warn("the update %q was left out: write correction, concern or retraction", entry.Excerpt(string(written.Kind)))
+		case update.Of == "" && written.Of != "":
+			e.Warn("%q is not a valid identifier of a paper, so its %s was left out", entry.Excerpt(string(written.Of)), update.Kind)
+		default:
+			updates = append(updates, update)
+		}
+	}
+	return updates
 }
 
 func (o object) record() paper.Record {

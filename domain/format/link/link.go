@@ -60,12 +60,3 @@ func ID(address *url.URL) paper.ID {
 	}
 	return ""
 }
-
-// Identify returns record with id in the field of its scheme, unless that is already filled.
-func Identify(record paper.Record, id paper.ID) paper.Record {
-	fields := map[paper.Scheme]*string{paper.DOI: &record.DOI, paper.ArXiv: &record.ArXiv, paper.PMID: &record.PMID, paper.OpenAlex: &record.OpenAlex}
-	if field := fields[id.Scheme()]; field != nil && *field == "" {
-		*field = id.Value()
-	}
-	return record
-}

@@ -17,16 +17,11 @@ var ErrNotAList = errors.New("it is not a list of papers")
 const (
 	// maxSkippedPerRecord tells a list with some faults from prose that happens to mention a paper.
 	maxSkippedPerRecord = 3
-	// patience is the number of faults after which a long text need not be read to its end.
-	patience = 500
+	// maxProblemsInProse is the number of faults after which a long text need not be read to its end.
+	maxProblemsInProse = 500
 )
 
 var undated = regexp.MustCompile(`(?i)\b(?:in press|forthcoming|submitted|n\.d\.)`)
-
-// Records is Read for a text in memory.
-func Records(data []byte) ([]paper.Record, []paper.Problem, error) {
-	return entry.Parser(Read).Records(data)
-}
 
 // Read reads a record for each DOI, arXiv id, PMID and reference. That of an identifier has no title.
 func Read(s *entry.Stream) error {
@@ -41,7 +36,7 @@ func Read(s *entry.Stream) error {
 			for _, word := range it.words {
 				addIdentifier(&list, it.line, word)
 			}
-			if !isList && len(list.Problems) > patience && isProse(list) {
+			if !isList && len(list.Problems) > maxProblemsInProse && isProse(list) {
 				break
 			}
 		}
@@ -49,7 +44,7 @@ func Read(s *entry.Stream) error {
 			return ErrNotAList
 		}
 		isList = true
-		s.Take(p, list.Records, list.Problems)
+		s.AddPiece(p, list.Records, list.Problems)
 	}
 	return nil
 }
@@ -74,10 +69,13 @@ func addReference(list *entry.List, it item) {
 	ref := citation.Parse(entry.Plain(it.text))
 	e := entry.Entry{Record: paper.Record{DOI: ref.DOI, ArXiv: ref.ArXiv, PMID: ref.PMID}}
 	// The parser finds a title in any text, so it is believed only where there is more to a reference.
-	if ref.Title != "" && (len(ref.Authors) > 0 || ref.Venue != "") && (ref.Year != 0 || undated.MatchString(it.text)) {
+	hasSource := len(ref.Authors) > 0 || ref.Venue != ""
+	hasDate := ref.Year != 0 || undated.MatchString(it.text)
+	if ref.Title != "" && hasSource && hasDate {
 		e.Title, e.Authors, e.Venue, e.Date = ref.Title, ref.Authors, ref.Venue, paper.NewDate(ref.Year, 0, 0)
 	}
-	if e.Identify([]string{address.FindString(it.text)}, nil); e.Title == "" && len(e.IDs()) == 0 {
+	e.Identify([]string{address.FindString(it.text)}, nil)
+	if e.Title == "" && len(e.IDs()) == 0 {
 		list.Skip(it.line, "it is not a DOI, an arXiv id, a PMID or a reference with a title and a year")
 		return
 	}

@@ -10,6 +10,8 @@ import (
 	"citewatch/domain/paper"
 )
 
+var read = entrytest.ReaderOf(list.Read)
+
 // All papers in these tests are invented.
 
 func TestIdentifiers(t *testing.T) {
@@ -22,7 +24,7 @@ func TestIdentifiers(t *testing.T) {
 		"DOI: https://doi.org/10.5555/FERN.12", sici, "arXiv: 3101.00420v2 [cs.CL]", "PMID 42", "31000001", "https://example.org/doi/10.5555/jx.31/full",
 	}
 	for _, separator := range []string{"\n", "\n\n", ",", ", ", ",\n", ";", " ", "\t", "\n- ", "\n7. "} {
-		entrytest.Reads(t, list.Records, strings.Join(written, separator), want)
+		entrytest.Reads(t, read, strings.Join(written, separator), want)
 	}
 }
 
@@ -40,7 +42,7 @@ func TestReferences(t *testing.T) {
 		"[1] " + wrap(moss) + "\n[2] " + wrap(reed),
 		"1. " + moss + "\n\n2. " + wrap(reed),
 	} {
-		records, problems, err := list.Records([]byte(file))
+		records, problems, err := read([]byte(file))
 		if err != nil || problems != nil || len(records) != 2 {
 			t.Fatalf("%q gave %+v, %v, %v", file, records, problems, err)
 		}
@@ -54,27 +56,27 @@ func TestReferences(t *testing.T) {
 }
 
 func TestAFaultyLineIsNamedAndTheRestIsRead(t *testing.T) {
-	entrytest.Faults(t, list.Records, reed+"\n", "\n10.5555/jx.31\n", []entrytest.Fault{
+	entrytest.Faults(t, read, reed+"\n", "\n10.5555/jx.31\n", []entrytest.Fault{
 		{Entry: "ask Ida about the others", Reason: "not a DOI", Skipped: true},
 		{Entry: "2019", Reason: "not a DOI", Skipped: true},
 		{Entry: "https://example.org/moss", Reason: "not a DOI", Skipped: true},
 	})
-	entrytest.Faults(t, list.Records, "", "", []entrytest.Fault{{Entry: "10.5555/a, 10.55/b, 10.5555/c", Reason: `"10.55/b"`, Skipped: true}})
+	entrytest.Faults(t, read, "", "", []entrytest.Fault{{Entry: "10.5555/a, 10.55/b, 10.5555/c", Reason: `"10.55/b"`, Skipped: true}})
 }
 
 func TestAShortLineIsNotContinued(t *testing.T) {
-	records, _, err := list.Records([]byte(moss + "\nOke, T. (2020). Reed beds for otters. Oulu: Fen\n10.5555/jx.31 is worth a look"))
+	records, _, err := read([]byte(moss + "\nOke, T. (2020). Reed beds for otters. Oulu: Fen\n10.5555/jx.31 is worth a look"))
 	if err != nil || len(records) != 3 || records[1].DOI != "" {
 		t.Errorf("got %+v, %v", records, err)
 	}
 }
 
 func TestProseIsNotAList(t *testing.T) {
-	if _, _, err := list.Records([]byte("Dear Ida,\n\nthe moss is well.\n\nSee 10.5555/a\n\nYours\n\nRui")); !errors.Is(err, list.ErrNotAList) {
+	if _, _, err := read([]byte("Dear Ida,\n\nthe moss is well.\n\nSee 10.5555/a\n\nYours\n\nRui")); !errors.Is(err, list.ErrNotAList) {
 		t.Errorf("got %v", err)
 	}
 }
 
 func FuzzRecords(f *testing.F) {
-	entrytest.Fuzz(f, list.Records, "[1] "+moss+"\n\n10.5555/a;b, PMID: 42")
+	entrytest.Fuzz(f, read, "[1] "+moss+"\n\n10.5555/a;b, PMID: 42")
 }

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"citewatch/domain/format/entry"
-	"citewatch/domain/paper"
 )
 
 var (
@@ -17,11 +16,6 @@ var (
 
 // Begins reports whether a line is the first of a record.
 func Begins(line string) bool { return firstLine.MatchString(line) }
-
-// Records is Read for a text in memory.
-func Records(data []byte) ([]paper.Record, []paper.Problem, error) {
-	return entry.Parser(Read).Records(data)
-}
 
 // Read reads the records of a file, and passes over the text between them.
 func Read(s *entry.Stream) error {

@@ -8,6 +8,8 @@ import (
 	"citewatch/domain/paper"
 )
 
+var read = entrytest.ReaderOf(medline.Read)
+
 // All records in these tests are invented.
 
 const library = `PMID- 42
@@ -35,7 +37,7 @@ CON - J Wetl. 2031;3:1. doi: 10.5555/fern.12. PMID: 42
 `
 
 func TestRecords(t *testing.T) {
-	entrytest.Reads(t, medline.Records, library, []paper.Record{
+	entrytest.Reads(t, read, library, []paper.Record{
 		{
 			ID: "42", PMID: "42", DOI: "10.5555/fern.12", Title: "Growth of Vibrio ficta under high CO2 and pH - a survey.",
 			Authors: []string{"Ida Mörk", "Moss Group"}, AuthorIDs: []paper.ID{"orcid:0000-0002-1825-0097"}, Date: "2031-09",
@@ -46,10 +48,10 @@ func TestRecords(t *testing.T) {
 }
 
 func TestAFaultyRecordIsNamedAndTheRestIsRead(t *testing.T) {
-	entrytest.Faults(t, medline.Records, "PMID- 41\nTI  - First\n\n", "\n\nPMID- 43\n", []entrytest.Fault{
+	entrytest.Faults(t, read, "PMID- 41\nTI  - First\n\n", "\n\nPMID- 43\n", []entrytest.Fault{
 		{Entry: "PMID- \nAU  - Vale R", Reason: "no title", Skipped: true},
 		{Entry: "TI  - Moss\nDP  - soon", Reason: "no four-digit year"},
 	})
 }
 
-func FuzzRecords(f *testing.F) { entrytest.Fuzz(f, medline.Records, library) }
+func FuzzRecords(f *testing.F) { entrytest.Fuzz(f, read, library) }

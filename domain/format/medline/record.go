@@ -12,7 +12,7 @@ import (
 )
 
 func entryOf(f entry.Fields) entry.Entry {
-	people := entry.Map(entry.Map(f.Each("FAU", "AU", "FED"), entry.Plain), byline.Listed)
+	people := entry.Map(entry.Map(f.Preferred("FAU", "AU", "FED"), entry.Plain), byline.FamilyFirst)
 	e := entry.Entry{Record: paper.Record{
 		ID:           f.First("PMID"),
 		PMID:         f.First("PMID"),

@@ -39,7 +39,8 @@ func Scopes(data []byte) ([]Scope, error) {
 	for _, result := range e.Results {
 		if s, _ := reply.Decode[scope](result); s.ID != "" {
 			place := strings.Join(reply.Distinct([]string{s.Place.City, s.Place.Country}), ", ")
-			scopes = append(scopes, Scope{URL: s.ID, Name: text.Tidy(s.Name), Within: text.Tidy(cmp.Or(s.Subfield.Name, s.Field.Name, place)), Works: s.Works})
+			within := cmp.Or(s.Subfield.Name, s.Field.Name, place)
+			scopes = append(scopes, Scope{URL: s.ID, Name: text.Tidy(s.Name), Within: text.Tidy(within), Works: s.Works})
 		}
 	}
 	return scopes, nil

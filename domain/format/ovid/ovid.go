@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"citewatch/domain/format/entry"
-	"citewatch/domain/paper"
 )
 
 var (
@@ -26,11 +25,6 @@ var (
 func Is(start string) bool {
 	hasNamedFields := namedTitle.MatchString(start) && namedSource.MatchString(start)
 	return hasNamedFields || numberedTags.MatchString(start) && !risType.MatchString(start)
-}
-
-// Records is Read for a text in memory.
-func Records(data []byte) ([]paper.Record, []paper.Problem, error) {
-	return entry.Parser(Read).Records(data)
 }
 
 // Read reads the records of a file, and passes over the search history above them.

@@ -9,6 +9,8 @@ import (
 	"citewatch/domain/paper"
 )
 
+var read = entrytest.ReaderOf(ovid.Read)
+
 // All records in these tests are invented.
 
 const named = `Database: Ovid MEDLINE(R) <1946 to 2031>
@@ -65,7 +67,7 @@ TI  - Eels
 func TestNamedFields(t *testing.T) {
 	unnumbered := regexp.MustCompile(`(?m)^<\d>$`).ReplaceAllString(named, "")
 	for _, file := range []string{named, unnumbered} {
-		entrytest.Reads(t, ovid.Records, file, []paper.Record{
+		entrytest.Reads(t, read, file, []paper.Record{
 			{
 				Title: "Moss on roof tiles.", Authors: []string{"Ida Mörk", "Rui Vale"}, Venue: "Moss, Lichen & Fern", Date: "2031",
 				Volume: "3", Issue: "2", Pages: "12-9", Abstract: "It grows. Slowly.", DOI: "10.5555/fern.12", PMID: "42",
@@ -76,7 +78,7 @@ func TestNamedFields(t *testing.T) {
 }
 
 func TestTaggedFields(t *testing.T) {
-	entrytest.Reads(t, ovid.Records, tagged, []paper.Record{
+	entrytest.Reads(t, read, tagged, []paper.Record{
 		{Title: "Moss on roof tiles.", Authors: []string{"IB Mörk", "R Vale"}, Venue: "Bogs", Date: "2031", Volume: "3", Issue: "2", Pages: "12-19", PMID: "42"},
 		{Title: "Eels"},
 	})
@@ -90,4 +92,4 @@ func TestIs(t *testing.T) {
 	}
 }
 
-func FuzzRecords(f *testing.F) { entrytest.Fuzz(f, ovid.Records, named, tagged) }
+func FuzzRecords(f *testing.F) { entrytest.Fuzz(f, read, named, tagged) }

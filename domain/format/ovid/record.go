@@ -51,9 +51,9 @@ func pmid(f entry.Fields) string {
 }
 
 func authors(f entry.Fields) []string {
-	listed := slices.Concat(f.Each("Authors Full Name", "FA", "Authors", "Author", "AU"), f.All("Corporate Author"))
+	listed := slices.Concat(f.Preferred("Authors Full Name", "FA", "Authors", "Author", "AU"), f.All("Corporate Author"))
 	return entry.Map(betweenNames.Split(strings.Join(listed, ";"), -1), func(name string) string {
 		name = closingStop.ReplaceAllString(entry.Plain(name), "$1")
-		return byline.Listed(degrees.ReplaceAllString(afterName.ReplaceAllString(name, ""), "$1"))
+		return byline.FamilyFirst(degrees.ReplaceAllString(afterName.ReplaceAllString(name, ""), "$1"))
 	})
 }

@@ -15,14 +15,14 @@ func entryOf(f entry.Fields) entry.Entry {
 	e := entry.Entry{Record: paper.Record{
 		ID:           f.First("ID"),
 		Title:        f.Text("TI", "T1", "CT"),
-		Authors:      entry.Map(entry.Items(f.Each("AU", "A1", "ED", "A2")), byline.Marked),
+		Authors:      entry.Map(entry.SplitLines(f.Preferred("AU", "A1", "ED", "A2")), byline.FamilyFirstPlain),
 		Venue:        f.Text("JF", "T2", "JO", "BT", "JA", "J2", "J1", "PB"),
 		Abstract:     abstract(f),
 		DOI:          f.Text("DO", "DI"),
 		PMID:         pmid(f),
 		Volume:       f.Text("VL"),
 		Issue:        f.Text("IS"),
-		Affiliations: reply.Distinct(entry.Map(entry.Items(f.All("AD")), entry.Plain)),
+		Affiliations: reply.Distinct(entry.Map(entry.SplitLines(f.All("AD")), entry.Plain)),
 	}}
 	e.SetType(f.First("TY"), f.First("M3"))
 	if e.Title == "" && e.Type == "book" {
@@ -39,7 +39,7 @@ func entryOf(f entry.Fields) entry.Entry {
 
 // abstract drops the bare heading that ScienceDirect gives for a missing one.
 func abstract(f entry.Fields) string {
-	whole := entry.Plain(strings.Join(reply.Distinct(f.Each("AB", "N2")), " "))
+	whole := entry.Plain(strings.Join(reply.Distinct(f.Preferred("AB", "N2")), " "))
 	if whole == "Abstract" {
 		return ""
 	}

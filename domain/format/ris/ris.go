@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"citewatch/domain/format/entry"
-	"citewatch/domain/paper"
 )
 
 var (
@@ -18,50 +17,38 @@ var (
 // Begins reports whether a line is the first of a record.
 func Begins(line string) bool { return firstLine.MatchString(line) }
 
-// Records is Read for a text in memory.
-func Records(data []byte) ([]paper.Record, []paper.Problem, error) {
-	return entry.Parser(Read).Records(data)
-}
-
 // Read reads the records of a file, and passes over the text between them.
 func Read(s *entry.Stream) error {
-	r := reader{list: &s.List}
+	r := reader{entries: entry.Tagged{Entry: entryOf, List: &s.List}}
 	for number, line := range s.Lines() {
 		r.read(number, line)
 	}
-	r.finish(false)
+	r.entries.End(entry.CutShort)
 	return nil
 }
 
 type reader struct {
-	list   *entry.List
-	fields entry.Fields // nil between records
-	start  int          // the record's line
-	gap    string       // what the file puts between a tag and its hyphen
-	tag    string       // of the field that untagged lines continue, if any
-	more   []string
+	entries entry.Tagged
+	gap     string // what the file puts between a tag and its hyphen
 }
+
+// proseTags are those of the fields that may have several paragraphs.
+var proseTags = []string{"AB", "N2", "N1"}
 
 func (r *reader) read(number int, line string) {
 	tag, value := r.cut(line)
 	switch {
-	case tag == "" && value == "" && !isProse(r.tag):
-		r.endField()
+	case tag == "" && value == "" && !r.entries.InField(proseTags...):
+		r.entries.EndField()
 	case tag == "":
-		if r.tag != "" {
-			r.more = append(r.more, value)
-		}
+		r.entries.Continue(value)
 	case tag == "ER":
-		r.finish(true)
+		r.entries.End()
 	default:
-		if r.endField(); tag == "TY" && r.fields["TY"] != nil {
-			r.finish(true)
+		if tag == "TY" && r.entries.Has("TY") {
+			r.entries.End()
 		}
-		if r.fields == nil {
-			r.fields, r.start = entry.Fields{}, number
-		}
-		r.fields.Add(tag, value)
-		r.tag = tag
+		r.entries.Add(number, tag, value)
 	}
 }
 
@@ -72,33 +59,15 @@ func (r *reader) cut(line string) (tag, value string) {
 		return "", strings.TrimSpace(line)
 	}
 	tag, value = strings.ToUpper(match[1]), strings.TrimSpace(line[len(match[0]):])
-	gap, isSpaced := match[2], match[3] != "" || value == ""
-	switch {
-	case Begins(line):
+	gap := match[2]
+	if Begins(line) {
 		r.gap = gap
-	case gap == "  ", gap == r.gap && isSpaced && r.fields != nil, tag == "ER" && value == "":
-	default:
-		return "", strings.TrimSpace(line)
+		return tag, value
 	}
-	return tag, value
-}
-
-// isProse tells the fields that may have several paragraphs.
-func isProse(tag string) bool { return tag == "AB" || tag == "N2" || tag == "N1" }
-
-func (r *reader) endField() {
-	r.fields.Continue(r.tag, r.more)
-	r.tag, r.more = "", nil
-}
-
-func (r *reader) finish(isWhole bool) {
-	if r.endField(); r.fields == nil {
-		return
+	isStandard := gap == "  "
+	isLikeFirstLine := gap == r.gap && (match[3] != "" || value == "") && r.entries.InEntry()
+	if isStandard || isLikeFirstLine || tag == "ER" && value == "" {
+		return tag, value
 	}
-	e := entryOf(r.fields)
-	if !isWhole {
-		e.Warn("it has no ER line at its end, so the file may have been cut short")
-	}
-	r.list.Add(r.start, e)
-	r.fields = nil
+	return "", strings.TrimSpace(line)
 }

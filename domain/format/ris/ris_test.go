@@ -8,6 +8,8 @@ import (
 	"citewatch/domain/paper"
 )
 
+var read = entrytest.ReaderOf(ris.Read)
+
 // All records in these tests are invented.
 
 const library = `Provider: Bog Base
@@ -53,7 +55,7 @@ ER -
 `
 
 func TestRecords(t *testing.T) {
-	entrytest.Reads(t, ris.Records, library, []paper.Record{
+	entrytest.Reads(t, read, library, []paper.Record{
 		{
 			Title: "Growth of Vibrio ficta under high CO2", Authors: []string{"I.B. Mörk", "Rui Vale", "Moss Trust UK"},
 			Venue: "Journal of Wetlands", Abstract: "It grows at low pH - a surprise. It also spreads.", Date: "2031-09-28",
@@ -66,17 +68,17 @@ func TestRecords(t *testing.T) {
 }
 
 func TestAFaultyRecordIsNamedAndTheRestIsRead(t *testing.T) {
-	entrytest.Faults(t, ris.Records, "TY  - JOUR\nTI  - First\nER  -\n", "\nTY  - JOUR\nTI  - Last\nER  -\n", []entrytest.Fault{
+	entrytest.Faults(t, read, "TY  - JOUR\nTI  - First\nER  -\n", "\nTY  - JOUR\nTI  - Last\nER  -\n", []entrytest.Fault{
 		{Entry: "TY  - JOUR\nAU  - Vale, R.\nER  -", Reason: "no title", Skipped: true},
 		{Entry: "TI  - Moss\nDA  - 01/02/2031\nER  -", Reason: "day first or month first"},
 	})
-	entrytest.Faults(t, ris.Records, "TY  - JOUR\nTI  - First\nER  -\nTY  - JOUR\nTI  - Next\nER  -\n", "", []entrytest.Fault{
+	entrytest.Faults(t, read, "TY  - JOUR\nTI  - First\nER  -\nTY  - JOUR\nTI  - Next\nER  -\n", "", []entrytest.Fault{
 		{Entry: "TY  - JOUR\nTI  - Moss on st", Reason: "cut short"},
 	})
 }
 
 func TestInitialsMayBeSpaced(t *testing.T) {
-	entrytest.Reads(t, ris.Records, "TI  - Moss\nAU  - Mörk I B\nER  -", []paper.Record{{Title: "Moss", Authors: []string{"I B Mörk"}}})
+	entrytest.Reads(t, read, "TI  - Moss\nAU  - Mörk I B\nER  -", []paper.Record{{Title: "Moss", Authors: []string{"I B Mörk"}}})
 }
 
-func FuzzRecords(f *testing.F) { entrytest.Fuzz(f, ris.Records, library) }
+func FuzzRecords(f *testing.F) { entrytest.Fuzz(f, read, library) }

@@ -96,7 +96,7 @@ func (c Columns) applyTo(h header) (header, error) {
 			columns[position-1], taken = f.headings[0], append(taken, position)
 		}
 	}
-	if h.columns = columns; !h.has(naming) {
+	if h.columns = columns; !h.has(namingColumns) {
 		return h, errors.New("choose the column of the titles or of the DOIs")
 	}
 	return h, nil

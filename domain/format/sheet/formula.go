@@ -6,11 +6,12 @@ import (
 )
 
 // formulaStart includes the apostrophes that are there already, so that Guard can be undone.
-var formulaStart = regexp.MustCompile(`^'*[=+@-]`)
+// It includes white space, which some spreadsheets pass over.
+var formulaStart = regexp.MustCompile(`^['\s]*[=+@-]`)
 
 var textFormula = regexp.MustCompile(`^="([^"]*)"$`)
 
-// Guard puts an apostrophe before a cell that a spreadsheet would take for a formula. Records takes it off again.
+// Guard puts an apostrophe before a cell that a spreadsheet would take for a formula. Reading a sheet takes it off again.
 func Guard(cell string) string {
 	if formulaStart.MatchString(cell) {
 		return "'" + cell

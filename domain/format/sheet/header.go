@@ -57,7 +57,7 @@ func namingHeader(source, separators string) header {
 			cells, _ := looseCells(line, separator)
 			h := newHeader(number, separator, cells)
 			isBetterCut := h.known == best.known && h.line == best.line && len(h.columns) > len(best.columns)
-			if h.has(naming) && (h.known > best.known || isBetterCut) {
+			if h.has(namingColumns) && (h.known > best.known || isBetterCut) {
 				best = h
 			}
 		}

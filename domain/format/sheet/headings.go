@@ -34,9 +34,9 @@ var (
 	firstPageColumn  = strings.Fields("pages pagination pagestart startpage firstpage bibliofirstpage bp")
 	lastPageColumn   = strings.Fields("pageend endpage lastpage otherpages bibliolastpage ep")
 
-	// naming are the columns that can name a paper.
-	naming = slices.Concat(titleColumn, doiColumn, pmidColumn, arxivColumn)
-	known  = slices.Concat(naming, authorsColumn, yearColumn, dateColumn, venueColumn, abstractColumn, urlColumn, collectionColumn)
+	// namingColumns are the columns that can name a paper.
+	namingColumns = slices.Concat(titleColumn, doiColumn, pmidColumn, arxivColumn)
+	known         = slices.Concat(namingColumns, authorsColumn, yearColumn, dateColumn, venueColumn, abstractColumn, urlColumn, collectionColumn)
 )
 
 // databaseName is what a reviewer's own "Source" column holds: where the paper was found.

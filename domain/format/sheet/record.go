@@ -48,7 +48,8 @@ func entryOf(f entry.Fields) entry.Entry {
 	if monthAndDay.MatchString(date) {
 		date = year + " " + date
 	}
-	if e.SetDate(cmp.Or(date, year)); reply.Date(year).Year() != e.Date.Year() {
+	e.SetDate(cmp.Or(date, year))
+	if reply.Date(year).Year() != e.Date.Year() {
 		e.Date = cmp.Or(reply.Date(year), e.Date)
 	}
 	if source := f.Text("so", "source"); source == e.Venue {
@@ -75,7 +76,7 @@ func authors(f entry.Fields) []string {
 	cell = notOfName.ReplaceAllString(entry.Plain(cell), "$1")
 	// Zotero always puts semicolons between names, so there a comma or an "and" is part of one.
 	if isZotero := f.First("itemtype") != ""; isZotero || strings.Contains(cell, ";") {
-		return entry.Map(strings.Split(cell, ";"), byline.Listed)
+		return entry.Map(strings.Split(cell, ";"), byline.FamilyFirst)
 	}
-	return entry.Map(byline.Split(cell), byline.Listed)
+	return entry.Map(byline.Split(cell), byline.FamilyFirst)
 }

@@ -37,12 +37,14 @@ func rows(source string, h header) iter.Seq[row] {
 				return
 			}
 			r.cells, source = cells, rest[reader.InputOffset():]
-			if r.mayGoOn = source == ""; err != nil {
+			r.mayGoOn = source == ""
+			if err != nil {
 				var first string
 				first, source, _ = strings.Cut(rest, "\n")
 				r.cells, r.fault = looseCells(first, h.separator)
 			}
-			if line = r.line + strings.Count(rest[:len(rest)-len(source)], "\n"); !yield(r) {
+			line = r.line + strings.Count(rest[:len(rest)-len(source)], "\n")
+			if !yield(r) {
 				return
 			}
 		}
@@ -52,7 +54,7 @@ func rows(source string, h header) iter.Seq[row] {
 // lastRow is an entry.Cutter for the text of a table.
 func lastRow(text string, h header) (at int) {
 	for r := range rows(text, h) {
-		if at = len(text) - r.left; r.mayGoOn && r.left < entry.PatienceBytes {
+		if at = len(text) - r.left; r.mayGoOn && r.left < entry.MaxOpenBytes {
 			break
 		}
 	}

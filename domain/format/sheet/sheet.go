@@ -16,11 +16,6 @@ import (
 // footer is the first cell of a row of sums, or the fence under a table that was copied from a chat.
 var footer = regexp.MustCompile("(?i)^(?:(?:grand |sub)?totals?:?|```)$")
 
-// Records is Read for a text in memory, with no choice of columns.
-func Records(data []byte) ([]paper.Record, []paper.Problem, error) {
-	return entry.Parser(Columns{}.Read).Records(data)
-}
-
 // Read reads a record from each row below the header, by the chosen columns if there are any. Blank rows and repeated headers are no entries.
 // If the titles may be in a column that is not recognised, the error is an *UnknownColumnsError.
 func (c Columns) Read(s *entry.Stream) error { return c.read(s, separators) }
@@ -39,7 +34,7 @@ func (c Columns) read(s *entry.Stream, separators string) error {
 		}
 	case h.isSideways(source):
 		return errors.New("the table has a row for each field: export it again with a column for each field")
-	case h.has(titleColumn), h.has(naming) && !h.mayHideTitles(source):
+	case h.has(titleColumn), h.has(namingColumns) && !h.mayHideTitles(source):
 	default:
 		return h.question(source)
 	}
@@ -48,14 +43,15 @@ func (c Columns) read(s *entry.Stream, separators string) error {
 	for p := range s.Pieces(func(text string) int { return lastRow(text, above) }) {
 		list := above.entries(p.Text)
 		hasTitles = hasTitles || slices.ContainsFunc(list.Records, func(r paper.Record) bool { return r.Title != "" })
-		s.Take(p, list.Records, list.Problems)
+		s.AddPiece(p, list.Records, list.Problems)
 		above.line = 0
 	}
 	if s.IsEmpty() {
 		return errors.New("the table has no rows below its header")
 	}
 	if s.HasRecords() && !hasTitles {
-		s.Problems = append(s.Problems, paper.Problem{Line: max(h.line, 1), Reason: "the table has no column of titles, so its papers are known only by their identifiers"})
+		const reason = "the table has no column of titles, so its papers are known only by their identifiers"
+		s.Problems = append(s.Problems, paper.Problem{Line: max(h.line, 1), Reason: reason})
 	}
 	return nil
 }

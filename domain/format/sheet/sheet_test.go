@@ -8,6 +8,8 @@ import (
 	"citewatch/domain/paper"
 )
 
+var read = entrytest.ReaderOf(sheet.Columns{}.Read)
+
 // All rows in these tests are invented.
 
 const zotero = `"Key","Item Type","Publication Year","Author","Title","DOI","Url","Date","Extra","Manual Tags","Collections"
@@ -17,7 +19,7 @@ const zotero = `"Key","Item Type","Publication Year","Author","Title","DOI","Url
 `
 
 func TestZotero(t *testing.T) {
-	entrytest.Reads(t, sheet.Records, zotero, []paper.Record{
+	entrytest.Reads(t, read, zotero, []paper.Record{
 		{
 			ID: "K1", Type: "journalarticle", Date: "2031-09", Authors: []string{"Rui Jorge Paz Vale"}, Title: `Moss, "wet"`,
 			DOI: "10.5555/fern.12", URL: "https://doi.org/10.5555/fern.12", PMID: "42", Collections: []string{"Thesis", "Bogs"},
@@ -34,10 +36,10 @@ func TestSheetsOfOnesOwn(t *testing.T) {
 		"TI\tDI\nMoss, wet\t10.5555/a\t\n",
 		"Title, DOI\n \"Moss, wet\", 10.5555/a\n",
 	} {
-		entrytest.Reads(t, sheet.Records, file, []paper.Record{{Title: "Moss, wet", DOI: "10.5555/a"}})
+		entrytest.Reads(t, read, file, []paper.Record{{Title: "Moss, wet", DOI: "10.5555/a"}})
 	}
-	entrytest.Reads(t, sheet.Records, "Title\nMoss, wet; dry\n", []paper.Record{{Title: "Moss, wet; dry"}})
-	entrytest.Reads(t, sheet.Records, "Title\tPMID\n\"Moss\" wet\t42.0\nA 5\" core\t\n\t43,000\n", []paper.Record{
+	entrytest.Reads(t, read, "Title\nMoss, wet; dry\n", []paper.Record{{Title: "Moss, wet; dry"}})
+	entrytest.Reads(t, read, "Title\tPMID\n\"Moss\" wet\t42.0\nA 5\" core\t\n\t43,000\n", []paper.Record{
 		{Title: `"Moss" wet`, PMID: "42"}, {Title: `A 5" core`}, {PMID: "43000"},
 	})
 }
@@ -52,13 +54,13 @@ func TestTheSheetsOfDatabases(t *testing.T) {
 		"Article Title,Author/s,Journal Title\n=\"Moss\",Ida Mörk; Vale,Moss Letters",
 		"PT\tAU\tAF\tTI\tSO\nJ\tMörk, I; Vale\tMörk, Ida; Vale\tMoss\tMoss Letters\t",
 	} {
-		entrytest.Reads(t, sheet.Records, file, []paper.Record{want})
+		entrytest.Reads(t, read, file, []paper.Record{want})
 	}
-	entrytest.Reads(t, sheet.Records, "Title,Source,PubMed ID\nMoss,PubMed,PUBMED 42", []paper.Record{{Title: "Moss", PMID: "42"}})
+	entrytest.Reads(t, read, "Title,Source,PubMed ID\nMoss,PubMed,PUBMED 42", []paper.Record{{Title: "Moss", PMID: "42"}})
 }
 
 func TestAFaultyRowIsNamedAndTheRestIsRead(t *testing.T) {
-	entrytest.Faults(t, sheet.Records, "My papers\nTitle,Year\n\"First\nof all\",2030\n\n", "\n\"Last\",2032\n", []entrytest.Fault{
+	entrytest.Faults(t, read, "My papers\nTitle,Year\n\"First\nof all\",2030\n\n", "\n\"Last\",2032\n", []entrytest.Fault{
 		{Entry: `"Moss,2031`, Reason: "never closed", Skipped: true},
 		{Entry: "Moss, wet,2031", Reason: "3 cells", Skipped: true},
 		{Entry: "Total,4062", Reason: "not a paper", Skipped: true},
@@ -67,4 +69,4 @@ func TestAFaultyRowIsNamedAndTheRestIsRead(t *testing.T) {
 	})
 }
 
-func FuzzRecords(f *testing.F) { entrytest.Fuzz(f, sheet.Records, zotero, "TI\tDI\n\"a\" b\t\"\n") }
+func FuzzRecords(f *testing.F) { entrytest.Fuzz(f, read, zotero, "TI\tDI\n\"a\" b\t\"\n") }

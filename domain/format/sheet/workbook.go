@@ -44,9 +44,9 @@ func (c Columns) OpenWorkbook(data []byte) (io.Reader, entry.Parser, error) {
 	if len(tables) == 0 {
 		return nil, nil, errors.New("the workbook is empty")
 	}
-	chosen := slices.MaxFunc(tables, func(a, b table) int { return cmp.Compare(a.promise, b.promise) })
+	chosen := slices.MaxFunc(tables, func(a, b table) int { return cmp.Compare(a.rank, b.rank) })
 	return strings.NewReader(chosen.source), func(s *entry.Stream) error {
-		if chosen.promise == noTable {
+		if chosen.rank == noTable {
 			if list.Read(s) != nil {
 				return errors.New(`no sheet of the workbook holds a table of papers: put the heading "Title" above their titles`)
 			}
@@ -54,7 +54,7 @@ func (c Columns) OpenWorkbook(data []byte) (io.Reader, entry.Parser, error) {
 		}
 		err := c.read(s, "\t")
 		for _, t := range tables {
-			if t.name != chosen.name && t.promise >= identifiersOnly {
+			if t.name != chosen.name && t.rank >= identifiersOnly {
 				s.Problems = append(s.Problems, paper.Problem{
 					Line: 1, Reason: fmt.Sprintf("only the sheet %q was read: save %q as a file of its own to bring it too", chosen.name, t.name),
 				})
@@ -67,26 +67,26 @@ func (c Columns) OpenWorkbook(data []byte) (io.Reader, entry.Parser, error) {
 // A table is a sheet of a workbook, as text with tabs between its cells and a line for each row.
 type table struct {
 	name, source string
-	promise      promise
+	rank         sheetRank
 }
 
-// A promise ranks the sheets of a workbook by how surely they hold papers.
-type promise int
+// A sheetRank orders the sheets of a workbook by how surely they hold papers.
+type sheetRank int
 
 const (
-	noTable promise = iota
+	noTable sheetRank = iota
 	unknownColumns
 	identifiersOnly
 	titled
 )
 
-func promiseOf(source string) promise {
+func rankOf(source string) sheetRank {
 	switch h, isTable := findHeader(source, "\t"); {
 	case !isTable:
 		return noTable
 	case h.has(titleColumn):
 		return titled
-	case h.has(naming):
+	case h.has(namingColumns):
 		return identifiersOnly
 	}
 	return unknownColumns
@@ -127,7 +127,7 @@ func tablesOf(data []byte) (tables []table, err error) {
 		}
 		room -= len(source)
 		if strings.TrimSpace(source) != "" {
-			tables = append(tables, table{name, source, promiseOf(source)})
+			tables = append(tables, table{name, source, rankOf(source)})
 		}
 	}
 	return tables, nil

@@ -27,7 +27,7 @@ func workbookBy(columns sheet.Columns) func([]byte) ([]paper.Record, []paper.Pro
 			return nil, nil, err
 		}
 		source, _ := io.ReadAll(text) // it is in memory
-		return parse.Records(source)
+		return entrytest.ReaderOf(parse)(source)
 	}
 }
 

@@ -38,7 +38,8 @@ var (
 		times ×  cdot ·  pm ±  mp ∓  div ÷  circ ∘  star ⋆  ast *  otimes ⊗  oplus ⊕  odot ⊙  infty ∞  partial ∂  nabla ∇  ell ℓ  hbar ħ
 		to →  rightarrow →  leftarrow ←  leftrightarrow ↔  Rightarrow ⇒  mapsto ↦  uparrow ↑  downarrow ↓  in ∈  notin ∉  subset ⊂  subseteq ⊆
 		cup ∪  cap ∩  sum ∑  prod ∏  int ∫  sqrt √  forall ∀  exists ∃  langle ⟨  rangle ⟩  ldots …  dots …  cdots ⋯  prime ′  mid |  perp ⊥`)
-	mathStyle    = regexp.MustCompile(`\\(?:(?:math|text)[a-z]*|operatorname|boldsymbol|bm|rm|bf|it|cal|left|right|[bB]igg?|(?:wide)?(?:hat|tilde)|bar|vec|overline|underline)\b ?`)
+	mathStyle = regexp.MustCompile(`\\(?:(?:math|text)[a-z]*|operatorname|boldsymbol|bm|rm|bf|it|cal|` +
+		`left|right|[bB]igg?|(?:wide)?(?:hat|tilde)|bar|vec|overline|underline)\b ?`)
 	mathFraction = regexp.MustCompile(`\\[dt]?frac\{([^{}]*)\}\{([^{}]*)\}`)
 	mathCommand  = regexp.MustCompile(`\\([a-zA-Z]+|.)`)
 	mathScript   = regexp.MustCompile(`([\^_])(?:\{+([^{}]*)\}+|(.))`)

@@ -174,7 +174,9 @@ func (r *reader) command() {
 		r.replace(0, letters[name])
 		r.skipSpaces()
 	case symbol != "":
-		if r.replace(0, symbol); slices.Contains(joiners, name) && !strings.HasSuffix(r.source[:start], " ") || name == "textbackslash" {
+		r.replace(0, symbol)
+		joinsWords := slices.Contains(joiners, name) && !strings.HasSuffix(r.source[:start], " ")
+		if joinsWords || name == "textbackslash" {
 			r.skipSpaces()
 		}
 	case slices.Contains(spaces, name):

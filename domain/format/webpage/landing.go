@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"net/url"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/PuerkitoBio/goquery"
@@ -13,6 +12,7 @@ import (
 	"citewatch/domain/format/byline"
 	"citewatch/domain/format/link"
 	"citewatch/domain/format/markup"
+	"citewatch/domain/format/reply"
 	"citewatch/domain/paper"
 )
 
@@ -56,7 +56,8 @@ func (t tags) paper(pageTitle string, address *url.URL) *paper.Record {
 	record := t.record(address)
 	// Content management systems put dc.title on every page, so it takes more to make a paper.
 	inJournal := t.first("prism.publicationname") != "" && len(record.Authors) > 0
-	if len(titles) == 0 && record.DOI == "" && !inJournal || len(distinct(titles)) > mostTranslations {
+	namesPaper := len(titles) > 0 || record.DOI != "" || inJournal
+	if !namesPaper || len(reply.Distinct(titles)) > mostTranslations {
 		return nil
 	}
 	title := cmp.Or(cmp.Or(titles...), t.first("dc.title", "prism.title", "og:title"), pageTitle)
@@ -86,9 +87,9 @@ func (t tags) record(address *url.URL) paper.Record {
 		PMID:         t.first("citation_pmid"),
 		Volume:       t.first("citation_volume", "eprints.volume", "prism.volume"),
 		Issue:        t.first("citation_issue", "eprints.number", "prism.number"),
-		Pages:        strings.Join(distinct([]string{t.first("citation_firstpage", "prism.startingpage"), t.first("citation_lastpage", "prism.endingpage")}), "-"),
-		ISSNs:        distinct(t.all("citation_issn", "eprints.issn", "prism.issn")),
-		Affiliations: distinct(t.all("citation_author_institution")),
+		Pages:        t.pages(),
+		ISSNs:        reply.Distinct(t.all("citation_issn", "eprints.issn", "prism.issn")),
+		Affiliations: reply.Distinct(t.all("citation_author_institution")),
 	}
 	if own := link.Resolve(address, t.first("citation_abstract_html_url", "citation_public_url", "prism.url")); own != nil {
 		record.URL = own.String()
@@ -122,11 +123,14 @@ func (t tags) authors() []string {
 	return names
 }
 
+func (t tags) pages() string {
+	first, last := t.first("citation_firstpage", "prism.startingpage"), t.first("citation_lastpage", "prism.endingpage")
+	return strings.Join(reply.Distinct([]string{first, last}), "-")
+}
+
 func (t tags) date() paper.Date {
-	// What is certain of an ambiguous date is still worth having.
-	date, _ := paper.ParseDate(t.first("citation_publication_date", "citation_date", "citation_online_date", "citation_year",
+	return reply.Date(t.first("citation_publication_date", "citation_date", "citation_online_date", "citation_year",
 		"eprints.date", "prism.publicationdate", "dc.date.issued", "dc.issued", "dc.date"))
-	return date
 }
 
 func (t tags) doi() string {
@@ -162,21 +166,10 @@ func readReference(cited string) paper.Reference {
 	}
 	if reference.Title == "" {
 		// Journal, volume and page are then all that names the paper.
-		reference.Raw = strings.Join(distinct([]string{
+		reference.Raw = strings.Join(reply.Distinct([]string{
 			strings.Join(reference.Authors, ", "), fields.first("citation_journal_title"), fields.first("citation_volume"),
 			fields.first("citation_pages", "citation_firstpage", "citation_first_page"), string(fields.date()),
 		}), ", ")
 	}
 	return reference
-}
-
-// distinct returns the values that are not empty, each once, in order.
-func distinct(values []string) []string {
-	var kept []string
-	for _, value := range values {
-		if value != "" && !slices.Contains(kept, value) {
-			kept = append(kept, value)
-		}
-	}
-	return kept
 }

@@ -26,9 +26,10 @@ var (
 	// companion matches the labels of what comes with a paper but is not one.
 	companion = regexp.MustCompile(`(?i)^\W*(?:source |project |video |talk )?(?:code|software|data|datasets?|demo|videos?|talk|slides|poster|` +
 		`bib|bibtex|cite|supp|suppl|supplement\w*(?: \w+)?|appendix|errata|blog|press|cv|curriculum vitae|r[eé]sum[eé])(?: \(?pdf)?\W*$`)
-	navigationClass = regexp.MustCompile(`(?i)(?:^|\s)(?:nav|navbar|navigation|menu|breadcrumbs?|pagination|social[\w-]*|site-header|(?:site-)?footer)(?:\s|$)`)
-	listingQuery    = regexp.MustCompile(`(?i)(?:^|&)(?:q|query|search|tag|filter|sort|skip|offset|year)=`)
-	writtenID       = regexp.MustCompile(`(?i)\barxiv(?:: ?|\.org/)\S+|\b10\.\d{4}\S+`)
+	navigationClass = regexp.MustCompile(`(?i)(?:^|\s)(?:nav|navbar|navigation|menu|breadcrumbs?|pagination|` +
+		`social[\w-]*|site-header|(?:site-)?footer)(?:\s|$)`)
+	listingQuery = regexp.MustCompile(`(?i)(?:^|&)(?:q|query|search|tag|filter|sort|skip|offset|year)=`)
+	writtenID    = regexp.MustCompile(`(?i)\barxiv(?:: ?|\.org/)\S+|\b10\.\d{4}\S+`)
 )
 
 // findLinks returns the page's links to possible papers, and the identifiers that it only writes out.

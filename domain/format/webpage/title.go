@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/net/html"
 
+	"citewatch/domain/format/reply"
 	"citewatch/domain/text"
 )
 
@@ -52,7 +53,7 @@ func (s scope) title() guess {
 		candidates = append(candidates, asTitle(quotation[1]))
 	}
 	candidates = append(append(candidates, s.titlesBy(isAnchor)...), s.titlesBy(isBold)...)
-	if titles := distinct(candidates); len(titles) > 0 {
+	if titles := reply.Distinct(candidates); len(titles) > 0 {
 		return guess{titles[0], setOff}
 	}
 	for part := range strings.Lines(sentenceEnd.ReplaceAllString(lines, "$1\n")) {
@@ -79,7 +80,7 @@ func (s scope) titlesBy(isKind func(*html.Node) bool) []string {
 		}
 		return false
 	})
-	return distinct(titles)
+	return reply.Distinct(titles)
 }
 
 var otherTitleClass = regexp.MustCompile(`(?:sub|section|page|post|site|journal|book|venue|container|source|year)[-_]*title`)
@@ -105,8 +106,9 @@ const (
 var (
 	names = regexp.MustCompile(`^` + name + `(?:(?:[,;] |,? (?:and|&) )` + name + `)*(?:,? et al\.?|,? and others)?[,.]?$`)
 	// leadingAuthors matches "I. Mörk and R. Vale, " and "Mörk, I., Vale, R. ", which no sentence end sets off.
-	leadingAuthors = regexp.MustCompile(`^(?:(?:and |& )?(?:` + initials + nameWord + `(?:[,:] | (?:and|&) )|` + nameWord + `, ` + initials + `[,;:]? ?))+`)
-	venue          = regexp.MustCompile(`(?i)^(?:in|to appear|accepted|submitted|published|under review)\b.*\d|` +
+	leadingAuthors = regexp.MustCompile(`^(?:(?:and |& )?(?:` + initials + nameWord + `(?:[,:] | (?:and|&) )|` +
+		nameWord + `, ` + initials + `[,;:]? ?))+`)
+	venue = regexp.MustCompile(`(?i)^(?:in|to appear|accepted|submitted|published|under review)\b.*\d|` +
 		`\b(?:proceedings|journal|conference|symposium|workshop|transactions|preprint|award)\b`)
 	section = regexp.MustCompile(`(?i)^(?:\d{4}|(?:[\pL-]+ ){0,3}(?:publications|papers|preprints|articles))$`)
 	// labelWords say what a link is, not what it is about.

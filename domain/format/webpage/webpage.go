@@ -76,7 +76,7 @@ func Records(data []byte) ([]paper.Record, []paper.Problem, error) {
 	var records []paper.Record
 	for _, l := range page.Links {
 		if l.ID != "" {
-			records = append(records, link.Identify(paper.Record{ID: string(l.ID), Title: l.Text, URL: l.URL}, l.ID))
+			records = append(records, paper.Record{ID: string(l.ID), Title: l.Text, URL: l.URL}.WithID(l.ID))
 		}
 	}
 	if len(records) > 0 {

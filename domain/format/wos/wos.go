@@ -21,11 +21,6 @@ var (
 // Is reports whether the start of a text is in this format.
 func Is(start string) bool { return opening.MatchString(start) }
 
-// Records is Read for a text in memory.
-func Records(data []byte) ([]paper.Record, []paper.Problem, error) {
-	return entry.Parser(Read).Records(data)
-}
-
 // Read reads the records of a file, or of several that were joined.
 func Read(s *entry.Stream) error {
 	entries := entry.Tagged{Entry: entryOf, List: &s.List}
@@ -45,7 +40,7 @@ func Read(s *entry.Stream) error {
 			entries.Add(number, tag, line[len(tag):])
 		}
 	}
-	entries.End("it has no ER line at its end, so the file may have been cut short")
+	entries.End(entry.CutShort)
 	if s.IsEmpty() {
 		return errors.New("the Web of Science file holds no records")
 	}
@@ -53,12 +48,12 @@ func Read(s *entry.Stream) error {
 }
 
 func entryOf(f entry.Fields) entry.Entry {
-	names := entry.Items(slices.Concat(f.Each("AF", "AU", "BF", "BA", "BE"), f.All("CA")))
+	names := entry.SplitLines(slices.Concat(f.Preferred("AF", "AU", "BF", "BA", "BE"), f.All("CA")))
 	names = slices.DeleteFunc(names, func(name string) bool { return strings.TrimSpace(name) == "[Anonymous]" })
 	e := entry.Entry{Record: paper.Record{
 		ID:           f.First("UT"),
 		Title:        f.Text("TI"),
-		Authors:      entry.Map(names, byline.Marked),
+		Authors:      entry.Map(names, byline.FamilyFirstPlain),
 		Venue:        f.Text("SO", "CT", "JI"),
 		Abstract:     f.Text("AB"),
 		DOI:          f.First("DI"),

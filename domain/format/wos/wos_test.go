@@ -9,6 +9,8 @@ import (
 	"citewatch/domain/paper"
 )
 
+var read = entrytest.ReaderOf(wos.Read)
+
 // saved is invented.
 const saved = `FN Clarivate Analytics Web of Science
 VR 1.0
@@ -43,14 +45,14 @@ func TestRecords(t *testing.T) {
 		ID: "WOS:7", Type: "article", Title: "Moss on UV tiles", Authors: []string{"Ida Mörk", "Rui Vale Jr.", "Moss Consortium"},
 		Venue: "BOGS", Date: "2031-09-28", Pages: "12-19", DOI: "10.5555/fern.12",
 	}, {Title: "Eels"}}
-	entrytest.Reads(t, wos.Records, saved+"\ufeff"+saved, append(want, want...))
+	entrytest.Reads(t, read, saved+"\ufeff"+saved, append(want, want...))
 }
 
 func TestAFileThatIsCutShortSaysSo(t *testing.T) {
-	records, problems, err := wos.Records([]byte(strings.TrimSuffix(saved, "ER\nEF\n")))
+	records, problems, err := read([]byte(strings.TrimSuffix(saved, "ER\nEF\n")))
 	if err != nil || len(records) != 2 || len(problems) != 1 || problems[0].Line != 22 || !strings.Contains(problems[0].Reason, "cut short") {
 		t.Errorf("got %+v, %+v, %v", records, problems, err)
 	}
 }
 
-func FuzzRecords(f *testing.F) { entrytest.Fuzz(f, wos.Records, saved) }
+func FuzzRecords(f *testing.F) { entrytest.Fuzz(f, read, saved) }

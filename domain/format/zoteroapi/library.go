@@ -53,7 +53,8 @@ type Library struct {
 func (k KeyInfo) Libraries(groups []Group) []Library {
 	libraries := []Library{}
 	if own := k.Access.User; own.Library {
-		libraries = append(libraries, Library{fmt.Sprint("users/", k.UserID), "My Library (" + text.Tidy(k.Username) + ")", bool(own.Write), bool(own.Notes)})
+		name := "My Library (" + text.Tidy(k.Username) + ")"
+		libraries = append(libraries, Library{fmt.Sprint("users/", k.UserID), name, bool(own.Write), bool(own.Notes)})
 	}
 	for _, g := range groups {
 		all, one := k.Access.Groups["all"], k.Access.Groups[strconv.FormatInt(g.ID, 10)]

@@ -28,7 +28,10 @@ func NewItem(key Key, fields Fields, tags []Tag, collection Key) Write {
 
 // NewNote makes a note under an item.
 func NewNote(key, parent Key, plain string) Write {
-	return Write{Key: key, Fields: Fields{ItemType: "note"}, ParentItem: parent, Note: NoteHTML(plain), Tags: []Tag{}, Collections: []Key{}, Relations: &noLinks{}}
+	return Write{
+		Key: key, Fields: Fields{ItemType: "note"}, ParentItem: parent, Note: NoteHTML(plain),
+		Tags: []Tag{}, Collections: []Key{}, Relations: &noLinks{},
+	}
 }
 
 // NoteHTML returns plain text as a note, with a paragraph for each line.

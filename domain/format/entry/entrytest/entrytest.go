@@ -2,15 +2,28 @@
 package entrytest
 
 import (
+	"bytes"
 	"reflect"
 	"strings"
 	"testing"
 
+	"citewatch/domain/format/entry"
 	"citewatch/domain/paper"
 )
 
-// A Reader is the Records function of a format.
+// A Reader returns all that a format makes of a file.
 type Reader func(data []byte) ([]paper.Record, []paper.Problem, error)
+
+// ReaderOf gathers what a parser delivers.
+func ReaderOf(parse entry.Parser) Reader {
+	return func(data []byte) (records []paper.Record, problems []paper.Problem, err error) {
+		err = parse.Deliver(bytes.NewReader(data), func(some entry.List) error {
+			records, problems = append(records, some.Records...), append(problems, some.Problems...)
+			return nil
+		})
+		return records, problems, err
+	}
+}
 
 // Reads checks that a file gives these records and no problem.
 func Reads(t *testing.T, read Reader, file string, want []paper.Record) {

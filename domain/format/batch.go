@@ -15,8 +15,8 @@ const (
 	batchBytes   = 4 << 20
 )
 
-// Weight estimates the bytes that a record takes in memory, where even an empty reference or name takes some.
-func Weight(r paper.Record) int {
+// recordBytes estimates the bytes that a record takes in memory, where even an empty reference or name takes some.
+func recordBytes(r paper.Record) int {
 	const referenceBytes, itemBytes = 200, 32
 	encoded, _ := json.Marshal(r) // it has only strings, numbers and lists
 	return len(encoded) + referenceBytes*len(r.References) + itemBytes*(len(r.Authors)+len(r.Sections)+len(r.Affiliations)+len(r.Collections))
@@ -26,7 +26,7 @@ func Weight(r paper.Record) int {
 type Batch struct{ records, bytes int }
 
 // Add counts a record in. An empty one stands for a problem.
-func (b *Batch) Add(r paper.Record) { b.records, b.bytes = b.records+1, b.bytes+Weight(r) }
+func (b *Batch) Add(r paper.Record) { b.records, b.bytes = b.records+1, b.bytes+recordBytes(r) }
 
 // IsFull reports whether the records should be stored before more are read.
 func (b *Batch) IsFull() bool { return b.records >= batchRecords || b.bytes >= batchBytes }

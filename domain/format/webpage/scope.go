@@ -44,7 +44,7 @@ func entryOf(n *html.Node) entry {
 				return e
 			}
 			// Further titles and identifiers may be a paper's press coverage or its preprint. Only a marked title settles that.
-			doubtful = doubtful || len(wider.titlesBy(isHeading)) > 1 || len(wider.titlesBy(isAnchor)) > 1 || wider.namesRivals()
+			doubtful = doubtful || len(wider.titlesBy(isHeading)) > 1 || len(wider.titlesBy(isAnchor)) > 1 || wider.namesTwoPapers()
 			if marked == 1 || !doubtful {
 				e = append(e, wider)
 			}
@@ -123,8 +123,8 @@ func (s scope) repeatsALabel() bool {
 	return repeated
 }
 
-// namesRivals reports whether the scope has two identifiers of one scheme.
-func (s scope) namesRivals() bool {
+// namesTwoPapers reports whether the scope has two identifiers of one scheme.
+func (s scope) namesTwoPapers() bool {
 	ids := writtenIDs(linesOf(s...))
 	s.walk(func(n *html.Node) bool {
 		if address := link.Resolve(nil, attribute(n, "href")); address != nil && link.ID(address) != "" {

@@ -18,7 +18,7 @@ const shortestGUID = 8
 // withStableIDs replaces the guid in each Record.ID by the least that tells the item from the others:
 // the guid, or else the title and DOI, or else those and the link. It drops repeated items.
 func withStableIDs(items []Item, site *url.URL) []Item {
-	titlesByGUID, linksByTitle := rivals{}, rivals{}
+	titlesByGUID, linksByTitle := valuesByKey{}, valuesByKey{}
 	for _, item := range items {
 		titlesByGUID.add(usableGUID(item.Record, site), digest(item.Record, ""))
 		linksByTitle.add(digest(item.Record, ""), item.Record.URL)
@@ -43,10 +43,10 @@ func withStableIDs(items []Item, site *url.URL) []Item {
 	return identified
 }
 
-// rivals holds the different values that lay claim to each key.
-type rivals map[string]map[string]bool
+// valuesByKey holds the different values that each key has.
+type valuesByKey map[string]map[string]bool
 
-func (r rivals) add(key, value string) {
+func (r valuesByKey) add(key, value string) {
 	if r[key] == nil {
 		r[key] = map[string]bool{}
 	}

@@ -7,9 +7,9 @@ import (
 	"citewatch/domain/format/entry"
 )
 
-// survey finds what entries need from elsewhere in the file: their groups, and the entries that they refer to.
+// prescan finds what entries need from elsewhere in the file: their groups, and the entries that they refer to.
 // Only those are kept, so that a file of any length fits in memory.
-func survey(pieces iter.Seq[entry.Piece]) *database {
+func prescan(pieces iter.Seq[entry.Piece]) *database {
 	first, wanted := newDatabase(), map[string]bool{}
 	for it := range first.items(pieces) {
 		for key := range it.parentKeys() {

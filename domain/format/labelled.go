@@ -11,9 +11,9 @@ import (
 var fieldLabel = regexp.MustCompile(`(?m)^[ \t]*"?((?i:title|authors?|author names|author information|abstract|source|` +
 	`keywords|author keywords|affiliations?|document type))"?[ \t]*(?:[:,;\t]|$)|^(TI|T1|AU|A1)[: ] *\S`)
 
-// checkUnlabelled refuses a text that describes papers field by field in a way that citewatch does not know,
+// refuseLabelledText refuses a text that describes papers field by field in a way that citewatch does not know,
 // or that is itself a paper. As a list, its labels and the references that it cites would pass for the user's papers.
-func checkUnlabelled(start string) error {
+func refuseLabelledText(start string) error {
 	var first string
 	for _, match := range fieldLabel.FindAllStringSubmatch(start, -1) {
 		label := match[1] + match[2]
