@@ -14,16 +14,18 @@ import (
 )
 
 type amountTask struct {
-	encoding
+	modelOptions
 	Path     string  `arg:"" help:"A corpus with days for dates, sorted by them." type:"path"`
 	Profiles int     `help:"How many profiles to make up." default:"100"`
 	Asked    float64 `help:"The suggestions that each asks for in a week." default:"10"`
-	Rate     bool    `help:"Readers rate all that they get. They want the papers that use the word which their seeds' titles share." negatable:"" default:"true"`
+	Rate     bool    `help:"Readers rate all that they get. They like the papers with the word that their seeds' titles share." negatable:"" default:"true"`
 	Earlier  int     `help:"The most papers to import as history." default:"60000"`
 }
 
 const (
-	amountWeeks     = 8
+	// amountWeeks is as far back as a threshold looks.
+	amountWeeks = 8
+	// amountTolerance is the share by which a profile may get more or fewer papers than it asked for.
 	amountTolerance = 0.3
 )
 
@@ -77,19 +79,20 @@ func (t amountTask) Run(ctx context.Context) error {
 	})
 }
 
-// splitAt parts records, which are in date order, into those before a day and the rest.
+// splitAt divides records, which are in date order, into those before a day and the rest.
 func splitAt(records []paper.Record, day time.Time) (before, rest []paper.Record) {
 	at, _ := slices.BinarySearchFunc(records, day, func(r paper.Record, day time.Time) int { return r.Date.Time().Compare(day) })
 	return records[:at], records[at:]
 }
 
-// replayDays imports and matches the news a day at a time. At the end of each week readers rate by the stem that they want.
+// replayDays imports and matches the news a day at a time. At the end of each week,
+// readers like the suggestions that have the stem which they want, and dislike the others.
 func (t amountTask) replayDays(ctx context.Context, bed testbed, news []paper.Record, start time.Time, wants map[profile.ID]string) error {
 	weekStarted := time.Now()
 	for day := 1; len(news) > 0; day++ {
 		var today []paper.Record
 		today, news = splitAt(news, start.AddDate(0, 0, day))
-		if _, err := bed.receive(ctx, today); err != nil {
+		if _, err := bed.importAndMatch(ctx, today); err != nil {
 			return err
 		}
 		if day%7 != 0 {

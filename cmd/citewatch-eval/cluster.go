@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"io"
 	"maps"
@@ -18,7 +19,8 @@ type clusterTask struct{ input }
 
 type labelledCitation struct {
 	ID, Raw string
-	Cluster any // the label
+	// Cluster is the label, which may be a string or a number. It is nil in a file without labels.
+	Cluster *json.RawMessage
 	answer  string
 }
 
@@ -51,15 +53,16 @@ func (t clusterTask) Run(ctx context.Context) error {
 
 	table, mean := []string{"\tcitations\tpair precision\tpair recall\tpair F1"}, 0.0
 	for _, name := range slices.Sorted(maps.Keys(sets)) {
-		labelled := pairsAlike(sets[name], func(c *labelledCitation) any { return c.Cluster })
-		answered := pairsAlike(sets[name], func(c *labelledCitation) any { return c.answer })
-		right := pairsAlike(sets[name], func(c *labelledCitation) any { return [2]any{c.Cluster, c.answer} })
-		f1 := ratio(2*right, labelled+answered)
-		table = append(table, fmt.Sprintf("%s\t%d\t%.3f\t%.3f\t%.3f", name, len(sets[name]), ratio(right, answered), ratio(right, labelled), f1))
-		mean += f1 / float64(len(sets))
+		groups := clustering{}
+		for _, c := range sets[name] {
+			groups[membership{label: string(*c.Cluster), answer: c.answer}]++
+		}
+		pairs := groups.pairs()
+		table = append(table, fmt.Sprintf("%s\t%d\t%s", name, len(sets[name]), pairs.cells()))
+		mean += pairs.f1() / float64(len(sets))
 	}
-	return printTable(append(table, fmt.Sprintf("mean of the sets\t\t\t\t%.3f", mean), "target\t\t\t\t0.940",
-		"TF-IDF cosine over 0.6, on the CiteSeer and Cora sets\t\t\t\t0.917")...)
+	table = append(table, fmt.Sprintf("mean of the sets\t\t\t\t%.3f", mean))
+	return printTable(append(table, baselineRows(clusterBaselines, t.Path)...)...)
 }
 
 // groupCitations stores a paper for each citation, a few at a time, and notes the work that it came to cite.
@@ -83,19 +86,10 @@ func groupCitations(ctx context.Context, pool *pgxpool.Pool, set string, citatio
 		if err != nil {
 			return err
 		}
-		if c.answer = "alone/" + c.ID; len(cited) > 0 {
+		c.answer = "alone/" + c.ID
+		if len(cited) > 0 {
 			c.answer = fmt.Sprintf("%s/%d", set, cited[0].WorkID)
 		}
 	}
 	return nil
-}
-
-// pairsAlike counts the pairs of citations that have the same key.
-func pairsAlike(citations []*labelledCitation, key func(*labelledCitation) any) int {
-	pairs, seen := 0, map[any]int{}
-	for _, c := range citations {
-		pairs += seen[key(c)]
-		seen[key(c)]++
-	}
-	return pairs
 }

@@ -17,9 +17,6 @@ type discourseTask struct {
 var purposeOfLabel = map[string]discourse.Purpose{"limitation": discourse.Limitations,
 	"comparison": discourse.Comparisons, "better": discourse.Comparisons, "worse": discourse.Comparisons}
 
-// naiveBayes is the baseline on the known sets, as published with them.
-var naiveBayes = map[string]string{"limitations": "0.603\t0.627\t0.615", "acl-arc": "0.607\t0.680\t0.642"}
-
 // labelledSentences are a set's examples of its purpose. Nothing is ever learned from test.
 type labelledSentences struct {
 	purpose        discourse.Purpose
@@ -36,7 +33,8 @@ func readSentences(folder string) (set labelledSentences, err error) {
 		if set.purpose == "" {
 			set.purpose = purpose
 		}
-		if example := (discourse.Example{Text: row.Text, Serves: purpose != "" && purpose == set.purpose}); row.Split == "test" {
+		example := discourse.Example{Text: row.Text, Serves: purpose != "" && purpose == set.purpose}
+		if row.Split == "test" {
 			set.test = append(set.test, example)
 		} else {
 			set.training = append(set.training, example)
@@ -54,29 +52,22 @@ func (t discourseTask) Run() error {
 		return err
 	}
 	fmt.Printf("Finding %s in the %d sentences of the test split.\n\n", set.purpose, len(set.test))
-	rows := []string{"method\tprecision\trecall\tF1",
-		"built-in model\t" + set.figures(set.purpose.Read),
-		"its cues before any training\t" + set.figures(discourse.Untrained(set.purpose).Read),
-		"trained now on this set's other splits\t" + set.figures(discourse.Train(set.purpose, set.training).Read)}
-	if baseline, known := naiveBayes[filepath.Base(t.Path)]; known {
-		rows = append(rows, "baseline: naive Bayes\t"+baseline)
-	}
-	return printTable(rows...)
+	rows := []string{"method\tprecision\trecall\tF1\taccuracy",
+		"built-in model\t" + set.cells(set.purpose.Read),
+		"its cues before any training\t" + set.cells(discourse.Untrained(set.purpose).Read),
+		"trained now on this set's other splits\t" + set.cells(discourse.Train(set.purpose, set.training).Read)}
+	return printTable(append(rows, baselineRows(discourseBaselines, t.Path)...)...)
 }
 
-func (set labelledSentences) figures(read func([]text.Token) discourse.Reading) string {
-	var labelled, answered, right int
+func (set labelledSentences) cells(read func([]text.Token) discourse.Reading) string {
+	var found retrieval
+	var accuracy tally
 	for _, example := range set.test {
-		if example.Serves {
-			labelled++
-		}
-		if read(text.Tokens(example.Text)).Serves() {
-			if answered++; example.Serves {
-				right++
-			}
-		}
+		serves := read(text.Tokens(example.Text)).Serves()
+		found.count(serves, example.Serves)
+		accuracy.count(serves == example.Serves)
 	}
-	return fmt.Sprintf("%.3f\t%.3f\t%.3f", ratio(right, answered), ratio(right, labelled), ratio(2*right, labelled+answered))
+	return fmt.Sprintf("%s\t%.3f", found.cells(), accuracy.share())
 }
 
 type trainCuesTask struct {
@@ -89,5 +80,6 @@ func (t trainCuesTask) Run() error {
 	if err != nil {
 		return err
 	}
-	return os.WriteFile(filepath.Join(t.Out, string(set.purpose)+".tsv"), []byte(discourse.Train(set.purpose, set.training).String()), 0o644)
+	weights := discourse.Train(set.purpose, set.training).String()
+	return os.WriteFile(filepath.Join(t.Out, string(set.purpose)+".tsv"), []byte(weights), 0o644)
 }

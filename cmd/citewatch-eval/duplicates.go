@@ -15,26 +15,23 @@ import (
 	"citewatch/domain/paper"
 )
 
-type duplicatesTask struct{ input }
-
-// A grouping gives the group of each paper.
-type grouping map[string]string
-
-// publishedDeduplicators are the repeats caught and the wrong merges of other tools on the known review sets, as published.
-var publishedDeduplicators = map[string][]struct {
-	name          string
-	caught, wrong int
-}{
-	"cytology-screening": {{"ASySD", 751, 1}, {"BibDedupe", 766, 0}},
-	"diabetes":           {{"ASySD", 1259, 0}, {"BibDedupe", 1261, 0}},
-	"haematology":        {{"ASySD", 109, 0}, {"BibDedupe", 120, 0}},
-	"stroke":             {{"ASySD", 302, 0}, {"BibDedupe", 312, 0}},
+type duplicatesTask struct {
+	input
+	Score string `help:"Score another program's groups, as lines of id, tab and group. citewatch is not run." type:"path" placeholder:"FILE"`
 }
 
-// listedPaper is read apart from the product, so that a record that it refuses still gets an answer.
+// A grouping gives the group of each record's id.
+type grouping map[string]string
+
+const duplicatesHeader = "\tcaught\tshare\twrong merges\tpair P\tpair R\tpair F"
+
+// A listedPaper is read without the product's code, so that a record which the product refuses still gets an answer.
 type listedPaper struct{ ID, Title, Date string }
 
 func (t duplicatesTask) Run(ctx context.Context) error {
+	if t.Score != "" {
+		return t.scoreFile()
+	}
 	path := filepath.Join(t.Path, "papers.jsonl")
 	papers, err := readJSONLines[listedPaper](path)
 	if err != nil {
@@ -58,20 +55,37 @@ func (t duplicatesTask) Run(ctx context.Context) error {
 		return err
 	}
 
-	labels, err := readPairs(filepath.Join(t.Path, "clusters.tsv"))
+	labels, err := t.labels()
 	if t.unlabelled(err) {
 		return nil
 	}
 	if err != nil {
 		return err
 	}
-	rows := []string{"\tcaught\tshare\twrong merges\tpair P\tpair R\tpair F",
-		"citewatch: publications\t" + publications.score(labels), "citewatch: works\t" + works.score(labels),
-		"baseline: same title\t" + byTitle.score(labels), "baseline: same title and year\t" + byTitleAndYear.score(labels)}
-	for _, tool := range publishedDeduplicators[filepath.Base(t.Path)] {
-		rows = append(rows, fmt.Sprintf("published: %s\t%d\t\t%d", tool.name, tool.caught, tool.wrong))
+	rows := []string{
+		duplicatesHeader,
+		"citewatch: publications\t" + publications.cells(labels),
+		"citewatch: works\t" + works.cells(labels),
+		"baseline: same title\t" + byTitle.cells(labels),
+		"baseline: same title and year\t" + byTitleAndYear.cells(labels),
 	}
-	return printTable(rows...)
+	return printTable(append(rows, baselineRows(duplicatesBaselines, t.Path)...)...)
+}
+
+func (t duplicatesTask) labels() (grouping, error) {
+	return readAnswers(filepath.Join(t.Path, "clusters.tsv"))
+}
+
+func (t duplicatesTask) scoreFile() error {
+	labels, err := t.labels()
+	if err != nil {
+		return err
+	}
+	groups, err := readAnswers(t.Score)
+	if err != nil {
+		return err
+	}
+	return printTable(duplicatesHeader, filepath.Base(t.Score)+"\t"+grouping(groups).cells(labels))
 }
 
 // groupPapers imports a file, and notes the publication and the work of each paper that goes in.
@@ -101,22 +115,18 @@ func groupPapers(ctx context.Context, pool *pgxpool.Pool, path string, publicati
 
 // isStoredAs reports whether r had id in its file. The library prefixes such an id, or drops it if it is the DOI.
 func isStoredAs(id string, r paper.Record) bool {
-	return strings.HasSuffix(r.ID, ":"+id) || r.ID == "" && r.DOI == paper.ParseAs(paper.DOI, id).Value()
+	if r.ID == "" {
+		return r.DOI == paper.ParseAs(paper.DOI, id).Value()
+	}
+	return strings.HasSuffix(r.ID, ":"+id)
 }
 
-// score returns the cells of a row. A repeat is caught if it is put with another record of its
-// paper, and each further paper in a group is a wrong merge, which a reader would lose.
-func (g grouping) score(labels [][2]string) string {
-	truths, groups, both := map[string]int{}, map[string]int{}, map[[2]string]int{}
-	var truePairs, foundPairs, rightPairs int
-	for _, label := range labels {
-		truth, group := label[1], g[label[0]]
-		truePairs, foundPairs, rightPairs = truePairs+truths[truth], foundPairs+groups[group], rightPairs+both[[2]string{truth, group}]
-		truths[truth]++
-		groups[group]++
-		both[[2]string{truth, group}]++
+// cells scores a grouping for a row under duplicatesHeader. A record that it leaves out stands alone.
+func (g grouping) cells(labels grouping) string {
+	c := clustering{}
+	for id, label := range labels {
+		c[membership{label: label, answer: cmp.Or(g[id], "alone:"+id)}]++
 	}
-	caught := len(labels) - len(both)
-	return fmt.Sprintf("%d\t%.3f\t%d\t%.3f\t%.3f\t%.3f", caught, ratio(caught, len(labels)-len(truths)), len(both)-len(groups),
-		ratio(rightPairs, foundPairs), ratio(rightPairs, truePairs), ratio(2*rightPairs, foundPairs+truePairs))
+	caught := c.repeats()
+	return fmt.Sprintf("%d\t%.3f\t%d\t%s", caught.right, caught.share(), c.wrongMerges(), c.pairs().cells())
 }

@@ -13,7 +13,7 @@ import (
 	"text/tabwriter"
 )
 
-// input is what every task takes.
+// input holds the arguments of the tasks that can write their answers.
 type input struct {
 	Path string `arg:"" help:"The data to measure on." type:"path"`
 	Out  string `help:"Write the answers to this file. Labels are then not needed." type:"path" placeholder:"FILE"`
@@ -44,8 +44,8 @@ func (in input) needLabels() error {
 	return fmt.Errorf("%s has no labels; --out writes the answers without them", in.Path)
 }
 
-// stored returns path, or its gzipped twin if only that exists.
-func stored(path string) string {
+// plainOrGzipped returns path, or path.gz if only that exists.
+func plainOrGzipped(path string) string {
 	if _, err := os.Stat(path); err != nil {
 		if _, err := os.Stat(path + ".gz"); err == nil {
 			return path + ".gz"
@@ -56,7 +56,7 @@ func stored(path string) string {
 
 // readLines returns the lines of a file that are not blank.
 func readLines(path string) ([]string, error) {
-	file, err := os.Open(stored(path))
+	file, err := os.Open(plainOrGzipped(path))
 	if err != nil {
 		return nil, err
 	}
@@ -68,13 +68,16 @@ func readLines(path string) ([]string, error) {
 		}
 	}
 	data, err := io.ReadAll(content)
+	if err != nil {
+		return nil, fmt.Errorf("reading %s: %w", file.Name(), err)
+	}
 	var lines []string
 	for line := range strings.Lines(string(data)) {
 		if strings.TrimSpace(line) != "" {
 			lines = append(lines, strings.TrimRight(line, "\r\n"))
 		}
 	}
-	return lines, err
+	return lines, nil
 }
 
 // readPairs returns the lines of a file with two columns.
@@ -88,6 +91,22 @@ func readPairs(path string) ([][2]string, error) {
 		}
 	}
 	return pairs, err
+}
+
+// readAnswers returns the second column of a file by its first, which is an id. Further columns are ignored.
+func readAnswers(path string) (map[string]string, error) {
+	pairs, err := readPairs(path)
+	if err != nil {
+		return nil, err
+	}
+	answers := make(map[string]string, len(pairs))
+	for _, pair := range pairs {
+		if _, repeated := answers[pair[0]]; repeated {
+			return nil, fmt.Errorf("%s has two answers for %s", path, pair[0])
+		}
+		answers[pair[0]], _, _ = strings.Cut(pair[1], "\t")
+	}
+	return answers, nil
 }
 
 // readJSONLines returns the values of a file with one on each line.
@@ -110,5 +129,3 @@ func printTable(rows ...string) error {
 	}
 	return table.Flush()
 }
-
-func ratio(part, whole int) float64 { return float64(part) / float64(max(whole, 1)) }

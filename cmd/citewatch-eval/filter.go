@@ -17,7 +17,7 @@ import (
 
 type filterTask struct {
 	input
-	encoding
+	modelOptions
 	NoRatings  bool               `help:"The reader never rates."`
 	KeepAmount bool               `help:"The reader declines every other amount that is proposed."`
 	Appetite   relevance.Appetite `help:"Which way the profiles err." enum:"broad,balanced,best" default:"balanced"`
@@ -29,12 +29,6 @@ const (
 	// Readers ask for the share of a week's papers that the baselines send.
 	askedShare = 0.06
 )
-
-// filterBaselines are F1 on the known sets, as published with them.
-var filterBaselines = []baseline{
-	{"TFIDF, best fixed threshold", map[string]float64{"synergy": 0.228, "cystic-fibrosis": 0.277, "vis-readers": 0.059}},
-	{"centroid moved by ratings, share following precision", map[string]float64{"synergy": 0.317, "cystic-fibrosis": 0.270, "vis-readers": 0.102}},
-}
 
 func (t filterTask) Run(ctx context.Context) error {
 	grades, err := readGrades(t.Path)
@@ -57,14 +51,17 @@ func (t filterTask) Run(ctx context.Context) error {
 	completeCandidates(topics, ids)
 	r := replay{filterTask: t, grades: grades, records: records, candidates: candidatesOf(topics), delivered: map[string][]string{}}
 	for _, group := range sharingCandidates(topics) {
-		if err := t.withTestbed(ctx, func(bed testbed) error { return r.run(ctx, relevanceSet{bed, map[string]library.WorkID{}, group}) }); err != nil {
+		if err := t.withTestbed(ctx, func(bed testbed) error {
+			return r.run(ctx, relevanceSet{testbed: bed, works: map[string]library.WorkID{}, topics: group})
+		}); err != nil {
 			return err
 		}
 	}
 	if err := t.writeAnswers(func(w io.Writer) { r.write(w, topics) }); err != nil {
 		return err
 	}
-	return printTable(slices.Concat([]string{"method\tF1\tprecision\trecall\tdelivered\twanted", r.row(topics)}, baselineRows(filterBaselines, t.Path), []string{modelNote()})...)
+	rows := []string{"method\tF1\tprecision\trecall\tdelivered\twanted", "default\t" + r.cells(topics)}
+	return printTable(slices.Concat(rows, baselineRows(filterBaselines, t.Path), []string{modelNote()})...)
 }
 
 func candidatesOf(topics []topic) map[string]bool {
@@ -94,10 +91,11 @@ func sharingCandidates(topics []topic) (groups [][]topic) {
 	return groups
 }
 
-// A replay has a library receive its readers' candidates week by week, through the matcher. They rate what is delivered, and nothing else.
+// A replay imports the readers' candidates as news, week by week, and runs the matcher on them.
+// The readers rate what is delivered, and nothing else.
 type replay struct {
 	filterTask
-	grades map[string]map[string]int
+	grades map[string]gradedPapers
 	// records are all of the set's, oldest first. Those that are no topic's candidates are history.
 	records    []paper.Record
 	candidates map[string]bool
@@ -111,7 +109,8 @@ func (r replay) run(ctx context.Context, set relevanceSet) error {
 		if own[record.ID] {
 			stream = append(stream, record)
 		}
-		if !r.candidates[record.ID] || slices.ContainsFunc(set.topics, func(t topic) bool { return slices.Contains(t.Seeds, record.ID) }) {
+		isSeed := slices.ContainsFunc(set.topics, func(t topic) bool { return slices.Contains(t.Seeds, record.ID) })
+		if isSeed || !r.candidates[record.ID] {
 			history = append(history, record)
 		}
 	}
@@ -131,7 +130,8 @@ func (r replay) run(ctx context.Context, set relevanceSet) error {
 	return nil
 }
 
-// setUp stores the history as a look-up would, so that one reader's seed can still be news to another.
+// setUp stores the history and adds the readers. A seed that is also in the stream is stored as a look-up
+// would store it, so that it can still be news to another reader.
 func (r replay) setUp(ctx context.Context, set relevanceSet, history []paper.Record, streamed map[string]bool, streamSize int) error {
 	lookedUp := library.Delivery{Origin: "look-up", OnRequest: true}
 	var rest []paper.Record
@@ -160,8 +160,9 @@ func (r replay) setUp(ctx context.Context, set relevanceSet, history []paper.Rec
 		return err
 	}
 	amount := min(askedShare*float64(max(streamSize, 1))/filterWeeks, relevance.MaxAmount)
+	settings := relevance.Settings{Method: relevance.Default, Amount: amount, Appetite: r.Appetite}
 	for _, t := range set.topics {
-		if err := relevance.Configure(ctx, set.pool, t.user, t.profile, relevance.Settings{Method: relevance.Default, Amount: amount, Appetite: r.Appetite}); err != nil {
+		if err := relevance.Configure(ctx, set.pool, t.user, t.profile, settings); err != nil {
 			return err
 		}
 	}
@@ -170,7 +171,7 @@ func (r replay) setUp(ctx context.Context, set relevanceSet, history []paper.Rec
 
 func (r replay) week(ctx context.Context, set relevanceSet, news []paper.Record) error {
 	started := time.Now()
-	works, err := set.receive(ctx, news)
+	works, err := set.importAndMatch(ctx, news)
 	if err != nil {
 		return err
 	}
@@ -184,7 +185,9 @@ func (r replay) week(ctx context.Context, set relevanceSet, news []paper.Record)
 		var delivered, wanted bool
 		for i, record := range news {
 			if works[i] == s.WorkID && slices.Contains(t.Candidates, record.ID) {
-				r.delivered[t.ID], delivered, wanted = append(r.delivered[t.ID], record.ID), true, wanted || r.grades[t.ID][record.ID] > 0
+				r.delivered[t.ID] = append(r.delivered[t.ID], record.ID)
+				delivered = true
+				wanted = wanted || r.grades[t.ID][record.ID] > 0
 			}
 		}
 		if delivered && !r.NoRatings {
@@ -224,17 +227,21 @@ func (r replay) write(w io.Writer, topics []topic) {
 	}
 }
 
-func (r replay) row(topics []topic) string {
+// cells returns the means of F1, precision and recall over the topics, and how many papers were delivered and wanted in all.
+func (r replay) cells(topics []topic) string {
 	var f1, precision, recall float64
 	var delivered, wanted int
 	for _, t := range topics {
-		ids, relevant, found := r.delivered[t.ID], r.grades[t.ID], 0
-		for _, id := range ids {
-			found += min(relevant[id], 1)
+		papers := retrieval{answered: len(r.delivered[t.ID]), labelled: len(r.grades[t.ID])}
+		for _, id := range r.delivered[t.ID] {
+			papers.right += min(r.grades[t.ID][id], 1)
 		}
-		f1, precision, recall = f1+ratio(2*found, len(ids)+len(relevant)), precision+ratio(found, len(ids)), recall+ratio(found, len(relevant))
-		delivered, wanted = delivered+len(ids), wanted+found
+		f1 += papers.f1()
+		precision += papers.precision()
+		recall += papers.recall()
+		delivered += papers.answered
+		wanted += papers.right
 	}
 	count := float64(len(topics))
-	return fmt.Sprintf("default\t%.3f\t%.3f\t%.3f\t%d\t%d", f1/count, precision/count, recall/count, delivered, wanted)
+	return fmt.Sprintf("%.3f\t%.3f\t%.3f\t%d\t%d", f1/count, precision/count, recall/count, delivered, wanted)
 }

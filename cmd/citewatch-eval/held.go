@@ -19,21 +19,21 @@ import (
 )
 
 type heldTask struct {
-	encoding
+	modelOptions
 	Repeats string        `arg:"" help:"A set of duplicates: preprints and their journal articles." type:"path"`
 	Wanted  string        `arg:"" help:"A set of seeds and wanted papers." type:"path"`
 	Level   novelty.Level `help:"The novelty level." enum:"repeats,strict" default:"repeats"`
 }
 
-// A recipient is a reader who is suggested some works.
+// A recipient is a reader, with the works that are to be suggested to them.
 type recipient struct {
 	reader
 	suggested []library.WorkID
 }
 
 func (t heldTask) Run(ctx context.Context) error {
-	rows := []string{"suggested\tpapers\theld back\tshare\tthe default aims at"}
-	measure := func(pool *pgxpool.Pool, recipients []recipient, name, aim string) error {
+	rows := []string{"suggested\tpapers\theld back\tshare"}
+	measure := func(pool *pgxpool.Pool, recipients []recipient, name string) error {
 		var papers, held int
 		for _, r := range recipients {
 			counts, err := r.receive(ctx, pool, t.Level)
@@ -42,7 +42,7 @@ func (t heldTask) Run(ctx context.Context) error {
 			}
 			papers, held = papers+counts.Pending+counts.Held, held+counts.Held
 		}
-		rows = append(rows, fmt.Sprintf("%s\t%d\t%d\t%.3f\t%s", name, papers, held, ratio(held, papers), aim))
+		rows = append(rows, fmt.Sprintf("%s\t%d\t%d\t%.3f", name, papers, held, ratio(held, papers)))
 		return nil
 	}
 	if err := t.withTestbed(ctx, func(bed testbed) error {
@@ -50,7 +50,7 @@ func (t heldTask) Run(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		return measure(bed.pool, recipients, "a journal's abstract after the preprint's", "0.90 or more")
+		return measure(bed.pool, recipients, "a journal's abstract after the preprint's")
 	}); err != nil {
 		return err
 	}
@@ -59,7 +59,7 @@ func (t heldTask) Run(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		return measure(set.pool, recipients, "a wanted paper after the seeds and all earlier ones", "0.02 or less")
+		return measure(set.pool, recipients, "a wanted paper after the seeds and all earlier ones")
 	}); err != nil {
 		return err
 	}
@@ -80,14 +80,14 @@ func (t heldTask) readersOfPreprints(ctx context.Context, bed testbed) ([]recipi
 	for _, label := range labels {
 		at := slices.IndexFunc(records, func(r paper.Record) bool { return r.ID == label[0] && r.Abstract != "" })
 		switch {
-		case at < 0:
+		case at < 0: // it has no abstract
 		case records[at].IsPreprint():
 			preprints[label[1]] = records[at].Abstract
 		default:
 			articles[label[1]] = records[at].Abstract
 		}
 	}
-	var abstracts []string
+	var abstracts []string // a preprint's and its article's in turn
 	for _, work := range slices.Sorted(maps.Keys(preprints)) {
 		if articles[work] != "" {
 			abstracts = append(abstracts, preprints[work], articles[work])

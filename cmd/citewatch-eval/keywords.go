@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
-	"time"
 
 	"citewatch/domain/query"
 )
@@ -23,13 +22,11 @@ func (t keywordsTask) Run() error {
 
 	index := query.NewIndex(queries)
 	var matches [][2]string
-	start := time.Now()
 	for _, p := range papers {
 		for _, number := range index.Matching(query.Analyse(p)) {
 			matches = append(matches, [2]string{ids[number], p.ID})
 		}
 	}
-	elapsed := time.Since(start)
 
 	if err := t.writeAnswers(func(w io.Writer) {
 		for _, match := range matches {
@@ -49,15 +46,16 @@ func (t keywordsTask) Run() error {
 	for _, label := range labels {
 		expected[label] = true
 	}
-	agreed := 0
+	found := retrieval{answered: len(matches), labelled: len(expected)}
 	for _, match := range matches {
 		if expected[match] {
-			agreed++
+			found.right++
 		}
 	}
-	return printTable("\tmatches\tprecision\trecall\tpapers/s",
-		fmt.Sprintf("citewatch\t%d\t%.4f\t%.4f\t%.0f", len(matches), ratio(agreed, len(matches)), ratio(agreed, len(expected)), float64(len(papers))/elapsed.Seconds()),
-		fmt.Sprintf("the percolator\t%d", len(expected)))
+	return printTable("\tmatches\tprecision\trecall",
+		fmt.Sprintf("citewatch\t%d\t%.4f\t%.4f", found.answered, found.precision(), found.recall()),
+		fmt.Sprintf("the percolator\t%d\t\t", found.labelled),
+		`For the time of the whole job, run "speed CORPUS --only keywords".`)
 }
 
 // readQueries returns the stored queries that can be read, with their ids.

@@ -16,6 +16,7 @@ import (
 	"citewatch/domain/relevance"
 )
 
+// alertsPerSeed gives the usual account 20,000 alerts for its 5,000 seeds.
 const alertsPerSeed = 4
 
 // copyPapers fills the library to some size with older copies of its papers. Importing that many would take longer than all the rest.
@@ -35,14 +36,16 @@ func copyPapers(ctx context.Context, pool *pgxpool.Pool, size int) error {
 		`INSERT INTO papers (id, work_id, digest, title, authors, date, venue, abstract, language, link, doi, arxiv, pmid, facts)
 		 SELECT c.id, c.id, digest, title, authors, (2000 - round)::text, venue, abstract, language, link, doi, arxiv, pmid, facts
 		 FROM copies c JOIN papers p ON p.id = original`,
-		`INSERT INTO paper_vectors (paper_id, features, weights, edition) SELECT c.id, features, weights, edition FROM copies c JOIN paper_vectors ON paper_id = original`,
+		`INSERT INTO paper_vectors (paper_id, features, weights, edition)
+		 SELECT c.id, features, weights, edition FROM copies c JOIN paper_vectors ON paper_id = original`,
 		`INSERT INTO arrivals (work_id, arrived_at)
 		 SELECT id, now() - percent_rank() OVER (ORDER BY date DESC, id) * interval '700 days' FROM papers ON CONFLICT DO NOTHING`,
 		`DROP TABLE copies`)
 }
 
 // addAccount adds an admin who imported some seeds 100 weeks ago, and has since had alertsPerSeed alerts for each, in weekly digests.
-// One profile has all but a hundredth of them. One alert in 20 each is held back, saved, read and dismissed, and one in 50 each is rated and has a notice.
+// One profile has all but a hundredth of them. Of every 20 alerts, one is held back, one saved, one read and one dismissed.
+// Of every 50, one is rated and one has a notice.
 func addAccount(ctx context.Context, pool *pgxpool.Pool, seeds int) (account.User, error) {
 	user, err := account.Create(ctx, pool, account.NewUser{Email: "reader@example.org", Admin: true, Confirmed: true})
 	if err != nil {
@@ -72,10 +75,14 @@ func addAccount(ctx context.Context, pool *pgxpool.Pool, seeds int) (account.Use
 	if err := profile.SetFeed(ctx, pool, user.ID, profiles[0], true); err != nil {
 		return user, err
 	}
-	arguments := pgx.NamedArgs{"user": user.ID, "main": profiles[0], "side": profiles[1], "keywords": keywords, "seeds": seeds, "alerts": alertsPerSeed * seeds,
-		"hit": inbox.Reason{Explanation: profile.Explanation{Kind: profile.Keywords, Query: "learning", Evidence: []query.Evidence{{Section: "title", Words: []string{"learning"}}}}},
-		"suggestion": inbox.Reason{Explanation: profile.Explanation{Kind: profile.Seed, Title: "An invented seed"},
-			Likeness: &inbox.Likeness{Method: relevance.Default, Score: 0.2, Threshold: 0.1, Terms: []string{"learning", "model"}}},
+	evidence := []query.Evidence{{Section: "title", Words: []string{"learning"}}}
+	arguments := pgx.NamedArgs{
+		"user": user.ID, "main": profiles[0], "side": profiles[1], "keywords": keywords, "seeds": seeds, "alerts": alertsPerSeed * seeds,
+		"hit": inbox.Reason{Explanation: profile.Explanation{Kind: profile.Keywords, Query: "learning", Evidence: evidence}},
+		"suggestion": inbox.Reason{
+			Explanation: profile.Explanation{Kind: profile.Seed, Title: "An invented seed"},
+			Likeness:    &inbox.Likeness{Method: relevance.Default, Score: 0.2, Threshold: 0.1, Terms: []string{"learning", "model"}},
+		},
 	}
 	if err := execEach(ctx, pool, arguments, append(importedSeeds(), pastAlerts()...)...); err != nil {
 		return user, err
@@ -89,18 +96,22 @@ func addAccount(ctx context.Context, pool *pgxpool.Pool, seeds int) (account.Use
 func importedSeeds() []string {
 	return []string{
 		`UPDATE profiles SET created_at = now() - interval '700 days'`,
-		`INSERT INTO uploads (user_id, name, purpose, author, stage, total, finished_at) VALUES (@user, 'library.ris', 'seeds', '', 'done', @seeds, now())`,
+		`INSERT INTO uploads (user_id, name, purpose, author, stage, total, finished_at)
+		 VALUES (@user, 'library.ris', 'seeds', '', 'done', @seeds, now())`,
 		`INSERT INTO upload_entries (upload_id, file_id, position, outcome, work_id, remark, collections)
-		 SELECT (SELECT id FROM uploads), 1, row_number() OVER (), 'added', id, '', '{}' FROM (SELECT id FROM papers ORDER BY id DESC LIMIT @seeds) oldest`,
+		 SELECT (SELECT id FROM uploads), 1, row_number() OVER (), 'added', id, '', '{}'
+		 FROM (SELECT id FROM papers ORDER BY id DESC LIMIT @seeds) oldest`,
 		`INSERT INTO upload_entries (upload_id, file_id, position, outcome, remark, collections)
 		 SELECT id, 2, line, 'unreadable', 'library.ris, line ' || line || ': it has no title', '{}' FROM uploads, generate_series(1, @seeds::int / 50) line`,
-		`INSERT INTO marks (user_id, work_id, imported, marked_at) SELECT @user, work_id, true, now() - interval '700 days' FROM upload_entries WHERE work_id IS NOT NULL`,
+		`INSERT INTO marks (user_id, work_id, imported, marked_at)
+		 SELECT @user, work_id, true, now() - interval '700 days' FROM upload_entries WHERE work_id IS NOT NULL`,
 		`INSERT INTO interests (profile_id, user_id, kind, value, work_id, upload_id, created_at, since)
 		 SELECT @main, @user, kind, '', work_id, upload_id, now() - interval '700 days', now() - interval '700 days'
 		 FROM upload_entries, unnest('{seed,citation}'::text[]) kind WHERE work_id IS NOT NULL AND (kind = 'seed' OR position % 10 = 0)`,
 		`INSERT INTO polls (interest_id, last_success_at) SELECT id, now() FROM interests WHERE kind = 'citation'`,
 		`INSERT INTO profile_runs (profile_id, ran_at, interests, interests_hash, examined, found, new, failing)
-		 SELECT @main, now() - day * interval '1 day', CASE WHEN day % 100 = 0 THEN ARRAY (SELECT 'seed: ' || title FROM seeds LIMIT 1000) END, '', 200, 20, 20, '{}'
+		 SELECT @main, now() - day * interval '1 day',
+		        CASE WHEN day % 100 = 0 THEN ARRAY (SELECT 'seed: ' || title FROM seeds LIMIT 1000) END, '', 200, 20, 20, '{}'
 		 FROM generate_series(700, 1, -1) day`,
 	}
 }
@@ -120,7 +131,8 @@ func pastAlerts() []string {
 		 FROM found ORDER BY place DESC`,
 		`INSERT INTO reasons (user_id, work_id, profile_id, interest_id, kind, strength, detail, created_at)
 		 SELECT user_id, work_id, CASE place % 100 WHEN 7 THEN @side::bigint ELSE @main END, CASE place % 2 WHEN 0 THEN @keywords::bigint END,
-		        CASE place % 2 WHEN 0 THEN 'keywords' ELSE 'seed' END, 0.5 + work_id % 97 / 100.0, CASE place % 2 WHEN 0 THEN @hit::json ELSE @suggestion::json END, created_at
+		        CASE place % 2 WHEN 0 THEN 'keywords' ELSE 'seed' END, 0.5 + work_id % 97 / 100.0,
+		        CASE place % 2 WHEN 0 THEN @hit::json ELSE @suggestion::json END, created_at
 		 FROM found JOIN alerts USING (work_id) ORDER BY place DESC`,
 		`INSERT INTO marks (user_id, work_id, saved, read, dismissed, marked_at)
 		 SELECT user_id, work_id, place % 20 = 2, place % 20 = 3 OR place >= 500, place % 20 = 4, created_at

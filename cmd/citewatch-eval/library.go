@@ -20,7 +20,7 @@ import (
 func withDatabase(ctx context.Context, do func(*pgxpool.Pool) error) error {
 	pool, closeAll, err := postgres.OpenThrowaway(ctx)
 	if err != nil {
-		return err
+		return fmt.Errorf("starting a throwaway database: %w", err)
 	}
 	return errors.Join(do(pool), closeAll())
 }
@@ -29,7 +29,7 @@ func warn(problem error) { fmt.Fprintln(os.Stderr, problem) }
 
 // importPapers puts a file into the library as history, and returns the work of each of its ids.
 func importPapers(ctx context.Context, pool *pgxpool.Pool, path string) (map[string]library.WorkID, error) {
-	file, err := os.Open(stored(path))
+	file, err := os.Open(plainOrGzipped(path))
 	if err != nil {
 		return nil, err
 	}
@@ -61,7 +61,7 @@ func importRecords(ctx context.Context, pool *pgxpool.Pool, records []paper.Reco
 			}
 		}
 	}); err != nil {
-		return nil, err
+		return nil, fmt.Errorf("importing %d papers: %w", len(records), err)
 	}
 	if len(works) != len(records) {
 		return nil, fmt.Errorf("the library took %d of %d papers", len(works), len(records))
@@ -71,7 +71,7 @@ func importRecords(ctx context.Context, pool *pgxpool.Pool, records []paper.Reco
 
 // readPapers returns the records of a file.
 func readPapers(path string) ([]paper.Record, error) {
-	file, err := os.Open(stored(path))
+	file, err := os.Open(plainOrGzipped(path))
 	if err != nil {
 		return nil, err
 	}

@@ -1,4 +1,5 @@
 // Command citewatch-eval measures citewatch on labelled data, through the product's own code.
+// docs/measurements.md explains the tasks and gives their figures. The scripts in baselines/ run other programs on the same data.
 package main
 
 import (

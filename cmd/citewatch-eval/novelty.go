@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"crypto/sha512"
 	"fmt"
@@ -19,7 +18,7 @@ import (
 
 type noveltyTask struct {
 	input
-	encoding
+	modelOptions
 }
 
 // A streamItem is a text that the reader of a topic reads. Without a label it is read but not scored.
@@ -40,16 +39,6 @@ var noveltyMeasures = []struct {
 	{"the mix on words alone", func(s novelty.Measures) float64 { return math.Sqrt(s.Distance * s.NewWords) }},
 	{"new meaning", func(s novelty.Measures) float64 { return s.NewMeaning }},
 	{"citewatch: the mix", func(s novelty.Measures) float64 { return s.Novelty }},
-}
-
-// noveltyBaselines are the rows for the mean of max cosine and new-word ratio on the known sets, as published with them.
-var noveltyBaselines = map[string]string{
-	"argkp":             "0.492 0.588 0.536 0.736 0.655 0.693 0.614 0.945 0.198",
-	"preprint-changes":  "0.421 0.571 0.485 0.906 0.841 0.872 0.679 0.857 0.536",
-	"research-ideas":    "0.476 0.455 0.465 0.500 0.522 0.511 0.488 1.000 0.000",
-	"short-answers":     "0.960 1.000 0.980 1.000 0.970 0.985 0.982 1.000 0.970",
-	"trec-ts-documents": "0.326 0.407 0.362 0.923 0.894 0.908 0.635 0.949 0.369",
-	"trec-ts-sentences": "0.329 0.371 0.349 0.943 0.932 0.937 0.643 0.950 0.396",
 }
 
 func (t noveltyTask) Run(ctx context.Context) error {
@@ -74,14 +63,11 @@ func (t noveltyTask) Run(ctx context.Context) error {
 	rows := []string{"measure\tnovel P\tR\tF\tredundant P\tR\tF\tmean F\tcareful: kept\thidden"}
 	for _, measure := range noveltyMeasures {
 		folds := foldsOf(items, measure.of)
-		best, careful := folds.outcome(bestThreshold), folds.outcome(carefulThreshold)
-		rows = append(rows, fmt.Sprintf("%s\t%s\t%s\t%.3f\t%.3f\t%.3f", measure.name, best.novel(), best.redundant(), best.meanF(),
-			careful.novel().recall, careful.redundant().recall))
+		best, careful := folds.test(bestThreshold), folds.test(carefulThreshold)
+		rows = append(rows, fmt.Sprintf("%s\t%s\t%s\t%.3f\t%.3f\t%.3f", measure.name, best.novel().cells(), best.redundant().cells(),
+			best.meanF(), careful.novel().recall(), careful.redundant().recall()))
 	}
-	if baseline, known := noveltyBaselines[filepath.Base(t.Path)]; known {
-		rows = append(rows, "baseline: cosine and new-word ratio\t"+strings.ReplaceAll(baseline, " ", "\t"))
-	}
-	return printTable(append(rows, modelNote())...)
+	return printTable(slices.Concat(rows, baselineRows(noveltyBaselines, t.Path), []string{modelNote()})...)
 }
 
 // scoreStream scores each item against those before it in its topic.
@@ -110,8 +96,9 @@ func (bed testbed) scoreStream(ctx context.Context, items []streamItem) error {
 	return nil
 }
 
-// importAbstracts makes a paper with a vector of each text, and returns their works in order. A record needs a title, so each gets one
-// that means nothing. The text model would spell out a shorter one, but takes a word of over 100 letters as one that it does not know.
+// importAbstracts makes a paper with a vector of each text, and returns their works in order.
+// A record needs a title, so each gets a hash, which means nothing. The text model would split a short one into pieces,
+// but it takes a word of over 100 letters as a single unknown one.
 func (bed testbed) importAbstracts(ctx context.Context, texts []string) ([]library.WorkID, error) {
 	records := make([]paper.Record, len(texts))
 	for i, text := range texts {
@@ -124,17 +111,16 @@ func (bed testbed) importAbstracts(ctx context.Context, texts []string) ([]libra
 	return works, bed.encodeAll(ctx)
 }
 
-// foldsOf deals the groups of topics, which agree up to a slash, into five folds.
+// foldsOf deals the items into folds. Topics whose names agree up to a slash are about one subject, and stay in one fold.
 func foldsOf(items []streamItem, measure func(novelty.Measures) float64) crossValidation {
-	const count = 5
-	groups := map[string][]judged{}
+	groups := map[string][]scoredItem{}
 	for _, item := range items {
 		group, _, _ := strings.Cut(item.Topic, "/")
-		groups[group] = append(groups[group], judged{measure(item.score), *item.Novel})
+		groups[group] = append(groups[group], scoredItem{measure(item.score), *item.Novel})
 	}
-	dealt := make(crossValidation, min(count, len(groups)))
-	for i, group := range slices.SortedFunc(maps.Keys(groups), cmp.Compare) {
-		dealt[i%count] = append(dealt[i%count], groups[group]...)
+	dealt := make(crossValidation, min(foldCount, len(groups)))
+	for i, group := range slices.Sorted(maps.Keys(groups)) {
+		dealt[i%foldCount] = append(dealt[i%foldCount], groups[group]...)
 	}
 	return dealt
 }

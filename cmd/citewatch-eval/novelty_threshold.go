@@ -2,88 +2,85 @@ package main
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 )
 
-// judged is an item's score beside its label.
-type judged struct {
+// foldCount is the number of folds in every cross-validation.
+const foldCount = 5
+
+// A scoredItem is a text's novelty score beside its label.
+type scoredItem struct {
 	score float64
 	novel bool
 }
 
-// A crossValidation has the folds of a set, each of which is tested with a threshold chosen on the others.
-type crossValidation [][]judged
+// A crossValidation has the folds of a set.
+type crossValidation [][]scoredItem
 
-// An outcome counts the items of each label that a threshold keeps and hides.
-type outcome struct{ novelKept, novelHidden, redundantKept, redundantHidden int }
+// A confusion counts the items of each label that a threshold keeps and hides.
+type confusion struct{ novelKept, novelHidden, redundantKept, redundantHidden int }
 
-// outcome pools the folds' counts. choose is given items by rising score.
-func (f crossValidation) outcome(choose func([]judged) float64) (o outcome) {
-	for i, fold := range f {
-		others := slices.Concat(slices.Concat(f[:i], f[i+1:])...)
-		slices.SortFunc(others, func(a, b judged) int { return cmp.Compare(a.score, b.score) })
+// test judges each fold by a threshold that was chosen on the others, and adds up the counts.
+// choose is given the items in order of rising score.
+func (folds crossValidation) test(choose func([]scoredItem) float64) (c confusion) {
+	for i, fold := range folds {
+		others := slices.Concat(slices.Concat(folds[:i], folds[i+1:])...)
+		slices.SortFunc(others, func(a, b scoredItem) int { return cmp.Compare(a.score, b.score) })
 		threshold := choose(others)
 		for _, item := range fold {
-			*o.cell(item.novel, item.score >= threshold)++
+			*c.cell(item.novel, item.score >= threshold)++
 		}
 	}
-	return o
+	return c
 }
 
-func (o *outcome) cell(novel, kept bool) *int {
-	switch {
-	case novel && kept:
-		return &o.novelKept
-	case novel:
-		return &o.novelHidden
-	case kept:
-		return &o.redundantKept
-	}
-	return &o.redundantHidden
-}
-
-// bestThreshold gives the highest mean of the two F.
-func bestThreshold(items []judged) (threshold float64) {
-	var o outcome
+// bestThreshold returns the threshold with the highest mean of the two labels' F1.
+func bestThreshold(items []scoredItem) (threshold float64) {
+	var c confusion
 	for _, item := range items {
-		*o.cell(item.novel, true)++
+		*c.cell(item.novel, true)++
 	}
 	best := 0.0
 	for i, item := range items {
-		if (i == 0 || item.score > items[i-1].score) && o.meanF() > best {
-			best, threshold = o.meanF(), item.score
+		// No threshold can separate items that have the same score.
+		firstOfItsScore := i == 0 || item.score > items[i-1].score
+		if firstOfItsScore && c.meanF() > best {
+			best, threshold = c.meanF(), item.score
 		}
-		*o.cell(item.novel, true)--
-		*o.cell(item.novel, false)++
+		*c.cell(item.novel, true)--
+		*c.cell(item.novel, false)++
 	}
 	return threshold
 }
 
-// carefulThreshold keeps 95% of the novel items.
-func carefulThreshold(items []judged) float64 {
-	novel := slices.DeleteFunc(items, func(item judged) bool { return !item.novel })
+// carefulThreshold returns the threshold that keeps 95% of the novel items.
+func carefulThreshold(items []scoredItem) float64 {
+	const hiddenPercent = 5
+	novel := slices.DeleteFunc(items, func(item scoredItem) bool { return !item.novel })
 	if len(novel) == 0 {
 		return 0
 	}
-	return novel[len(novel)/20].score
+	return novel[len(novel)*hiddenPercent/100].score
 }
 
-// A retrieval says how well one label is found.
-type retrieval struct{ precision, recall, f float64 }
-
-func retrievalOf(right, wrong, missed int) retrieval {
-	return retrieval{ratio(right, right+wrong), ratio(right, right+missed), ratio(2*right, 2*right+wrong+missed)}
+func (c *confusion) cell(novel, kept bool) *int {
+	switch {
+	case novel && kept:
+		return &c.novelKept
+	case novel:
+		return &c.novelHidden
+	case kept:
+		return &c.redundantKept
+	}
+	return &c.redundantHidden
 }
 
-func (r retrieval) String() string {
-	return fmt.Sprintf("%.3f\t%.3f\t%.3f", r.precision, r.recall, r.f)
+func (c *confusion) novel() retrieval {
+	return retrieval{answered: c.novelKept + c.redundantKept, labelled: c.novelKept + c.novelHidden, right: c.novelKept}
 }
 
-func (o *outcome) novel() retrieval { return retrievalOf(o.novelKept, o.redundantKept, o.novelHidden) }
-
-func (o *outcome) redundant() retrieval {
-	return retrievalOf(o.redundantHidden, o.novelHidden, o.redundantKept)
+func (c *confusion) redundant() retrieval {
+	return retrieval{answered: c.redundantHidden + c.novelHidden, labelled: c.redundantHidden + c.redundantKept, right: c.redundantHidden}
 }
 
-func (o *outcome) meanF() float64 { return (o.novel().f + o.redundant().f) / 2 }
+func (c *confusion) meanF() float64 { return (c.novel().f1() + c.redundant().f1()) / 2 }

@@ -8,6 +8,7 @@ import (
 	"os"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -21,6 +22,15 @@ type parseTask struct{ input }
 type labelledReference struct {
 	citation.Example
 	DOI string `json:"doi"`
+}
+
+// A parsedReference is a line of --out. Every field is written, even if it is empty.
+type parsedReference struct {
+	Authors []string `json:"authors"`
+	DOI     string   `json:"doi"`
+	Title   string   `json:"title"`
+	Venue   string   `json:"venue"`
+	Year    int      `json:"year"`
 }
 
 func (t parseTask) Run() error {
@@ -38,17 +48,18 @@ func (t parseTask) Run() error {
 	if err := t.writeAnswers(func(w io.Writer) {
 		encoder := json.NewEncoder(w)
 		for _, a := range answers {
-			_ = encoder.Encode(map[string]any{"authors": append([]string{}, a.Authors...), "title": a.Title, "year": a.Year, "venue": a.Venue, "doi": a.DOI})
+			_ = encoder.Encode(parsedReference{Authors: append([]string{}, a.Authors...), DOI: a.DOI, Title: a.Title, Venue: a.Venue, Year: a.Year})
 		}
 	}); err != nil {
 		return err
 	}
-	if !slices.ContainsFunc(rows, func(row labelledReference) bool { return row.Example != citation.Example{Raw: row.Raw} }) {
+	hasLabel := func(row labelledReference) bool { return row.Example != citation.Example{Raw: row.Raw} }
+	if !slices.ContainsFunc(rows, hasLabel) {
 		return t.needLabels()
 	}
 	method := "The built-in model, which was not trained on this file as it stands."
 	if citation.TrainedOn(examples) {
-		method = fmt.Sprintf("The built-in model was trained on this file, so these figures are from %d-fold cross-validation.", folds)
+		method = fmt.Sprintf("The built-in model was trained on this file, so these figures are from %d-fold cross-validation.", foldCount)
 		if answers, err = crossValidate(examples); err != nil {
 			return err
 		}
@@ -57,19 +68,17 @@ func (t parseTask) Run() error {
 	return printParseFigures(rows, answers)
 }
 
-const folds = 5
-
 // crossValidate parses each example with a model that was trained without it.
 func crossValidate(examples []citation.Example) ([]paper.Reference, error) {
 	answers := make([]paper.Reference, len(examples))
-	for fold := range folds {
+	for fold := range foldCount {
 		var training []citation.Example
 		for i, example := range examples {
-			if i%folds != fold {
+			if i%foldCount != fold {
 				training = append(training, example)
 			}
 		}
-		// By way of its file, the model is rounded and pruned as the built-in one is.
+		// Saving and loading the model rounds and prunes it, as was done to the built-in one.
 		file, err := citation.Train(training).MarshalBinary()
 		if err != nil {
 			return nil, err
@@ -78,7 +87,7 @@ func crossValidate(examples []citation.Example) ([]paper.Reference, error) {
 		if err := parser.UnmarshalBinary(file); err != nil {
 			return nil, err
 		}
-		for i := fold; i < len(examples); i += folds {
+		for i := fold; i < len(examples); i += foldCount {
 			answers[i] = parser.Parse(examples[i].Raw)
 		}
 	}
@@ -90,39 +99,39 @@ func printParseFigures(rows []labelledReference, answers []paper.Reference) erro
 	for i, row := range rows {
 		labels[i] = paper.Reference{Authors: firstAuthor(row.Authors), Title: row.Title, Year: row.Year, Venue: row.Venue, DOI: row.DOI}
 	}
-	table := []string{"\tlabelled\tright\ttarget\tprecision\tF1"}
-	for _, field := range []struct {
-		name, target string
-		of           func(paper.Reference) any
-	}{
-		{"title", "87%", func(r paper.Reference) any { return strings.Join(text.Words(r.Title), " ") }},
-		{"year", "97%", func(r paper.Reference) any { return r.Year }},
-		{"first author's surname", "93%", func(r paper.Reference) any { return paper.ParseName(cmp.Or(r.Authors...)).Surname }},
-		{"venue", "", func(r paper.Reference) any { return strings.Join(text.Words(r.Venue), " ") }},
-		{"DOI", "", func(r paper.Reference) any { return r.DOI }},
-	} {
-		var labelled, answered, right int
+	table := []string{"\tlabelled\tright\tprecision\tF1"}
+	for _, field := range parsedFields {
+		var found retrieval
 		for i := range labels {
-			label, answer, none := field.of(labels[i]), field.of(answers[i]), field.of(paper.Reference{})
-			if answer != none {
-				answered++
-			}
-			if label != none {
-				labelled++
-			}
-			if label != none && label == answer {
-				right++
+			label, answer, empty := field.of(labels[i]), field.of(answers[i]), field.of(paper.Reference{})
+			if answer == label {
+				found.count(answer != empty, label != empty)
+			} else { // a wrong answer is also a missed label
+				found.count(answer != empty, false)
+				found.count(false, label != empty)
 			}
 		}
-		table = append(table, fmt.Sprintf("%s\t%d\t%.1f%%\t%s\t%.1f%%\t%.3f", field.name, labelled,
-			100*ratio(right, labelled), field.target, 100*ratio(right, answered), ratio(2*right, labelled+answered)))
+		table = append(table, fmt.Sprintf("%s\t%d\t%.1f%%\t%.1f%%\t%.3f",
+			field.name, found.labelled, 100*found.recall(), 100*found.precision(), found.f1()))
 	}
-	return printTable(append(table, "GROBID, all fields, on its own data\t\t\t\t\t0.870")...)
+	return printTable(append(table, parseBaseline)...)
+}
+
+// parsedFields are the fields that are scored, each in the form in which label and answer are compared.
+var parsedFields = []struct {
+	name string
+	of   func(paper.Reference) string
+}{
+	{"title", func(r paper.Reference) string { return strings.Join(text.Words(r.Title), " ") }},
+	{"year", func(r paper.Reference) string { return strconv.Itoa(r.Year) }},
+	{"first author's surname", func(r paper.Reference) string { return paper.ParseName(cmp.Or(r.Authors...)).Surname }},
+	{"venue", func(r paper.Reference) string { return strings.Join(text.Words(r.Venue), " ") }},
+	{"DOI", func(r paper.Reference) string { return r.DOI }},
 }
 
 var afterFirstName = regexp.MustCompile(`[,;&]|\b(?:and|et|und) `)
 
-// firstAuthor cuts a label's list of authors short without the parser's help, so that its mistakes count.
+// firstAuthor takes the first name from a label's list of authors. It does not use the parser, whose mistakes would then cancel out.
 func firstAuthor(list string) []string { return afterFirstName.Split(list, 2)[:1] }
 
 type trainParserTask struct {

@@ -18,6 +18,7 @@ import (
 type pdfTask struct {
 	Path   string `arg:"" help:"A folder of PDFs with their truth.jsonl." type:"path"`
 	Misses bool   `help:"List what was read wrongly."`
+	Score  string `help:"Score another program's titles, as lines of file name, tab and title. citewatch is not run." type:"path" placeholder:"FILE"`
 }
 
 // pdfTruth is what is known of a file. An empty field is unknown.
@@ -32,7 +33,10 @@ func (t pdfTask) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	// The first file after an installation waits for pdfium to be compiled, and says nothing of the rest.
+	if t.Score != "" {
+		return t.scoreFile(truths)
+	}
+	// The first read after an installation waits for pdfium to be compiled, which is kept out of the time.
 	_, _ = pdf.Read(ctx, []byte("%PDF-"))
 	pdftotext, _ := exec.LookPath("pdftotext")
 
@@ -46,92 +50,142 @@ func (t pdfTask) Run(ctx context.Context) error {
 			return err
 		}
 		record, err := pdf.Read(ctx, data)
-		if ours += time.Since(start); ctx.Err() != nil {
+		ours += time.Since(start)
+		if ctx.Err() != nil {
 			return ctx.Err()
 		}
 		if err != nil {
 			warn(fmt.Errorf("%s: %w", truth.File, err))
 		}
-		// File by file, so that other work on the machine slows both alike.
-		if start = time.Now(); pdftotext != "" {
+		// The two take turns file by file, so that other work on the machine slows both alike.
+		if pdftotext != "" {
+			start := time.Now()
 			if err := exec.CommandContext(ctx, pdftotext, path, "-").Run(); err != nil {
 				warn(fmt.Errorf("pdftotext %s: %w", truth.File, err))
 			}
 			theirs += time.Since(start)
 		}
-		for _, miss := range score.add(record, truth) {
-			if t.Misses {
-				fmt.Printf("%s: %s\n", truth.File, miss)
-			}
-		}
+		t.printMisses(truth, score.add(record, truth))
 	}
 
-	speed := fmt.Sprintf("time\t%.1f s\t\t\tno ratio: pdftotext is not installed (it is in poppler-utils)", ours.Seconds())
+	speed := fmt.Sprintf("time\t%.1f s\tno ratio: pdftotext is not installed (it is in poppler-utils)", ours.Seconds())
 	if pdftotext != "" {
-		speed = fmt.Sprintf("time, in pdftotext's\t%.1f\t%.1f s to %.1f s\tat most 5\tpdfium alone 3.8", ours.Seconds()/theirs.Seconds(), ours.Seconds(), theirs.Seconds())
+		speed = fmt.Sprintf("time, in pdftotext's\t%.1f\t%.1f s to %.1f s", ours.Seconds()/theirs.Seconds(), ours.Seconds(), theirs.Seconds())
 	}
-	return printTable("\tcitewatch\tfrom\ttarget\tfor comparison",
-		"title right\t"+score.titles.cells()+"\t93%\tlargest font alone 88%; GROBID 92% on PubMed Central",
-		fmt.Sprintf("authors' surnames, F1\t%.3f\t%d right, %d read, %d known\t.88\t",
-			ratio(2*score.surnames.right, score.surnamesRead+score.surnames.known), score.surnames.right, score.surnamesRead, score.surnames.known),
-		"abstracts with 90% of their words in common\t"+score.abstracts.cells()+"\t80%\t",
-		"known references found with their title\t"+score.references.cells()+"\t85%\t",
-		"  or with the title in an entry's text\t"+score.entries.cells()+"\t\t",
-		speed)
+	return printTable(slices.Concat(score.rows(), []string{speed}, baselineRows(pdfBaselines, t.Path))...)
 }
 
-// A pdfTally counts right answers among the known ones.
-type pdfTally struct{ right, known int }
-
-func (t *pdfTally) count(right bool) bool {
-	if t.known++; right {
-		t.right++
+func (t pdfTask) scoreFile(truths []pdfTruth) error {
+	titles, err := readAnswers(t.Score)
+	if err != nil {
+		return err
 	}
-	return right
+	var score pdfScore
+	for _, truth := range truths {
+		t.printMisses(truth, score.addTitle(titles[truth.File], truth.Title))
+	}
+	return printTable("title right\t" + percentCells(score.titles))
 }
 
-func (t pdfTally) cells() string {
-	return fmt.Sprintf("%.1f%%\t%d of %d", 100*ratio(t.right, t.known), t.right, t.known)
+func (t pdfTask) printMisses(truth pdfTruth, misses []string) {
+	if !t.Misses {
+		return
+	}
+	for _, miss := range misses {
+		fmt.Printf("%s: %s\n", truth.File, miss)
+	}
 }
 
+// A pdfScore adds up the files that have been read. Its add methods return a description of each miss.
 type pdfScore struct {
-	titles, surnames, abstracts, references, entries pdfTally
-	surnamesRead                                     int
+	titles, abstracts tally
+	surnames          retrieval
+	// A known reference counts in references if its title was parsed, and in entries if it is at least in an entry's text.
+	references, entries tally
 }
 
-// add scores one file, and describes each miss.
-func (s *pdfScore) add(record paper.Record, truth pdfTruth) (misses []string) {
-	if truth.Title != "" && !s.titles.count(squeezed(record.Title) == squeezed(truth.Title)) {
-		misses = append(misses, fmt.Sprintf("title %q, not %q", record.Title, truth.Title))
+func (s *pdfScore) rows() []string {
+	return []string{
+		"\tcitewatch\tfrom",
+		"title right\t" + percentCells(s.titles),
+		fmt.Sprintf("authors' surnames, F1\t%.3f\t%d right, %d read, %d known", s.surnames.f1(), s.surnames.right, s.surnames.answered, s.surnames.labelled),
+		fmt.Sprintf("abstracts with %d%% of their words in common\t%s", abstractPercent, percentCells(s.abstracts)),
+		"known references found with their title\t" + percentCells(s.references),
+		"  or with the title in an entry's text\t" + percentCells(s.entries),
 	}
-	if len(truth.Authors) > 0 {
-		right := inCommon(surnamesOf(record.Authors), surnamesOf(truth.Authors))
-		s.surnames.right += right
-		s.surnames.known += len(truth.Authors)
-		if s.surnamesRead += len(record.Authors); right < max(len(record.Authors), len(truth.Authors)) {
-			misses = append(misses, fmt.Sprintf("authors %q, not %q", record.Authors, truth.Authors))
-		}
-	}
-	// The longer of the two counts, so that reading too much is a miss as well.
-	read, known := text.Words(record.Abstract), text.Words(truth.Abstract)
-	if shared := inCommon(read, known); len(known) > 0 && !s.abstracts.count(10*shared >= 9*max(len(read), len(known))) {
-		misses = append(misses, fmt.Sprintf("abstract of %d words, with %d of the known %d", len(read), shared, len(known)))
-	}
+}
 
+func percentCells(t tally) string {
+	return fmt.Sprintf("%.1f%%\t%d of %d", 100*t.share(), t.right, t.known)
+}
+
+func (s *pdfScore) add(record paper.Record, truth pdfTruth) []string {
+	return slices.Concat(s.addTitle(record.Title, truth.Title), s.addAuthors(record.Authors, truth.Authors),
+		s.addAbstract(record.Abstract, truth.Abstract), s.addReferences(record.References, truth))
+}
+
+func (s *pdfScore) addTitle(read, known string) []string {
+	if known == "" {
+		return nil
+	}
+	right := folded(read) == folded(known)
+	s.titles.count(right)
+	if right {
+		return nil
+	}
+	return []string{fmt.Sprintf("title %q, not %q", read, known)}
+}
+
+func (s *pdfScore) addAuthors(read, known []string) []string {
+	if len(known) == 0 {
+		return nil
+	}
+	right := inCommon(surnamesOf(read), surnamesOf(known))
+	s.surnames.right += right
+	s.surnames.answered += len(read)
+	s.surnames.labelled += len(known)
+	if right == max(len(read), len(known)) {
+		return nil
+	}
+	return []string{fmt.Sprintf("authors %q, not %q", read, known)}
+}
+
+// abstractPercent is how many of its words an abstract must share with the known one, since metadata and print differ a little.
+const abstractPercent = 90
+
+func (s *pdfScore) addAbstract(read, known string) []string {
+	readWords, knownWords := text.Words(read), text.Words(known)
+	if len(knownWords) == 0 {
+		return nil
+	}
+	shared := inCommon(readWords, knownWords)
+	// The longer of the two counts, so that reading too much is a miss as well.
+	right := 100*shared >= abstractPercent*max(len(readWords), len(knownWords))
+	s.abstracts.count(right)
+	if right {
+		return nil
+	}
+	return []string{fmt.Sprintf("abstract of %d words, with %d of the known %d", len(readWords), shared, len(knownWords))}
+}
+
+func (s *pdfScore) addReferences(read []paper.Reference, truth pdfTruth) (misses []string) {
 	var titles, entries []string
-	for _, ref := range record.References {
-		titles, entries = append(titles, squeezed(ref.Title)), append(entries, squeezed(ref.Raw))
+	for _, ref := range read {
+		titles, entries = append(titles, folded(ref.Title)), append(entries, folded(ref.Raw))
 	}
 	for _, ref := range truth.References {
-		title := squeezed(ref.Title)
+		title := folded(ref.Title)
 		if title == "" {
 			continue
 		}
 		entry := slices.IndexFunc(entries, func(entry string) bool { return strings.Contains(entry, title) })
-		switch listed, parsed := s.entries.count(entry >= 0), s.references.count(slices.Contains(titles, title)); {
+		listed, parsed := entry >= 0, slices.Contains(titles, title)
+		s.entries.count(listed)
+		s.references.count(parsed)
+		switch {
 		case parsed:
 		case listed:
-			misses = append(misses, fmt.Sprintf("reference titled %q, not %q", record.References[entry].Title, ref.Title))
+			misses = append(misses, fmt.Sprintf("reference titled %q, not %q", read[entry].Title, ref.Title))
 		default:
 			misses = append(misses, fmt.Sprintf("no reference with %q", ref.Title))
 		}
@@ -139,8 +193,8 @@ func (s *pdfScore) add(record paper.Record, truth pdfTruth) (misses []string) {
 	return misses
 }
 
-// squeezed folds case, accents, punctuation and spaces, in which print and metadata differ.
-func squeezed(s string) string { return strings.Join(text.Words(s), "") }
+// folded leaves out case, accents, punctuation and spaces, in which print and metadata differ.
+func folded(s string) string { return strings.Join(text.Words(s), "") }
 
 func surnamesOf(authors []string) []string {
 	surnames := make([]string, len(authors))
@@ -150,7 +204,7 @@ func surnamesOf(authors []string) []string {
 	return surnames
 }
 
-// inCommon counts the items of two lists that pair off.
+// inCommon counts the items that two lists share. One that is repeated counts as often as both have it.
 func inCommon(a, b []string) int {
 	unpaired := map[string]int{}
 	for _, item := range a {
@@ -158,7 +212,8 @@ func inCommon(a, b []string) int {
 	}
 	paired := 0
 	for _, item := range b {
-		if unpaired[item]--; unpaired[item] >= 0 {
+		if unpaired[item] > 0 {
+			unpaired[item]--
 			paired++
 		}
 	}

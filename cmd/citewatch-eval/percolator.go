@@ -22,20 +22,31 @@ type percolator string
 // timePercolator returns the percolator's rate at its better batch size, and its number of matches.
 func timePercolator(ctx context.Context, address string, queries []query.Query, papers []paper.Record) (best float64, matches int, err error) {
 	p := percolator(strings.TrimSuffix(address, "/") + "/citewatch-" + strings.ToLower(rand.Text()))
+	if err := p.call(ctx, http.MethodPut, "", percolatorSettings, nil); err != nil {
+		return 0, 0, err
+	}
+	// The index is deleted after a failure or a Ctrl-C too.
+	defer func() { err = errors.Join(err, p.call(context.WithoutCancel(ctx), http.MethodDelete, "", "", nil)) }()
 	if err := p.store(ctx, queries); err != nil {
 		return 0, 0, err
 	}
-	for _, size := range []int{500, len(papers)} {
-		if err == nil {
-			var rate float64
-			rate, err = fastest(len(papers), func() (float64, error) {
-				return timed(func() (err error) { matches, err = p.match(ctx, papers, size); return err })
+	for _, size := range []int{smallBatch, len(papers)} {
+		rate, err := fastest(len(papers), func() (float64, error) {
+			return timed(func() (err error) {
+				matches, err = p.match(ctx, papers, size)
+				return err
 			})
-			best = max(best, rate)
+		})
+		if err != nil {
+			return 0, 0, err
 		}
+		best = max(best, rate)
 	}
-	return best, matches, errors.Join(err, p.call(ctx, http.MethodDelete, "", "", &struct{}{}))
+	return best, matches, nil
 }
+
+// smallBatch is tried beside one batch of all papers, since either can be the quicker.
+const smallBatch = 500
 
 const percolatorSettings = `{
 	"settings": {"number_of_replicas": 0, "analysis": {
@@ -53,14 +64,20 @@ func (p percolator) store(ctx context.Context, queries []query.Query) error {
 		bulk.WriteString("{\"index\": {}}\n{\"query\": " + percolatorQuery(q) + "}\n")
 	}
 	var stored struct{ Errors bool }
-	err := errors.Join(p.call(ctx, http.MethodPut, "", percolatorSettings, &struct{}{}), p.call(ctx, http.MethodPost, "/_bulk?refresh=true", bulk.String(), &stored),
-		p.call(ctx, http.MethodPost, "/_forcemerge?max_num_segments=1", "", &struct{}{}), p.call(ctx, http.MethodPost, "/_refresh", "", &struct{}{}))
+	if err := p.call(ctx, http.MethodPost, "/_bulk?refresh=true", bulk.String(), &stored); err != nil {
+		return err
+	}
 	if stored.Errors {
 		return errors.New("OpenSearch refused some of the queries")
 	}
-	return err
+	// The percolator is quickest with a single segment.
+	if err := p.call(ctx, http.MethodPost, "/_forcemerge?max_num_segments=1", "", nil); err != nil {
+		return err
+	}
+	return p.call(ctx, http.MethodPost, "/_refresh", "", nil)
 }
 
+// percolatorQuery translates phrases, prefixes, AND, OR and NOT, which is all that the stored queries use.
 func percolatorQuery(q query.Query) string {
 	var must, mustNot, should []string
 	switch q := q.(type) {
@@ -85,7 +102,8 @@ func percolatorQuery(q query.Query) string {
 			}
 		}
 	}
-	return fmt.Sprintf(`{"bool": {"must": [%s], "must_not": [%s], "should": [%s]}}`, strings.Join(must, ","), strings.Join(mustNot, ","), strings.Join(should, ","))
+	return fmt.Sprintf(`{"bool": {"must": [%s], "must_not": [%s], "should": [%s]}}`,
+		strings.Join(must, ","), strings.Join(mustNot, ","), strings.Join(should, ","))
 }
 
 func (p percolator) match(ctx context.Context, papers []paper.Record, batch int) (matches int, err error) {
@@ -111,8 +129,9 @@ func (p percolator) match(ctx context.Context, papers []paper.Record, batch int)
 				}
 			}
 		}
-		if err := p.call(ctx, http.MethodPost, "/_search", fmt.Sprintf(
-			`{"size": 10000, "_source": false, "query": {"constant_score": {"filter": {"percolate": {"field": "query", "documents": %s}}}}}`, list), &reply); err != nil {
+		search := fmt.Sprintf(`{"size": 10000, "_source": false,
+			"query": {"constant_score": {"filter": {"percolate": {"field": "query", "documents": %s}}}}}`, list)
+		if err := p.call(ctx, http.MethodPost, "/_search", search, &reply); err != nil {
 			return 0, err
 		}
 		for _, hit := range reply.Hits.Hits {
@@ -122,6 +141,7 @@ func (p percolator) match(ctx context.Context, papers []paper.Record, batch int)
 	return matches, nil
 }
 
+// call sends one request, and decodes the answer into reply unless that is nil.
 func (p percolator) call(ctx context.Context, method, path, body string, reply any) error {
 	request, err := http.NewRequestWithContext(ctx, method, string(p)+path, strings.NewReader(body))
 	if err != nil {
@@ -137,7 +157,7 @@ func (p percolator) call(ctx context.Context, method, path, body string, reply a
 	if err == nil && response.StatusCode != http.StatusOK {
 		err = fmt.Errorf("OpenSearch answers %s: %.300s", response.Status, bytes.TrimSpace(content))
 	}
-	if err != nil {
+	if err != nil || reply == nil {
 		return err
 	}
 	return json.Unmarshal(content, reply)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"fmt"
 	"maps"
 	mathrand "math/rand/v2"
 	"slices"
@@ -48,12 +49,13 @@ func addReaders(ctx context.Context, pool *pgxpool.Pool, seedSets [][]library.Wo
 		return readers, nil
 	})
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("adding %d readers: %w", len(seedSets), err)
 	}
 	return readers, postgres.Exec(ctx, pool, `ANALYZE users, profiles, interests`)
 }
 
-// inventSeeds makes up sets of one to five seeds whose titles share an uncommon word, and returns its stem for each. The same papers give the same sets.
+// inventSeeds makes up sets of one to five seeds whose titles share an uncommon word, and returns that word's stem for each set.
+// The same papers always give the same sets.
 func inventSeeds(records []paper.Record, works []library.WorkID, count int) (sets [][]library.WorkID, shared []string, err error) {
 	const mostSeeds = 5
 	byStem := map[string][]library.WorkID{}
@@ -64,9 +66,9 @@ func inventSeeds(records []paper.Record, works []library.WorkID, count int) (set
 			}
 		}
 	}
-	maps.DeleteFunc(byStem, func(_ string, works []library.WorkID) bool {
-		return len(works) < mostSeeds || len(works) > max(len(records)/100, 2*mostSeeds)
-	})
+	// A word that more than one title in a hundred has names no subject.
+	mostTitles := max(len(records)/100, 2*mostSeeds)
+	maps.DeleteFunc(byStem, func(_ string, works []library.WorkID) bool { return len(works) < mostSeeds || len(works) > mostTitles })
 	stems := slices.Sorted(maps.Keys(byStem))
 	if len(stems) == 0 {
 		return nil, nil, errors.New("there are too few papers to make profiles from")

@@ -31,12 +31,14 @@ func openSite(ctx context.Context, beside *pgxpool.Pool) (s site, err error) {
 	if s.pool, err = postgres.Open(ctx, beside.Config().ConnString()); err != nil {
 		return s, err
 	}
-	handler, err := web.New(web.Config{Pool: s.pool, Log: slog.Default(), BaseURL: &url.URL{Scheme: "http", Host: "localhost"}, Kinds: sourceKinds(s.pool)})
+	address := &url.URL{Scheme: "http", Host: "localhost"}
+	handler, err := web.New(web.Config{Pool: s.pool, Log: slog.Default(), BaseURL: address, Kinds: sourceKinds(s.pool)})
 	if err != nil {
 		s.pool.Close()
+		return site{}, fmt.Errorf("setting up the site: %w", err)
 	}
-	s.Echo, _ = handler.(*echo.Echo)
-	return s, err
+	s.Echo = handler.(*echo.Echo) // for its list of routes
+	return s, nil
 }
 
 func sourceKinds(pool *pgxpool.Pool) []source.Kind {

@@ -3,7 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
-	"log/slog"
+	"maps"
 	"slices"
 	"strings"
 
@@ -13,7 +13,6 @@ import (
 	"citewatch/domain/paper"
 	"citewatch/domain/source/subject"
 	"citewatch/domain/textmodel"
-	"citewatch/jobs/crawl"
 )
 
 type sourcesTask struct {
@@ -28,32 +27,51 @@ func (t sourcesTask) Run(ctx context.Context) error {
 		return err
 	}
 	records = slices.DeleteFunc(records, func(r paper.Record) bool { return !strings.HasPrefix(r.Venue, "arXiv ") })
+	var sample []paper.Record
+	for at := 0; at < len(records); at += max(1, len(records)/max(t.Sample, 1)) {
+		sample = append(sample, records[at])
+	}
 	return withDatabase(ctx, func(pool *pgxpool.Pool) error {
-		catalogue, encoder := subject.NewCatalogue(crawl.New(pool, slog.Default(), crawl.Options{}).Kinds()), meaning.NewEncoder(textmodel.DefaultDir())
+		catalogue, encoder := subject.NewCatalogue(sourceKinds(pool)), meaning.NewEncoder(textmodel.DefaultDir())
 		if err := catalogue.Prepare(ctx, pool, encoder); err != nil {
-			return err
+			return fmt.Errorf("preparing the catalogue of sources: %w", err)
 		}
-		var asked, first, ticked, listed, allTicked int
-		for at := 0; at < len(records); at += max(1, len(records)/max(t.Sample, 1)) {
-			offers, err := catalogue.Propose(ctx, pool, encoder, subject.Clues{Sentence: records[at].Title})
+		var first, ticked, listed tally
+		allTicked := 0
+		for _, r := range sample {
+			offers, err := catalogue.Propose(ctx, pool, encoder, subject.Clues{Sentence: r.Title})
 			if err != nil {
-				return err
+				return fmt.Errorf("proposing sources for %q: %w", r.Title, err)
 			}
-			asked++
-			for place, o := range offers {
-				isOwn := strings.EqualFold(o.Key(), records[at].Venue)
-				first, listed = first+oneIf(isOwn && place == 0), listed+oneIf(isOwn)
-				ticked, allTicked = ticked+oneIf(isOwn && o.Advised), allTicked+oneIf(o.Advised)
+			own := -1
+			for at, offer := range offers {
+				if strings.EqualFold(offer.Key(), r.Venue) {
+					own = at
+				}
+				if offer.Advised {
+					allTicked++
+				}
 			}
+			first.count(own == 0)
+			ticked.count(own >= 0 && offers[own].Advised)
+			listed.count(own >= 0)
 		}
-		return printTable("titles\town category first\tticked\tlisted\tsources ticked",
-			fmt.Sprintf("%d\t%.3f\t%.3f\t%.3f\t%.1f", asked, ratio(first, asked), ratio(ticked, asked), ratio(listed, asked), ratio(allTicked, asked)))
+		return printTable("\ttitles\town category first\tticked\tlisted\tsources ticked",
+			fmt.Sprintf("citewatch\t%d\t%.3f\t%.3f\t%.3f\t%.1f", len(sample), first.share(), ticked.share(), listed.share(), ratio(allTicked, len(sample))),
+			fmt.Sprintf("baseline: always the commonest\t%d\t%.3f\t%.3f\t\t2.0", len(sample), commonestShare(sample, 1), commonestShare(sample, 2)),
+			modelNote())
 	})
 }
 
-func oneIf(condition bool) int {
-	if condition {
-		return 1
+// commonestShare returns the share of the papers that are in their few commonest venues.
+func commonestShare(papers []paper.Record, venues int) float64 {
+	counts := map[string]int{}
+	for _, p := range papers {
+		counts[p.Venue]++
 	}
-	return 0
+	rising, sum := slices.Sorted(maps.Values(counts)), 0
+	for _, count := range rising[max(0, len(rising)-venues):] {
+		sum += count
+	}
+	return ratio(sum, len(papers))
 }

@@ -6,14 +6,20 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
-	"strings"
 	"time"
 
 	"citewatch/domain/paper"
 )
 
+const (
+	// smallLibrary is the most papers that a benchmark starts from if the library's size is not what it measures.
+	smallLibrary = 10_000
+	// growthFactor is how many times larger a grown library, set of profiles or account is.
+	growthFactor = 10
+)
+
 type speedTask struct {
-	encoding
+	modelOptions
 	Path       string   `arg:"" help:"A corpus, sorted by date." type:"path"`
 	Only       []string `help:"Run only these benchmarks." placeholder:"NAME"`
 	Earlier    int      `help:"The most papers to have in the library beforehand." default:"58000"`
@@ -33,22 +39,36 @@ type benchmark struct {
 }
 
 var benchmarks = []benchmark{
-	{"keywords", speedTask.keywords},
-	{"accounts", speedTask.largeAccounts},
-	{"clicks", speedTask.clicking},
-	{"idle", speedTask.idling},
-	{"import", speedTask.importing},
-	{"match", speedTask.matching},
-	{"novelty", speedTask.findingRepeats},
-	{"search", speedTask.searching},
+	{"keywords", speedTask.timeKeywords},
+	{"accounts", speedTask.timeLargeAccounts},
+	{"clicks", speedTask.timeClicks},
+	{"idle", speedTask.measureIdleLoad},
+	{"import", speedTask.timeImport},
+	{"match", speedTask.timeMatching},
+	{"novelty", speedTask.timeNovelty},
+	{"search", speedTask.timeSearch},
 }
 
-// report prints one result from a format with four cells between tabs: the work, our figure, the baseline's, and how they compare.
-// The work is printed last, since its width is not known beforehand.
-func report(format string, args ...any) {
-	cells := strings.Split(fmt.Sprintf(format, args...), "\t")
-	fmt.Printf("%-18s %-18s %-7s %s\n", cells[1], cells[2], cells[3], cells[0])
+// printResult prints one line. The work comes last, since its width is not known beforehand.
+func printResult(work, ours, baseline, ratio string) {
+	fmt.Printf("%-18s %-18s %-7s %s\n", ours, baseline, ratio, work)
 }
+
+// report prints a figure that has no baseline. unit is its format, such as inSeconds.
+func report(work, unit string, figure float64) { printResult(work, fmt.Sprintf(unit, figure), "", "") }
+
+// reportBeside prints a figure, its baseline, and the first divided by the second.
+func reportBeside(work, unit string, ours, baseline float64) {
+	printResult(work, fmt.Sprintf(unit, ours), fmt.Sprintf(unit, baseline), fmt.Sprintf("%.2f", ours/baseline))
+}
+
+// The units of figures.
+const (
+	inSeconds         = "%.2f s"
+	inMilliseconds    = "%.1f ms"
+	inPapersPerSecond = "%.1f papers/s"
+	asCount           = "%.0f"
+)
 
 func (t speedTask) Run(ctx context.Context) error {
 	for _, name := range t.Only {
@@ -60,7 +80,7 @@ func (t speedTask) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	report("work\tcitewatch\tbaseline\tratio")
+	printResult("work", "citewatch", "baseline", "ratio")
 	for _, b := range benchmarks {
 		if len(t.Only) > 0 && !slices.Contains(t.Only, b.name) {
 			continue
@@ -72,7 +92,7 @@ func (t speedTask) Run(ctx context.Context) error {
 	// The runtime keeps the address space that it has taken, so this is its peak.
 	var memory runtime.MemStats
 	runtime.ReadMemStats(&memory)
-	report("peak memory, with the corpus and without Postgres\t%d MB\t\t", memory.Sys>>20)
+	report("peak memory, with the corpus and without Postgres", "%.0f MB", float64(memory.Sys>>20))
 	return nil
 }
 
@@ -83,6 +103,7 @@ func timed(do func() error) (float64, error) {
 	return time.Since(start).Seconds(), err
 }
 
+// percentile returns the least value that so many percent of the values do not exceed.
 func percentile(values []float64, percent int) float64 {
 	if len(values) == 0 {
 		return 0

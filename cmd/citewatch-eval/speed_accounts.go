@@ -21,7 +21,7 @@ import (
 )
 
 const (
-	// A page may be this large, and this many times as slow for an account that is growthFactor times the usual one.
+	// The targets: a page stays under mostPageBytes, and takes at most mostSlowdown times as long for the large account as for the usual one.
 	mostPageBytes, mostSlowdown = 500_000, 3.0
 	// A quick page is visited more often, since one pause of the machine can outlast all of a few visits.
 	fewestVisits, leastTimeOnAPage = 7, 2 * time.Second
@@ -33,8 +33,8 @@ type installation struct {
 	values *strings.Replacer
 }
 
-// largeAccounts visits every page as the usual account and as one that is ten times as large.
-func (t speedTask) largeAccounts(ctx context.Context, corpus []paper.Record) error {
+// timeLargeAccounts visits every page as the usual account and as one that is ten times as large.
+func (t speedTask) timeLargeAccounts(ctx context.Context, corpus []paper.Record) error {
 	return withDatabase(ctx, func(pool *pgxpool.Pool) error {
 		usual, large, err := openInstallations(ctx, pool, corpus[max(0, len(corpus)-smallLibrary):], t.Seeds)
 		if err != nil {
@@ -60,10 +60,17 @@ func openInstallations(ctx context.Context, pool *pgxpool.Pool, papers []paper.R
 	}); err != nil {
 		return usual, large, err
 	}
-	if err := inNewDatabase(ctx, pool, "usual", "library", func(own *pgxpool.Pool) (err error) { usual, err = install(ctx, own, seeds); return err }); err != nil {
+	installCopy := func(name string, seeds int) (in installation, err error) {
+		err = inNewDatabase(ctx, pool, name, "library", func(own *pgxpool.Pool) (err error) {
+			in, err = install(ctx, own, seeds)
+			return err
+		})
+		return in, err
+	}
+	if usual, err = installCopy("usual", seeds); err != nil {
 		return usual, large, err
 	}
-	if err = inNewDatabase(ctx, pool, "large", "library", func(own *pgxpool.Pool) (err error) { large, err = install(ctx, own, most); return err }); err != nil {
+	if large, err = installCopy("large", most); err != nil {
 		usual.site.pool.Close()
 	}
 	return usual, large, err
@@ -85,7 +92,7 @@ func inNewDatabase(ctx context.Context, beside *pgxpool.Pool, name, template str
 func install(ctx context.Context, pool *pgxpool.Pool, seeds int) (in installation, err error) {
 	user, err := addAccount(ctx, pool, seeds)
 	if err != nil {
-		return in, fmt.Errorf("add an account with %d seeds: %w", seeds, err)
+		return in, fmt.Errorf("adding an account with %d seeds: %w", seeds, err)
 	}
 	if err := (account.Settings{OpenSignup: true}).Save(ctx, pool); err != nil {
 		return in, err
@@ -96,7 +103,7 @@ func install(ctx context.Context, pool *pgxpool.Pool, seeds int) (in installatio
 		return in, err
 	}
 	if err := addLab(ctx, pool, user); err != nil {
-		return in, fmt.Errorf("add a lab: %w", err)
+		return in, fmt.Errorf("adding a lab: %w", err)
 	}
 	if in.values, err = accountValues(ctx, pool, user); err != nil {
 		return in, err
@@ -156,17 +163,21 @@ func comparePages(ctx context.Context, usual, large installation) error {
 			}
 			before, after, size = append(before, usualTime), append(after, largeTime), max(size, usualSize, largeSize)
 		}
-		slowdown, misses := slices.Min(after)/slices.Min(before), ""
-		if largest = max(largest, size); size >= mostPageBytes {
-			tooLarge, misses = tooLarge+1, ": TOO LARGE"
+		largest = max(largest, size)
+		work := fmt.Sprintf("%s, %d KB", address, size/1000)
+		if size >= mostPageBytes {
+			tooLarge++
+			work += ": TOO LARGE"
 		}
-		if slowdown > mostSlowdown {
-			tooSlow, misses = tooSlow+1, misses+": TOO SLOW"
+		if slices.Min(after) > mostSlowdown*slices.Min(before) {
+			tooSlow++
+			work += ": TOO SLOW"
 		}
-		report("%s, %d KB%s\t%.1f ms\t%.1f ms\t%.1f", address, size/1000, misses, 1000*slices.Min(after), 1000*slices.Min(before), slowdown)
+		reportBeside(work, inMilliseconds, 1000*slices.Min(after), 1000*slices.Min(before))
 	}
-	report("of %d pages for ten times the usual account, those of %d KB or more; the largest has %d KB\t%d\t\t", len(addresses), mostPageBytes/1000, largest/1000, tooLarge)
-	report("those that take more than %.0f times as long as for the usual one\t%d\t\t", mostSlowdown, tooSlow)
+	report(fmt.Sprintf("of %d pages for ten times the usual account, those of %d KB or more; the largest has %d KB",
+		len(addresses), mostPageBytes/1000, largest/1000), asCount, float64(tooLarge))
+	report(fmt.Sprintf("those that take more than %.0f times as long as for the usual one", mostSlowdown), asCount, float64(tooSlow))
 	return nil
 }
 
@@ -184,7 +195,7 @@ func (in installation) timeDownloads(ctx context.Context) error {
 		}); err != nil {
 			return err
 		}
-		report("%s for the large account: %d MB, sent within %d MB of memory\t%.1f s\t\t", address, size>>20, (most-before)>>20, seconds)
+		report(fmt.Sprintf("%s for the large account: %d MB, sent within %d MB of memory", address, size>>20, (most-before)>>20), inSeconds, seconds)
 	}
 	return nil
 }

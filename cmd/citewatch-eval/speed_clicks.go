@@ -25,18 +25,20 @@ import (
 )
 
 const (
-	// smallLibrary is the most papers that the benchmarks with a few users start from.
-	smallLibrary = 10_000
 	// clickPause is between one click and the next, by any user.
-	clickPause       = 25 * time.Millisecond
-	idleClicksTime   = 15 * time.Second
+	clickPause     = 25 * time.Millisecond
+	idleClicksTime = 15 * time.Second
+	// longBibliography is the number of references in the uploaded paper, which keep the library busy.
 	longBibliography = 5000
 )
 
-var clickNames = []string{"Save", "rate", "add a seed"}
+var clickNames = [...]string{"Save", "rate", "add a seed"}
 
-// clicking has users click while nothing else goes on, and again while news is imported and matched and a long bibliography is uploaded.
-func (t speedTask) clicking(ctx context.Context, corpus []paper.Record) error {
+// clickTimes are the seconds that each click took, in the order of clickNames.
+type clickTimes [len(clickNames)][]float64
+
+// timeClicks has users click while nothing else goes on, and again while news is imported and matched and a long bibliography is uploaded.
+func (t speedTask) timeClicks(ctx context.Context, corpus []paper.Record) error {
 	history, news, err := t.historyAndNews(corpus, smallLibrary)
 	if err != nil {
 		return err
@@ -72,23 +74,28 @@ func (t speedTask) clicking(ctx context.Context, corpus []paper.Record) error {
 		}
 		var waits []float64
 		busy, err := c.clickDuring(ctx, func() (err error) {
-			waits, err = waitsForIdentity(ctx, pool, func() error { return importAndMatch(ctx, pool, history, news, c.visitors[0]) })
+			waits, err = waitsForIdentity(ctx, pool, func() error { return importUploadAndMatch(ctx, pool, history, news, c.visitors[0]) })
 			return err
 		})
 		if err := errors.Join(err, stop()); err != nil {
 			return err
 		}
-		for kind, name := range clickNames {
-			during, before := percentile(busy[kind], 95), percentile(idle[kind], 95)
-			report("%s, %d users: 95th percentile of %d during an import and a match, beside idle\t%.1f ms\t%.1f ms\t%.1f",
-				name, t.Users, len(busy[kind]), 1000*during, 1000*before, during/before)
-			bare := percentile(crowded[kind], 95)
-			report("the same, beside an idle citewatch whose cores are kept busy by an empty loop\t%.1f ms\t%.1f ms\t%.1f", 1000*during, 1000*bare, during/bare)
-		}
-		report("the slowest of those clicks, beside the slowest when idle\t%.0f ms\t%.0f ms\t", 1000*slices.Max(slices.Concat(busy[:]...)), 1000*slices.Max(slices.Concat(idle[:]...)))
-		report("the longest that another writer waited for the identity lock meanwhile\t%.0f ms\t\t", 1000*slices.Max(waits))
+		reportClicks(t.Users, idle, crowded, busy)
+		report("the longest that another writer waited for the identity lock meanwhile", inMilliseconds, 1000*slices.Max(waits))
 		return nil
 	})
+}
+
+func reportClicks(users int, idle, crowded, busy clickTimes) {
+	for kind, name := range clickNames {
+		during := 1000 * percentile(busy[kind], 95)
+		work := fmt.Sprintf("%s, %d users: 95th percentile of %d during an import and a match, beside idle", name, users, len(busy[kind]))
+		reportBeside(work, inMilliseconds, during, 1000*percentile(idle[kind], 95))
+		work = "the same, beside an idle citewatch whose cores are kept busy by an empty loop"
+		reportBeside(work, inMilliseconds, during, 1000*percentile(crowded[kind], 95))
+	}
+	slowest := func(times clickTimes) float64 { return 1000 * slices.Max(slices.Concat(times[:]...)) }
+	reportBeside("the slowest of those clicks, beside the slowest when idle", inMilliseconds, slowest(busy), slowest(idle))
 }
 
 // keepCoresBusy shows what a click loses by waiting for a core alone.
@@ -105,16 +112,19 @@ func keepCoresBusy(span time.Duration) {
 	loops.Wait()
 }
 
-// importAndMatch leaves the matching to the workers, which start on it while the import goes on, and then waits for them.
-func importAndMatch(ctx context.Context, pool *pgxpool.Pool, history, news []paper.Record, uploader visitor) error {
+// importUploadAndMatch leaves the matching to the workers, which start on it while the import goes on, and then waits for them.
+func importUploadAndMatch(ctx context.Context, pool *pgxpool.Pool, history, news []paper.Record, uploader visitor) error {
 	if _, err := importRecords(ctx, pool, news, false); err != nil {
 		return err
 	}
 	review := paper.Record{Title: "A review of everything"}
 	for _, r := range history[:min(len(history), longBibliography)] {
-		review.References = append(review.References, paper.Reference{Raw: fmt.Sprintf("%s. %s. %s, %d.", strings.Join(r.Authors[:min(len(r.Authors), 3)], ", "), r.Title, r.Venue, r.Date.Year())})
+		authors := strings.Join(r.Authors[:min(len(r.Authors), 3)], ", ")
+		printed := fmt.Sprintf("%s. %s. %s, %d.", authors, r.Title, r.Venue, r.Date.Year())
+		review.References = append(review.References, paper.Reference{Raw: printed})
 	}
-	if _, err := library.Store(ctx, pool, library.Delivery{Origin: "upload", Owner: uploader.UserID, Items: []library.Item{{Record: review}}}, nil); err != nil {
+	upload := library.Delivery{Origin: "upload", Owner: uploader.UserID, Items: []library.Item{{Record: review}}}
+	if _, err := library.Store(ctx, pool, upload, nil); err != nil {
 		return err
 	}
 	return match.All(ctx, pool, nil)
@@ -136,7 +146,8 @@ func waitsForIdentity(ctx context.Context, pool *pgxpool.Pool, meanwhile func() 
 func repeatDuring(meanwhile, do func() error) (err error) {
 	done := make(chan error, 1)
 	go func() { done <- meanwhile() }()
-	for calls := 0; err == nil && (len(done) == 0 || calls < len(clickNames)); calls++ {
+	running := func() bool { return len(done) == 0 }
+	for calls := 0; err == nil && (running() || calls < len(clickNames)); calls++ {
 		time.Sleep(clickPause)
 		err = do()
 	}
@@ -151,15 +162,22 @@ type clicker struct {
 }
 
 // clickDuring returns the seconds that each click took, by kind.
-func (c clicker) clickDuring(ctx context.Context, meanwhile func() error) (seconds [3][]float64, err error) {
+func (c clicker) clickDuring(ctx context.Context, meanwhile func() error) (seconds clickTimes, err error) {
 	kind := 0
 	err = repeatDuring(meanwhile, func() error {
 		v, work := c.visitors[c.random.IntN(len(c.visitors))], c.works[c.random.IntN(len(c.works))]
 		profile := fmt.Sprint(v.ProfileID)
-		path := []string{route.Work(work) + "/mark", route.Work(work) + "/rate", "/track"}[kind]
-		form := []url.Values{{"mark": {"saved"}}, {"rating": {"more"}, "profile": {profile}}, {"kind": {"seed"}, "work": {fmt.Sprint(work)}, "profile": {profile}}}[kind]
-		took, err := timed(func() error { return v.post(ctx, path, form) })
-		seconds[kind], kind = append(seconds[kind], took), (kind+1)%len(clickNames)
+		click := [len(clickNames)]struct {
+			path string
+			form url.Values
+		}{
+			{route.Work(work) + "/mark", url.Values{"mark": {"saved"}}},
+			{route.Work(work) + "/rate", url.Values{"rating": {"more"}, "profile": {profile}}},
+			{"/track", url.Values{"kind": {"seed"}, "work": {fmt.Sprint(work)}, "profile": {profile}}},
+		}[kind]
+		took, err := timed(func() error { return v.post(ctx, click.path, click.form) })
+		seconds[kind] = append(seconds[kind], took)
+		kind = (kind + 1) % len(clickNames)
 		return err
 	})
 	return seconds, err

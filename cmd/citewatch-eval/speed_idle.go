@@ -23,10 +23,10 @@ import (
 	"citewatch/jobs/crawl/fetch"
 )
 
-// idling measures the processor time that the workers, the scheduler and Postgres take together while there is nothing to do.
-func (t speedTask) idling(ctx context.Context, corpus []paper.Record) error {
+// measureIdleLoad measures the processor time that the workers, the scheduler and Postgres take together while there is nothing to do.
+func (t speedTask) measureIdleLoad(ctx context.Context, corpus []paper.Record) error {
 	if runtime.GOOS != "linux" {
-		report("an idle minute: not run, since it reads Linux's /proc\t\t\t")
+		printResult("an idle minute, which needs Linux's /proc", "not run", "", "")
 		return nil
 	}
 	history, _, err := t.historyAndNews(corpus, smallLibrary)
@@ -62,7 +62,8 @@ func (t speedTask) idling(ctx context.Context, corpus []paper.Record) error {
 		time.Sleep(jobs.DefaultTick + time.Second) // for the connections to be made
 		serving, err := coreShare(ctx, pool, time.Minute)
 		if err == nil {
-			report("an idle minute with %d seeded users, as a share of one core, beside Postgres alone\t%.2f%%\t%.2f%%\t", t.Users, 100*serving, 100*alone)
+			work := fmt.Sprintf("an idle minute with %d seeded users, as a share of one core, beside Postgres alone", t.Users)
+			reportBeside(work, "%.2f%%", 100*serving, 100*alone)
 		}
 		return errors.Join(err, stop())
 	})
@@ -84,7 +85,7 @@ func coreShare(ctx context.Context, pool *pgxpool.Pool, span time.Duration) (flo
 	return float64(after-before) / float64(span), err
 }
 
-// processorTime adds up this process's, the postmaster's, and that of its children, living and ended.
+// processorTime adds up the time of this process, of the postmaster, and of the postmaster's children, running or ended.
 func processorTime(postmaster string) (time.Duration, error) {
 	var own syscall.Rusage
 	if err := syscall.Getrusage(syscall.RUSAGE_SELF, &own); err != nil {
@@ -99,6 +100,7 @@ func processorTime(postmaster string) (time.Duration, error) {
 		// One that has just ended is counted below.
 		total += time.Duration(procField(pid, "schedstat", 0))
 	}
+	// These fields of /proc/PID/stat count, in ticks, the time of the children that have ended.
 	const endedUserTime, endedSystemTime, tick = 15, 16, 10 * time.Millisecond
 	return total + tick*time.Duration(procField(postmaster, "stat", endedUserTime)+procField(postmaster, "stat", endedSystemTime)), nil
 }

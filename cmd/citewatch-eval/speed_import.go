@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"path/filepath"
 
 	"github.com/jackc/pgx/v5"
@@ -11,8 +12,8 @@ import (
 	"citewatch/domain/postgres"
 )
 
-// importing times the import of the corpus's file, until it is searchable, beside the least that Postgres could do with its records.
-func (t speedTask) importing(ctx context.Context, corpus []paper.Record) error {
+// timeImport times the import of the corpus's file, until it is searchable, beside the least that Postgres could do with its records.
+func (t speedTask) timeImport(ctx context.Context, corpus []paper.Record) error {
 	return withDatabase(ctx, func(pool *pgxpool.Pool) error {
 		bare, err := timed(func() error { return bareCopy(ctx, pool, corpus) })
 		if err != nil {
@@ -22,10 +23,11 @@ func (t speedTask) importing(ctx context.Context, corpus []paper.Record) error {
 			_, err := importPapers(ctx, pool, filepath.Join(t.Path, "papers.jsonl"))
 			return err
 		})
-		if err == nil {
-			report("importing %d papers, beside a COPY with a tsvector GIN index\t%.1f s\t%.1f s\t%.1f", len(corpus), ours, bare, ours/bare)
+		if err != nil {
+			return err
 		}
-		return err
+		reportBeside(fmt.Sprintf("importing %d papers, beside a COPY with a tsvector GIN index", len(corpus)), inSeconds, ours, bare)
+		return nil
 	})
 }
 

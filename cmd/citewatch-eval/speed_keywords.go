@@ -14,8 +14,9 @@ import (
 	"citewatch/domain/profile/edit"
 )
 
-// keywords times stored queries, each of another user, from the papers' arrival until their alerts are committed. Both sides are warm.
-func (t speedTask) keywords(ctx context.Context, corpus []paper.Record) error {
+// timeKeywords times stored queries, each of a different user, from the papers' arrival until their alerts are committed.
+// citewatch and the percolator each get the best of a few rounds.
+func (t speedTask) timeKeywords(ctx context.Context, corpus []paper.Record) error {
 	folder := filepath.Join(t.Path, "..", "..", "keywords")
 	stored, err := readPairs(filepath.Join(folder, "queries.tsv"))
 	if err != nil {
@@ -40,7 +41,7 @@ func (t speedTask) keywords(ctx context.Context, corpus []paper.Record) error {
 		if _, err := importRecords(ctx, pool, history, true); err != nil {
 			return err
 		}
-		if err := addAskers(ctx, pool, stored); err != nil {
+		if err := addKeywordReaders(ctx, pool, stored); err != nil {
 			return err
 		}
 		if b.news, err = importRecords(ctx, pool, papers, false); err != nil {
@@ -56,36 +57,45 @@ func (t speedTask) keywords(ctx context.Context, corpus []paper.Record) error {
 	}
 	work := fmt.Sprintf("%d stored queries against %d papers, until %d alerts are committed", len(queries), len(papers), alerts)
 	if t.OpenSearch == "" {
-		report("%s; give --opensearch for the percolator\t%.0f papers/s\t\t", work, ours)
+		report(work+"; give --opensearch for the percolator", inPapersPerSecond, ours)
 		return nil
 	}
 	theirs, matches, err := timePercolator(ctx, t.OpenSearch, queries, papers)
-	if err == nil {
-		report("%s, beside the percolator's %d matches, which it does not write\t%.0f papers/s\t%.0f papers/s\t%.2f", work, matches, ours, theirs, ours/theirs)
+	if err != nil {
+		return fmt.Errorf("timing the percolator: %w", err)
 	}
-	return err
+	reportBeside(fmt.Sprintf("%s, beside the percolator's %d matches, which it does not write", work, matches), inPapersPerSecond, ours, theirs)
+	return nil
 }
 
-// addAskers adds a reader for each of the stored queries that can be read.
-func addAskers(ctx context.Context, pool *pgxpool.Pool, stored [][2]string) error {
+// addKeywordReaders adds a reader for each of the stored queries that can be read.
+func addKeywordReaders(ctx context.Context, pool *pgxpool.Pool, stored [][2]string) error {
 	readers, err := addReaders(ctx, pool, make([][]library.WorkID, len(stored)))
-	for i := 0; i < len(readers) && err == nil; i++ {
-		if draft, mistake := profile.ParseDraft(profile.Keywords, stored[i][1]); mistake == nil {
-			_, err = edit.Add(ctx, pool, readers[i].user, readers[i].profile, draft)
-		}
-	}
 	if err != nil {
 		return err
+	}
+	for i, r := range readers {
+		draft, err := profile.ParseDraft(profile.Keywords, stored[i][1])
+		if err != nil {
+			continue // readQueries has warned of it
+		}
+		if _, err := edit.Add(ctx, pool, r.user, r.profile, draft); err != nil {
+			return fmt.Errorf("adding query %s: %w", stored[i][0], err)
+		}
 	}
 	return postgres.Exec(ctx, pool, `VACUUM ANALYZE`)
 }
 
-// fastest returns the best rate of a few rounds, each of which returns its seconds.
-func fastest(papers int, round func() (float64, error)) (rate float64, err error) {
-	for i := 0; i < 5 && err == nil; i++ {
-		var seconds float64
-		seconds, err = round()
-		rate = max(rate, float64(papers)/seconds)
+// fastest returns the papers a second in the best of a few rounds, each of which returns its seconds.
+func fastest(papers int, round func() (float64, error)) (float64, error) {
+	const rounds = 5
+	best := 0.0
+	for range rounds {
+		seconds, err := round()
+		if err != nil {
+			return 0, err
+		}
+		best = max(best, float64(papers)/seconds)
 	}
-	return rate, err
+	return best, nil
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -20,8 +21,8 @@ const (
 	joinSample = 100
 	// shortProfile is the number of terms in a profile of the lighter baseline.
 	shortProfile = 100
-	papersADay   = 200
-	growthFactor = 10
+	// papersADay is about what a large source serves in a day.
+	papersADay = 200
 )
 
 // A matchBench is a library with profiles and news that is waiting.
@@ -34,7 +35,7 @@ type matchBench struct {
 	profiles int
 }
 
-// historyAndNews parts a corpus into its last papers, and at most some of those before them.
+// historyAndNews takes the last papers of a corpus as news, and up to mostEarlier of those before them as history.
 func (t speedTask) historyAndNews(corpus []paper.Record, mostEarlier int) (history, news []paper.Record, err error) {
 	if t.News < 1 || t.News >= len(corpus) || t.Profiles < 1 || t.Users < 1 {
 		return nil, nil, errors.New("there must be profiles, new papers and earlier ones")
@@ -43,7 +44,8 @@ func (t speedTask) historyAndNews(corpus []paper.Record, mostEarlier int) (histo
 	return corpus[max(0, first-min(t.Earlier, mostEarlier)):first], corpus[first:], nil
 }
 
-func (t speedTask) matching(ctx context.Context, corpus []paper.Record) error {
+// timeMatching times seeded profiles, from the arrival of papers in the library until their alerts are committed.
+func (t speedTask) timeMatching(ctx context.Context, corpus []paper.Record) error {
 	history, news, err := t.historyAndNews(corpus, t.Earlier)
 	if err != nil {
 		return err
@@ -57,16 +59,18 @@ func (t speedTask) matching(ctx context.Context, corpus []paper.Record) error {
 		if b.news, err = importRecords(ctx, pool, news, false); err != nil {
 			return err
 		}
-		if err = b.speed(ctx); err == nil && t.Pages {
-			err = b.pages(ctx)
-		}
-		if err != nil {
+		if err := b.compareWithJoins(ctx); err != nil {
 			return err
 		}
-		if t.Growth {
-			return b.growth(ctx)
+		if t.Pages {
+			if err := b.timePages(ctx); err != nil {
+				return err
+			}
 		}
-		return b.meaning(ctx, bed.encoder)
+		if t.Growth {
+			return b.timeGrowth(ctx)
+		}
+		return b.timeWithModel(ctx, bed.encoder)
 	})
 }
 
@@ -78,7 +82,7 @@ func (b matchBench) learn(ctx context.Context) (float64, error) {
 	return timed(func() error { return match.All(ctx, b.pool, b.encoder) })
 }
 
-// arrive makes works news that no one has seen.
+// arrive makes the works news again, and forgets what was computed for them, so that each timing does all the work.
 func (b matchBench) arrive(ctx context.Context, works []library.WorkID) error {
 	return errors.Join(
 		postgres.Exec(ctx, b.pool, `TRUNCATE reasons, alerts, events`),
@@ -111,12 +115,12 @@ func (b matchBench) matchAsOneShare(ctx context.Context) (float64, error) {
 	return seconds, errors.Join(err, postgres.Exec(ctx, b.pool, `DELETE FROM shares WHERE id = $1`, id))
 }
 
-func (b matchBench) speed(ctx context.Context) error {
+func (b matchBench) compareWithJoins(ctx context.Context) error {
 	learning, err := b.learn(ctx)
 	if err != nil {
 		return err
 	}
-	report("learning %d profiles over %d papers\t%.1f s\t\t", b.profiles, len(b.history), learning)
+	report(fmt.Sprintf("learning %d profiles over %d papers", b.profiles, len(b.history)), inSeconds, learning)
 	alone, err := b.matchAsOneShare(ctx)
 	if err != nil {
 		return err
@@ -130,24 +134,25 @@ func (b matchBench) speed(ctx context.Context) error {
 		return err
 	}
 	papers := float64(len(b.news))
-	report("%d new papers: scores, novelty and %d alerts, in two shares at once, beside one\t%.0f papers/s\t%.0f papers/s\t%.1f",
-		len(b.news), alerts, papers/seconds, papers/alone, alone/seconds)
+	work := fmt.Sprintf("%d new papers: scores, novelty and %d alerts, in two shares at once, beside one", len(b.news), alerts)
+	reportBeside(work, inPapersPerSecond, papers/seconds, papers/alone)
 	whole, err := b.plainJoin(ctx, nil)
 	if err != nil {
 		return err
 	}
-	report("the same, beside the plain join\t%.0f papers/s\t%.1f papers/s\t%.1f", papers/seconds, whole.rate, papers/seconds/whole.rate)
+	reportBeside("the same, beside the plain join", inPapersPerSecond, papers/seconds, whole.rate)
 	short, err := b.plainJoin(ctx, new(shortProfile))
 	if err != nil {
 		return err
 	}
-	report("the same, beside the join with profiles cut to %d terms\t%.0f papers/s\t%.1f papers/s\t%.1f", shortProfile, papers/seconds, short.rate, papers/seconds/short.rate)
-	report("pairs found, of those that the plain join passes\t%d\t%d\t%.4f", whole.Found, whole.Pairs, ratio(whole.Found, whole.Pairs))
+	reportBeside(fmt.Sprintf("the same, beside the join with profiles cut to %d terms", shortProfile), inPapersPerSecond, papers/seconds, short.rate)
+	reportBeside("pairs found, of those that the plain join passes", asCount, float64(whole.found), float64(whole.pairs))
 	return nil
 }
 
-// meaning times the matching with the text model, if there is one, once every paper has its vector.
-func (b matchBench) meaning(ctx context.Context, encoder *meaning.Encoder) error {
+// timeWithModel times the matching with the text model, if there is one.
+// Every paper has its vector beforehand, so the time that the model takes to read the news comes on top.
+func (b matchBench) timeWithModel(ctx context.Context, encoder *meaning.Encoder) error {
 	if status, err := encoder.Status(ctx, b.pool); err != nil || !status.Here {
 		return err
 	}
@@ -163,24 +168,28 @@ func (b matchBench) meaning(ctx context.Context, encoder *meaning.Encoder) error
 	if err != nil {
 		return err
 	}
-	report("learning them with the text model\t%.1f s\t\t", learning)
+	report("learning them with the text model", inSeconds, learning)
 	with, err := b.match(ctx, b.news)
-	if err == nil {
-		report("matching with the text model, beside without\t%.1f s\t%.1f s\t%.2f", with, without, with/without)
+	if err != nil {
+		return err
 	}
-	return err
+	reportBeside("matching with the text model, once it has read the news, beside without", inSeconds, with, without)
+	return nil
 }
 
 type joinResult struct {
 	rate float64 // papers a second
-	// Pairs pass their thresholds, and the matcher has listed Found of them.
-	Pairs, Found int
+	// pairs of a paper and a profile pass their thresholds in the join, and the matcher has found so many of them.
+	pairs, found int
 }
 
-// plainJoin times the baseline, which writes nothing: a join of papers' terms with the terms of every profile, or its heaviest few.
+// plainJoin times the baseline: a join of papers' terms with those of every profile, on one connection. It writes nothing.
+// If terms is not nil, each profile is cut to that many of its heaviest.
 func (b matchBench) plainJoin(ctx context.Context, terms *int) (result joinResult, err error) {
 	if err := errors.Join(
-		postgres.Exec(ctx, b.pool, `DROP TABLE IF EXISTS profile_terms; CREATE TABLE profile_terms (feature text COLLATE "C", profile_id bigint, weight real)`),
+		postgres.Exec(ctx, b.pool, `
+			DROP TABLE IF EXISTS profile_terms;
+			CREATE TABLE profile_terms (feature text COLLATE "C", profile_id bigint, weight real)`),
 		postgres.Exec(ctx, b.pool, `
 			INSERT INTO profile_terms SELECT feature, profile_id, weight
 			FROM models, unnest(features, weights) WITH ORDINALITY t (feature, weight, place) WHERE place <= coalesce($1, place) ORDER BY feature`, terms),
@@ -210,14 +219,14 @@ func (b matchBench) plainJoin(ctx context.Context, terms *int) (result joinResul
 	if err != nil {
 		return result, err
 	}
-	result.rate, result.Pairs = float64(len(sample))/seconds, len(profiles)
-	result.Found, err = postgres.Value[int](ctx, b.pool, `
+	result.rate, result.pairs = float64(len(sample))/seconds, len(profiles)
+	result.found, err = postgres.Value[int](ctx, b.pool, `
 		SELECT count(*) FROM unnest($1::bigint[], $2::bigint[]) pair (profile_id, work_id) JOIN reasons USING (profile_id, work_id)`, profiles, works)
 	return result, err
 }
 
-// growth matches one day's papers as things are, with ten times the profiles, and with ten times the papers.
-func (b matchBench) growth(ctx context.Context) error {
+// timeGrowth matches one day's papers as things are, with ten times the profiles, and with ten times the papers.
+func (b matchBench) timeGrowth(ctx context.Context) error {
 	day := b.news[max(0, len(b.news)-papersADay):]
 	before, err := b.match(ctx, day)
 	if err != nil {
@@ -237,7 +246,7 @@ func (b matchBench) growth(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		report("a day's %d papers with ten times the %s, beside before\t%.2f s\t%.2f s\t%.1f", len(day), step.name, after, before, after/before)
+		reportBeside(fmt.Sprintf("a day's %d papers with ten times the %s, beside before", len(day), step.name), inSeconds, after, before)
 	}
 	return nil
 }

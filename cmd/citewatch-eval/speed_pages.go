@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
 	"math/rand/v2"
 	"sync"
 	"time"
@@ -12,22 +13,22 @@ import (
 )
 
 const (
-	readers = 50
+	browsingReaders = 50
 	// readingTime is the mean pause between a reader's pages.
 	readingTime = 5 * time.Second
 	idleTime    = 30 * time.Second
 )
 
-var pageNames = []string{"For you", "a paper's page", "a profile's page"}
+var pageNames = [...]string{"For you", "a paper's page", "a profile's page"}
 
-// pages has readers browse while nothing else goes on, and again while the news is matched.
-func (b matchBench) pages(ctx context.Context) error {
+// timePages has readers browse while nothing else goes on, and again while the news is matched.
+func (b matchBench) timePages(ctx context.Context) error {
 	site, err := openSite(ctx, b.pool)
 	if err != nil {
 		return err
 	}
 	defer site.pool.Close()
-	visitors, err := site.signIn(ctx, readers)
+	visitors, err := site.signIn(ctx, browsingReaders)
 	if err != nil {
 		return err
 	}
@@ -39,16 +40,18 @@ func (b matchBench) pages(ctx context.Context) error {
 		return err
 	}
 	busy, err := b.browse(ctx, visitors, func() error { return match.All(ctx, b.pool, nil) })
-	for page, name := range pageNames {
-		during, before := percentile(busy[page], 95), percentile(idle[page], 95)
-		report("%s, %d readers, 95th percentile of %d during a cycle, beside idle\t%.0f ms\t%.0f ms\t%.1f",
-			name, readers, len(busy[page]), 1000*during, 1000*before, during/before)
+	if err != nil {
+		return err
 	}
-	return err
+	for page, name := range pageNames {
+		work := fmt.Sprintf("%s, %d readers, 95th percentile of %d during the matching, beside idle", name, len(visitors), len(busy[page]))
+		reportBeside(work, inMilliseconds, 1000*percentile(busy[page], 95), 1000*percentile(idle[page], 95))
+	}
+	return nil
 }
 
 // browse returns the seconds that each kind of page took for as long as meanwhile ran. Any failed page is an error.
-func (b matchBench) browse(ctx context.Context, visitors []visitor, meanwhile func() error) (seconds [3][]float64, err error) {
+func (b matchBench) browse(ctx context.Context, visitors []visitor, meanwhile func() error) (seconds [len(pageNames)][]float64, err error) {
 	var mutex sync.Mutex
 	var browsing sync.WaitGroup
 	done := make(chan struct{})

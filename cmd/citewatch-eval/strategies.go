@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"slices"
 
 	"citewatch/domain/paper"
 	"citewatch/domain/profile"
@@ -15,14 +16,14 @@ type strategiesTask struct{ input }
 
 type publishedStrategy struct{ ID, Dialect, Text string }
 
-// Run reads each strategy as the keyword box does, with its dialect left to its marks.
+// Run reads each strategy as the keyword box does, which has to tell the dialect from the text.
 func (t strategiesTask) Run() error {
 	published, err := readJSONLines[publishedStrategy](filepath.Join(t.Path, "strategies.jsonl"))
 	if err != nil {
 		return err
 	}
 	queries, refusals := map[string]query.Query{}, map[string]string{}
-	marked, told := 0, 0
+	var dialects tally
 	for _, s := range published {
 		draft, err := profile.TypedKeywords{Text: s.Text, AtPubMed: true}.Draft()
 		if err == nil {
@@ -33,9 +34,7 @@ func (t strategiesTask) Run() error {
 			warn(fmt.Errorf("%s: %w", s.ID, err))
 		}
 		if s.Dialect != "unmarked" {
-			if marked++; draft.Dialect.Name() == s.Dialect {
-				told++
-			}
+			dialects.count(draft.Dialect.Name() == s.Dialect)
 		}
 	}
 	if err := t.writeAnswers(func(w io.Writer) {
@@ -47,12 +46,12 @@ func (t strategiesTask) Run() error {
 	}
 	rows := []string{"\tof\tshare",
 		fmt.Sprintf("read and translated\t%d\t%.3f", len(published), ratio(len(published)-len(refusals), len(published))),
-		fmt.Sprintf("dialect told\t%d\t%.3f", marked, ratio(told, marked))}
+		fmt.Sprintf("dialect told\t%d\t%.3f", dialects.known, dialects.share())}
 	recalls, err := t.recalls(queries)
 	if err != nil && !t.unlabelled(err) {
 		return err
 	}
-	return printTable(append(rows, recalls...)...)
+	return printTable(slices.Concat(rows, recalls)...)
 }
 
 // recalls gives, for each strategy that comes with its results, the share of them that it matches here.
@@ -70,19 +69,26 @@ func (t strategiesTask) recalls(queries map[string]query.Query) (rows []string, 
 		byID[p.ID] = p
 	}
 	var order []string
-	total, matched, indexes := map[string]int{}, map[string]int{}, map[string]*query.Index{}
+	retrievedBy := map[string][]paper.Record{}
 	for _, pair := range retrieved[1:] { // the first is the header
 		id := pair[0]
-		if total[id]++; total[id] == 1 {
-			order, indexes[id] = append(order, id), query.NewIndex(nil)
-			if q := queries[id]; q != nil {
-				indexes[id] = query.NewIndex([]query.Query{q})
-			}
+		if retrievedBy[id] == nil {
+			order = append(order, id)
 		}
-		matched[id] += len(indexes[id].Matching(query.Analyse(byID[pair[1]])))
+		retrievedBy[id] = append(retrievedBy[id], byID[pair[1]]) // a paper that could not be read is empty, and counts as missed
 	}
 	for _, id := range order {
-		rows = append(rows, fmt.Sprintf("recall of %s\t%d\t%.3f", id, total[id], ratio(matched[id], total[id])))
+		var readable []query.Query // none, if the strategy was refused
+		if q := queries[id]; q != nil {
+			readable = append(readable, q)
+		}
+		index := query.NewIndex(readable)
+		var matched tally
+		for _, p := range retrievedBy[id] {
+			matched.count(len(index.Matching(query.Analyse(p))) > 0)
+		}
+		rows = append(rows, fmt.Sprintf("recall of %s\t%d\t%.3f", id, matched.known, matched.share()))
+		rows = append(rows, baselineRows(strategyBaselines, id)...)
 	}
 	return rows, nil
 }

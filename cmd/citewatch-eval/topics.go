@@ -6,15 +6,13 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
-	"strconv"
-	"strings"
 
 	"citewatch/domain/library"
 	"citewatch/domain/profile"
 	"citewatch/domain/profile/edit"
 )
 
-// A topic is one reader: their seeds, their description, and the papers to judge for them, which are all others if none are given.
+// A topic is one reader of a set: their seeds, their description, and the candidates to rank for them.
 type topic struct {
 	ID         string   `json:"id"`
 	Seeds      []string `json:"seeds"`
@@ -30,16 +28,16 @@ type relevanceSet struct {
 	topics []topic
 }
 
-// A start says what profiles are made from.
-type start string
+// A startingPoint says what profiles are made from.
+type startingPoint string
 
 const (
-	fromSeeds       start = "seeds"
-	fromDescription start = "description"
-	fromBoth        start = "both"
+	fromSeeds       startingPoint = "seeds"
+	fromDescription startingPoint = "description"
+	fromBoth        startingPoint = "both"
 )
 
-func (e encoding) withRelevanceSet(ctx context.Context, folder string, from start, do func(relevanceSet) error) error {
+func (o modelOptions) withRelevanceSet(ctx context.Context, folder string, from startingPoint, do func(relevanceSet) error) error {
 	topics, err := readJSONLines[topic](filepath.Join(folder, "topics.jsonl"))
 	if err != nil {
 		return err
@@ -47,7 +45,7 @@ func (e encoding) withRelevanceSet(ctx context.Context, folder string, from star
 	if from != fromSeeds && !slices.ContainsFunc(topics, func(t topic) bool { return t.Query != "" }) {
 		return fmt.Errorf("no topic of %s has a query to be its description", folder)
 	}
-	return e.withTestbed(ctx, func(bed testbed) error {
+	return o.withTestbed(ctx, func(bed testbed) error {
 		works, err := importPapers(ctx, bed.pool, filepath.Join(folder, "papers.jsonl"))
 		if err != nil {
 			return err
@@ -61,7 +59,7 @@ func (e encoding) withRelevanceSet(ctx context.Context, folder string, from star
 	})
 }
 
-// completeCandidates gives the topics that name none all papers but their seeds.
+// completeCandidates fills in the topics that list no candidates: theirs are all papers but their seeds.
 func completeCandidates(topics []topic, papers []string) {
 	for i, t := range topics {
 		if t.Candidates == nil {
@@ -71,7 +69,7 @@ func completeCandidates(topics []topic, papers []string) {
 }
 
 // addReaders gives each topic its reader.
-func (s relevanceSet) addReaders(ctx context.Context, from start) error {
+func (s relevanceSet) addReaders(ctx context.Context, from startingPoint) error {
 	seedSets := make([][]library.WorkID, len(s.topics))
 	for i, t := range s.topics {
 		for _, id := range t.Seeds {
@@ -85,7 +83,8 @@ func (s relevanceSet) addReaders(ctx context.Context, from start) error {
 		return err
 	}
 	for i, t := range s.topics {
-		if s.topics[i].reader = readers[i]; from == fromSeeds || t.Query == "" {
+		s.topics[i].reader = readers[i]
+		if from == fromSeeds || t.Query == "" {
 			continue
 		}
 		description, err := profile.ParseDraft(profile.Description, t.Query)
@@ -107,25 +106,4 @@ func (s relevanceSet) papers(ids []string) (papers []library.PaperID) {
 		}
 	}
 	return papers
-}
-
-// readGrades returns, by topic, the grade of each relevant paper.
-func readGrades(folder string) (map[string]map[string]int, error) {
-	path := filepath.Join(folder, "qrels.txt")
-	lines, err := readLines(path)
-	grades := map[string]map[string]int{}
-	for i, line := range lines {
-		cells := strings.Fields(line)
-		grade, err := strconv.Atoi(cells[len(cells)-1])
-		if len(cells) != 4 || err != nil {
-			return nil, fmt.Errorf("%s: row %d is not: topic 0 paper grade", path, i+1)
-		}
-		if grades[cells[0]] == nil {
-			grades[cells[0]] = map[string]int{}
-		}
-		if grade > 0 {
-			grades[cells[0]][cells[2]] = grade
-		}
-	}
-	return grades, err
 }

@@ -15,8 +15,8 @@ import (
 	"citewatch/domain/textmodel"
 )
 
-// encoding is the option of the tasks that use the text model if there is one.
-type encoding struct {
+// modelOptions are the flags of the tasks that use the text model if there is one.
+type modelOptions struct {
 	KeepVectors string `help:"Keep the text model's vectors in this file, so that the next run need not make them again." type:"path" placeholder:"FILE"`
 }
 
@@ -27,20 +27,26 @@ type testbed struct {
 }
 
 // withTestbed is withDatabase for a task that uses the text model.
-func (e encoding) withTestbed(ctx context.Context, do func(testbed) error) error {
+func (o modelOptions) withTestbed(ctx context.Context, do func(testbed) error) error {
 	return withDatabase(ctx, func(pool *pgxpool.Pool) error {
 		bed := testbed{pool, meaning.NewEncoder(textmodel.DefaultDir())}
 		status, err := bed.encoder.Status(ctx, pool)
-		if err != nil || status.Problem != "" {
-			return errors.Join(err, fmt.Errorf("the text model cannot be used: %s", status.Problem))
+		if err != nil {
+			return fmt.Errorf("checking the text model: %w", err)
 		}
-		if err := e.readKept(ctx, pool); err != nil {
-			return fmt.Errorf("read %s: %w", e.KeepVectors, err)
+		if status.Problem != "" {
+			return fmt.Errorf("the text model cannot be used: %s", status.Problem)
+		}
+		if err := o.readKept(ctx, pool); err != nil {
+			return fmt.Errorf("reading %s: %w", o.KeepVectors, err)
 		}
 		if err := do(bed); err != nil {
 			return err
 		}
-		return e.writeKept(ctx, pool)
+		if err := o.writeKept(ctx, pool); err != nil {
+			return fmt.Errorf("writing %s: %w", o.KeepVectors, err)
+		}
+		return nil
 	})
 }
 
@@ -71,11 +77,14 @@ func (bed testbed) reuseKept(ctx context.Context) error {
 		DELETE FROM unencoded_papers WHERE paper_id IN (TABLE reused)`)
 }
 
-func (e encoding) readKept(ctx context.Context, pool *pgxpool.Pool) error {
-	if err := postgres.Exec(ctx, pool, `CREATE TABLE kept_vectors (model text, text_hash uuid, vector real[]); CREATE INDEX ON kept_vectors (text_hash)`); err != nil {
+// readKept loads the file of --keep-vectors into the table kept_vectors, which stays empty if there is no file.
+func (o modelOptions) readKept(ctx context.Context, pool *pgxpool.Pool) error {
+	if err := postgres.Exec(ctx, pool, `
+		CREATE TABLE kept_vectors (model text, text_hash uuid, vector real[]);
+		CREATE INDEX ON kept_vectors (text_hash)`); err != nil {
 		return err
 	}
-	file, err := os.Open(e.KeepVectors)
+	file, err := os.Open(o.KeepVectors)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
@@ -89,17 +98,19 @@ func (e encoding) readKept(ctx context.Context, pool *pgxpool.Pool) error {
 	})
 }
 
-func (e encoding) writeKept(ctx context.Context, pool *pgxpool.Pool) error {
-	if e.KeepVectors == "" {
+// writeKept adds the vectors that this run has made to the file of --keep-vectors.
+func (o modelOptions) writeKept(ctx context.Context, pool *pgxpool.Pool) error {
+	if o.KeepVectors == "" {
 		return nil
 	}
-	file, err := os.OpenFile(e.KeepVectors, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o644)
+	file, err := os.OpenFile(o.KeepVectors, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o644)
 	if err != nil {
 		return err
 	}
 	return errors.Join(pool.AcquireFunc(ctx, func(conn *pgxpool.Conn) error {
 		_, err := conn.Conn().PgConn().CopyTo(ctx, file, `COPY (
-			SELECT model, text_hash, vector FROM paper_meanings WHERE (model, text_hash) NOT IN (SELECT model, text_hash FROM kept_vectors)) TO STDOUT`)
+			SELECT model, text_hash, vector FROM paper_meanings
+			WHERE (model, text_hash) NOT IN (SELECT model, text_hash FROM kept_vectors)) TO STDOUT`)
 		return err
 	}), file.Close())
 }
