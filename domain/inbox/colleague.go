@@ -15,7 +15,7 @@ import (
 // Colleague is the kind of reason for a paper that someone has sent. It belongs to no profile.
 const Colleague profile.Kind = "colleague"
 
-// colleagueStrength puts what a person has picked before all that was matched.
+// colleagueStrength sorts a paper that a person has picked before all that the matcher found.
 const colleagueStrength = 1000
 
 // Recommend puts a work into a user's inbox with a colleague's note. It reports false, and changes nothing, if the user already has the work.
@@ -28,7 +28,9 @@ func Recommend(ctx context.Context, tx pgx.Tx, user account.UserID, work library
 	if err != nil {
 		return false, fmt.Errorf("find out whether work %d is saved or rated: %w", work, err)
 	}
-	if inInbox := record.Listed && record.State != StateHeld; inInbox || answered || record.Known != "" || record.Digest != 0 {
+	inInbox := record.Listed && record.State != StateHeld
+	dealtWith := answered || record.Known != ""
+	if inInbox || dealtWith || record.Digest != 0 {
 		return false, nil
 	}
 	reason := Reason{Explanation: profile.Explanation{Kind: Colleague}, SenderID: sender, Note: note}
@@ -48,12 +50,14 @@ func Unrecommend(ctx context.Context, tx pgx.Tx, user account.UserID, work libra
 	if err := postgres.Exec(ctx, tx, `
 		UPDATE alerts SET state = $3, cause = $4, changed_at = clock_timestamp()
 		WHERE (user_id, work_id, cause) = ($1, $2, $5) AND digest_id IS NULL AND repeats_id IS NOT NULL
-		AND (SELECT bool_and(kind <> $6) FROM reasons WHERE user_id = $1 AND work_id = $2)`, user, work, StateHeld, Repeat, Recommended, Colleague); err != nil {
+		AND (SELECT bool_and(kind <> $6) FROM reasons WHERE user_id = $1 AND work_id = $2)`,
+		user, work, StateHeld, Repeat, Recommended, Colleague); err != nil {
 		return false, fmt.Errorf("hold back work %d again: %w", work, err)
 	}
 	return stays, reconcile(ctx, tx, user, []library.WorkID{work})
 }
 
+// sentBy picks the reasons of kind $3 that the colleague $4 gave user $1 for work $2.
 const sentBy = `(user_id, work_id, kind) = ($1, $2, $3) AND (detail->>'sender_id')::bigint = $4`
 
 // senderAddress is the present address of whoever sent the reason r, while they are in a lab with its user.

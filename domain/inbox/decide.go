@@ -35,7 +35,7 @@ type profileSettings struct {
 	Paused, DetailsAreNews bool
 }
 
-// A situation is all that decides what becomes of some intakes.
+// A situation is what is stored about the users and works of some intakes: all that their decisions depend on.
 type situation struct {
 	alerts   map[alertKey]earlierAlert
 	known    map[alertKey]Cause
@@ -47,7 +47,7 @@ func readSituation(ctx context.Context, db postgres.DB, intakes []*Intake) (situ
 	var keys alertKeys
 	for _, in := range intakes {
 		users = append(users, in.UserID)
-		for _, work := range in.subjects {
+		for _, work := range in.works {
 			keys.add(in.UserID, work)
 		}
 	}
@@ -64,7 +64,9 @@ func readSituation(ctx context.Context, db postgres.DB, intakes []*Intake) (situ
 	known, err := postgres.All[struct {
 		alertKey
 		How Cause
-	}](ctx, db, `SELECT user_id, work_id, how FROM known_works WHERE user_id = ANY ($1) AND work_id = ANY ($2) ORDER BY rank DESC`, users, works)
+	}](ctx, db, `
+		SELECT user_id, work_id, how FROM known_works WHERE user_id = ANY ($1) AND work_id = ANY ($2)
+		ORDER BY rank DESC -- the lowest rank comes last, and so stays in the map`, users, works)
 	if err != nil {
 		return situation{}, fmt.Errorf("read what users already have: %w", err)
 	}
@@ -90,44 +92,48 @@ func readSituation(ctx context.Context, db postgres.DB, intakes []*Intake) (situ
 // A decision is what becomes of one work of an intake.
 type decision struct {
 	work library.WorkID
-	// fresh are the places of those of its findings that are not among its reasons yet.
-	fresh []int
-	// state is empty unless an alert is born, or born again. Novelty may still turn pending into held.
+	// newFindings are the indexes of the intake's findings that are not among the work's reasons yet.
+	newFindings []int
+	// state is empty unless an alert is created, or replaces an earlier one. Novelty may still turn pending into held.
 	state State
 	cause Cause
-	// cites names the tracked works that a paper which was sent turns out to cite.
+	// cites has the titles of the tracked works that a paper which was already sent turns out to cite.
 	cites []string
-	// wanted is set if a profile that is not paused has a fresh finding, or had one that is dropped and may come back.
+	// wanted is set if a profile that is not paused has a new finding, or had one that is dropped and may come back.
 	wanted bool
 
-	// These speak of the fresh findings.
+	// These sum up the new findings.
 	hit, detailsAreNews bool
 	strength            float64
 }
 
-// decide returns a decision for each work of which a prepared intake has something new to say.
+// decide returns a decision for each work of a prepared intake that needs something stored.
 func (s situation) decide(in *Intake) (decisions []decision) {
-	dropped := map[library.WorkID]bool{} // by a profile that is not paused
+	// dropped has every work with a dropped hit. It is true if a profile that is not paused had that hit.
+	dropped := map[library.WorkID]bool{}
 	for _, drop := range in.Dropped {
 		dropped[drop.WorkID] = dropped[drop.WorkID] || !s.profiles[drop.ProfileID].Paused
 	}
-	next := 0
-	for _, work := range in.subjects {
+	next := 0 // the findings are in the same order as the works
+	for _, work := range in.works {
 		key := alertKey{in.UserID, work}
 		earlier := s.alerts[key]
 		wantedBeforeDrop, isDropped := dropped[work]
-		d, reasons := decision{work: work, wanted: wantedBeforeDrop}, slices.Clip(earlier.Reasons)
+		d := decision{work: work, wanted: wantedBeforeDrop}
+		reasons := slices.Clip(earlier.Reasons)
 		for ; next < len(in.Findings) && in.Findings[next].WorkID == work; next++ {
-			reasons = d.take(&in.Findings[next], next, s.profiles[in.Findings[next].ProfileID], earlier.InDigest, reasons)
+			f := &in.Findings[next]
+			reasons = d.addFinding(f, next, s.profiles[f.ProfileID], earlier.InDigest, reasons)
 		}
-		found := len(d.fresh) > 0 || isDropped
+		found := len(d.newFindings) > 0 || isDropped
+		isFirstAlert := earlier.State == ""
 		getsAnotherChance := d.wanted && !earlier.InDigest && (earlier.State == StateSkipped || !earlier.Listed)
 		switch {
-		case found && (earlier.State == "" || getsAnotherChance):
-			d.state, d.cause = s.birth(key, d.wanted)
-		case !found && earlier.State == "":
+		case found && (isFirstAlert || getsAnotherChance):
+			d.state, d.cause = s.initialState(key, d.wanted)
+		case !found && isFirstAlert:
 			d.state, d.cause = StateSkipped, in.Passed[work]
-		case len(d.fresh) == 0:
+		case len(d.newFindings) == 0:
 			continue
 		}
 		decisions = append(decisions, d)
@@ -135,9 +141,9 @@ func (s situation) decide(in *Intake) (decisions []decision) {
 	return decisions
 }
 
-// take adds a finding to the decision and to the work's reasons, unless it is among those already.
+// addFinding counts a finding into the decision and returns the work's reasons with it, unless it is among those already.
 // Only a reason that is new can start an alert, so matching a work again sends nothing twice.
-func (d *decision) take(f *Finding, place int, settings profileSettings, inDigest bool, reasons []earlierReason) []earlierReason {
+func (d *decision) addFinding(f *Finding, index int, settings profileSettings, inDigest bool, reasons []earlierReason) []earlierReason {
 	reason := earlierReason{reasonKey: f.key()}
 	if slices.ContainsFunc(reasons, func(r earlierReason) bool { return r.reasonKey == reason.reasonKey }) {
 		return reasons
@@ -145,20 +151,24 @@ func (d *decision) take(f *Finding, place int, settings profileSettings, inDiges
 	if f.Reason.Kind == profile.Citation {
 		reason.Cited = f.Reason.Work
 	}
-	d.fresh, d.detailsAreNews = append(d.fresh, place), d.detailsAreNews || settings.DetailsAreNews
-	if !settings.Paused {
-		d.wanted, d.hit, d.strength = true, d.hit || f.Reason.isHit(), d.strength+f.Reason.strength()
-		// Tracking one work in two profiles makes no second fact.
-		toldBefore := slices.ContainsFunc(reasons, func(r earlierReason) bool { return r.Cited == reason.Cited })
-		if inDigest && reason.Cited != 0 && !toldBefore {
-			d.cites = append(d.cites, f.Reason.Title)
-		}
+	d.newFindings = append(d.newFindings, index)
+	d.detailsAreNews = d.detailsAreNews || settings.DetailsAreNews
+	if settings.Paused {
+		return append(reasons, reason)
+	}
+	d.wanted = true
+	d.hit = d.hit || f.Reason.isHit()
+	d.strength += f.Reason.strength()
+	// A work that is tracked in two profiles gets one notice.
+	toldBefore := slices.ContainsFunc(reasons, func(r earlierReason) bool { return r.Cited == reason.Cited })
+	if inDigest && reason.Cited != 0 && !toldBefore {
+		d.cites = append(d.cites, f.Reason.Title)
 	}
 	return append(reasons, reason)
 }
 
-// birth returns the state in which an alert starts, before novelty has its say.
-func (s situation) birth(key alertKey, wantedByActiveProfile bool) (State, Cause) {
+// initialState returns the state in which an alert starts. A pending one may yet be held back as a repeat.
+func (s situation) initialState(key alertKey, wantedByActiveProfile bool) (State, Cause) {
 	switch how := s.known[key]; {
 	case how != "":
 		return StateSkipped, how

@@ -8,7 +8,7 @@
 //   - Settle puts it in a digest, or skips it if the user has dealt with the paper meanwhile.
 //   - Return takes it out of a digest that has not been sent.
 //
-// Whoever calls one holds the user's account.Lock, and has pinned the works. Marks need only the pin.
+// Whoever calls one with a transaction holds the user's account.Lock, and has pinned the works with library.Pin. Marks need only the pin.
 // The SQL that belongs here, and says which works are never emailed, is in migrations/functions/inbox.
 package inbox
 
@@ -86,7 +86,8 @@ type Record struct {
 // RecordOf returns what has become of a work for a user.
 func RecordOf(ctx context.Context, db postgres.DB, user account.UserID, work library.WorkID) (Record, error) {
 	record, err := postgres.One[Record](ctx, db, `
-		SELECT coalesce(a.state, '') AS state, coalesce(a.cause, '') AS cause, coalesce(a.changed_at, now()) AS changed_at, coalesce(a.listed, false) AS listed,
+		SELECT coalesce(a.state, '') AS state, coalesce(a.cause, '') AS cause,
+		       coalesce(a.changed_at, now()) AS changed_at, coalesce(a.listed, false) AS listed,
 		       EXISTS (SELECT FROM sendable_alerts WHERE user_id = $1 AND work_id = $2) AS sendable,
 		       coalesce(a.digest_id, 0) AS digest, d.sent_at, coalesce(how_cleared($1, $2), '') AS known
 		FROM (SELECT) one LEFT JOIN alerts a ON a.user_id = $1 AND a.work_id = $2 LEFT JOIN digests d ON d.id = a.digest_id`, user, work)
@@ -99,6 +100,9 @@ func RecordOf(ctx context.Context, db postgres.DB, user account.UserID, work lib
 	if errors.Is(err, postgres.ErrNotFound) {
 		return record, nil
 	}
+	if err != nil {
+		return record, fmt.Errorf("read the dropped reasons of work %d: %w", work, err)
+	}
 	record.Dropped = &dropped
-	return record, err
+	return record, nil
 }

@@ -23,23 +23,26 @@ type Intake struct {
 	// Passed are works that were not suggested for some other cause than their score.
 	Passed map[library.WorkID]Cause
 
-	// Prepare sets the rest. It sorts the findings by work, and details has the JSON of each.
+	// Prepare sorts the findings by work, and sets the fields below.
+
+	// details has the JSON of each finding's reason.
 	details [][]byte
-	// subjects are the works that the intake is about, in order.
-	subjects []library.WorkID
-	repeats  map[library.WorkID]novelty.Repeat
+	// works are all those of Findings, Dropped and Passed, in order.
+	works   []library.WorkID
+	repeats map[library.WorkID]novelty.Repeat
 }
 
 // Works returns every work that receiving a prepared intake writes about.
 func (in *Intake) Works() []library.WorkID {
-	works := slices.Clone(in.subjects)
+	works := slices.Clone(in.works)
 	for _, repeat := range in.repeats {
 		works = append(works, repeat.RepeatsID)
 	}
 	return works
 }
 
-func (in *Intake) arrange() (err error) {
+// sortAndEncode sets the intake's details and works.
+func (in *Intake) sortAndEncode() (err error) {
 	slices.SortStableFunc(in.Findings, func(a, b Finding) int { return cmp.Compare(a.WorkID, b.WorkID) })
 	in.details, in.repeats = make([][]byte, len(in.Findings)), map[library.WorkID]novelty.Repeat{}
 	works := slices.Collect(maps.Keys(in.Passed))
@@ -53,14 +56,14 @@ func (in *Intake) arrange() (err error) {
 		works = append(works, drop.WorkID)
 	}
 	slices.Sort(works)
-	in.subjects = slices.Compact(works)
+	in.works = slices.Compact(works)
 	return nil
 }
 
 // Prepare does the slow part of receiving intakes, which needs no lock: above all, it finds what repeats something.
 func Prepare(ctx context.Context, db postgres.DB, checker *novelty.Checker, intakes []*Intake) error {
 	for _, in := range intakes {
-		if err := in.arrange(); err != nil {
+		if err := in.sortAndEncode(); err != nil {
 			return err
 		}
 	}
@@ -71,7 +74,8 @@ func Prepare(ctx context.Context, db postgres.DB, checker *novelty.Checker, inta
 	var candidates []novelty.Candidate
 	byUser := make(map[account.UserID]*Intake, len(intakes))
 	for _, in := range intakes {
-		candidates, byUser[in.UserID] = append(candidates, candidatesAmong(in.UserID, s.decide(in))...), in
+		byUser[in.UserID] = in
+		candidates = append(candidates, noveltyCandidates(in.UserID, s.decide(in))...)
 	}
 	repeats, err := checker.Repeats(ctx, db, candidates)
 	for _, repeat := range repeats {
@@ -80,9 +84,10 @@ func Prepare(ctx context.Context, db postgres.DB, checker *novelty.Checker, inta
 	return err
 }
 
-// candidatesAmong returns the works that would be emailed. Of two that repeat each other the first is sent, so hits come first, and then the stronger.
-func candidatesAmong(user account.UserID, decisions []decision) []novelty.Candidate {
-	decisions = slices.DeleteFunc(decisions, func(d decision) bool { return d.state != StatePending || len(d.fresh) == 0 })
+// noveltyCandidates returns the works that would be emailed.
+// Of two that repeat each other the first is sent, so hits come first, and then the stronger.
+func noveltyCandidates(user account.UserID, decisions []decision) []novelty.Candidate {
+	decisions = slices.DeleteFunc(decisions, func(d decision) bool { return d.state != StatePending || len(d.newFindings) == 0 })
 	hitsFirst := func(d decision) int {
 		if d.hit {
 			return 0

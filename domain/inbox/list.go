@@ -10,8 +10,6 @@ import (
 	"citewatch/domain/account"
 	"citewatch/domain/library"
 	"citewatch/domain/postgres"
-	"citewatch/domain/profile"
-	"citewatch/domain/query"
 	"citewatch/domain/relevance"
 )
 
@@ -41,37 +39,8 @@ type Alert struct {
 
 // Ratable reports whether some profile that found the work is still there to learn from a rating.
 func (a Alert) Ratable() bool {
-	for _, reason := range a.Reasons {
-		if reason.ProfileID != 0 {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(a.Reasons, func(r Reason) bool { return r.ProfileID != 0 })
 }
-
-// A Filter picks some of a user's alerts. The zero Filter picks all.
-type Filter struct {
-	// Statuses may include the empty one.
-	Statuses []Status
-	Profile  profile.ID
-	Digest   DigestID
-	Work     library.WorkID
-	// Undismissed leaves out what the user has dismissed, and Unread all that they have or have dealt with.
-	Undismissed, Unread bool
-	// Kinds, if set, keeps the alerts with a reason of one of them.
-	Kinds []profile.Kind
-	// Matching, if set, keeps the papers that match it.
-	Matching query.Query
-	// Through, if set, leaves out the alerts that came, or came again, after that moment.
-	Through *time.Time
-	// BestFirst orders the whole list by strength, in place of each day by itself.
-	BestFirst bool
-	// From and Before, if set, bound when the alerts were found.
-	From, Before *time.Time
-}
-
-// Shown are the statuses of everything that is not held back.
-var Shown = []Status{Pending, Sent, ""}
 
 // List returns a page of a user's alerts and how many there are, as Works does.
 func List(ctx context.Context, db postgres.DB, user account.User, f Filter, page library.Page) ([]Alert, int, error) {
@@ -101,6 +70,15 @@ func Batches(ctx context.Context, db postgres.DB, user account.UserID, works []l
 	}
 }
 
+// reasonsAsJSON selects the reasons of alert a, the strongest first. To what is stored it adds what can change: see Reason.
+const reasonsAsJSON = `
+	SELECT jsonb_agg(
+		detail::jsonb || jsonb_build_object(
+			'profile', p.name, 'profile_id', p.id, 'paused', p.paused, 'sender', ` + senderAddress + `,
+			'shared', EXISTS (SELECT FROM shared_profiles WHERE profile_id = p.id))
+		ORDER BY r.strength DESC, r.created_at, r.profile_id, r.interest_id)
+	FROM reasons r LEFT JOIN profiles p ON p.id = r.profile_id WHERE r.user_id = $1 AND r.work_id = a.work_id`
+
 // Alerts returns a user's alerts for some works, in their order. A work that is in none of their lists is left out.
 func Alerts(ctx context.Context, db postgres.DB, user account.UserID, works []library.WorkID) ([]Alert, error) {
 	if len(works) == 0 {
@@ -110,12 +88,11 @@ func Alerts(ctx context.Context, db postgres.DB, user account.UserID, works []li
 		Alert
 		RepeatsID library.WorkID
 	}](ctx, db, `
-		SELECT a.work_id, status, coalesce(repeats_id, 0) AS repeats_id, repetition, new_sentences, created_at AS found_at, rating_of($1, a.work_id) AS rating,
-		       (SELECT jsonb_agg(detail::jsonb || jsonb_build_object('profile', p.name, 'profile_id', p.id, 'paused', p.paused, 'sender', `+senderAddress+`,
-		                                                             'shared', EXISTS (SELECT FROM shared_profiles WHERE profile_id = p.id))
-		                         ORDER BY r.strength DESC, r.created_at, r.profile_id, r.interest_id)
-		        FROM reasons r LEFT JOIN profiles p ON p.id = r.profile_id WHERE r.user_id = $1 AND r.work_id = a.work_id) AS reasons
-		FROM unnest($2::bigint[]) WITH ORDINALITY wanted (id, place) JOIN listed_alerts a ON a.user_id = $1 AND a.work_id = wanted.id ORDER BY place`, user, works)
+		SELECT a.work_id, status, coalesce(repeats_id, 0) AS repeats_id, repetition, new_sentences, created_at AS found_at,
+		       rating_of($1, a.work_id) AS rating, (`+reasonsAsJSON+`) AS reasons
+		FROM unnest($2::bigint[]) WITH ORDINALITY wanted (id, place)
+		JOIN listed_alerts a ON a.user_id = $1 AND a.work_id = wanted.id
+		ORDER BY place`, user, works)
 	if err != nil {
 		return nil, fmt.Errorf("read alerts: %w", err)
 	}
@@ -124,6 +101,9 @@ func Alerts(ctx context.Context, db postgres.DB, user account.UserID, works []li
 		named = append(named, row.WorkID, row.RepeatsID)
 	}
 	papers, err := library.Papers(ctx, db, user, named)
+	if err != nil {
+		return nil, err
+	}
 	alerts := make([]Alert, 0, len(rows))
 	for _, row := range rows {
 		row.Paper = papers[row.WorkID]
@@ -134,13 +114,14 @@ func Alerts(ctx context.Context, db postgres.DB, user account.UserID, works []li
 			alerts = append(alerts, row.Alert)
 		}
 	}
-	return alerts, err
+	return alerts, nil
 }
 
 // CountHeld returns how many of a user's alerts are held back. It counts no further than one beyond library.CountedAhead.
 func CountHeld(ctx context.Context, db postgres.DB, user account.UserID) (int, error) {
 	return postgres.Value[int](ctx, db, `
-		SELECT count(*) FROM (SELECT FROM alerts a WHERE user_id = $1 AND listed AND `+isHeld+` ORDER BY created_at DESC LIMIT $2) held`, user, library.CountedAhead+1)
+		SELECT count(*) FROM (SELECT FROM alerts a WHERE user_id = $1 AND listed AND `+isHeld+` ORDER BY created_at DESC LIMIT $2) held`,
+		user, library.CountedAhead+1)
 }
 
 // Counts are how many alerts a user has of each status.

@@ -61,7 +61,8 @@ func (c MarkChange) notesAfter(notes library.Notes) (library.Notes, error) {
 	for _, tag := range *c.Tags {
 		// The form for tags would read it back as several, or as none.
 		if read := ParseNotes(tag, "").Tags; len(read) != 1 || read[0] != text.Tidy(tag) {
-			return notes, invalid.Input("“%s” cannot be a tag. A tag is not blank, and has no comma or semicolon.", text.Shorten(text.Tidy(tag), MaxTagLength))
+			return notes, invalid.Input("“%s” cannot be a tag. A tag is not blank, and has no comma or semicolon.",
+				text.Shorten(text.Tidy(tag), MaxTagLength))
 		}
 	}
 	notes.Tags = ParseNotes(strings.Join(*c.Tags, ","), "").Tags

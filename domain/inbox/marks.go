@@ -27,7 +27,9 @@ const (
 var Marks = []Mark{Saved, Read, Dismissed, Imported}
 
 // SetMarks puts a mark on works that the user can see, or takes it off. It returns them as they then are, and the ids of those that it changed.
-func SetMarks(ctx context.Context, db postgres.DB, user account.UserID, works []library.WorkID, mark Mark, on bool) (papers []library.Paper, changed []library.WorkID, err error) {
+func SetMarks(ctx context.Context, db postgres.DB, user account.UserID, works []library.WorkID, mark Mark, on bool) (
+	papers []library.Paper, changed []library.WorkID, err error,
+) {
 	if !slices.Contains(Marks, mark) || mark == Imported {
 		return nil, nil, postgres.ErrNotFound
 	}
@@ -60,7 +62,8 @@ func writeMark(ctx context.Context, tx pgx.Tx, user account.UserID, mark Mark, o
 	if on {
 		return postgres.Column[library.WorkID](ctx, tx, `
 			INSERT INTO marks (user_id, work_id, `+column+`) SELECT $1, unnest($2::bigint[]), true
-			ON CONFLICT (user_id, work_id) DO UPDATE SET `+column+` = true, marked_at = now(), saved_at = CASE WHEN marks.saved THEN marks.saved_at ELSE now() END
+			ON CONFLICT (user_id, work_id) DO UPDATE SET `+column+` = true, marked_at = now(),
+			saved_at = CASE WHEN marks.saved THEN marks.saved_at ELSE now() END
 			WHERE NOT marks.`+column+` RETURNING work_id`, user, works)
 	}
 	return postgres.Column[library.WorkID](ctx, tx, `
@@ -91,4 +94,20 @@ func Marked(ctx context.Context, db postgres.DB, user account.UserID, mark Mark,
 		return nil, 0, fmt.Errorf("list the %s papers: %w", mark, err)
 	}
 	return library.Cut(works, page), len(works), nil
+}
+
+// MarkedAfter is Marked in the order of the works' ids, starting after one. Marking a paper does not change that order, so it suits a cursor.
+func MarkedAfter(ctx context.Context, db postgres.DB, user account.UserID, mark Mark, tag string, after library.WorkID, limit int) (
+	[]library.WorkID, error,
+) {
+	if !slices.Contains(Marks, mark) {
+		return nil, postgres.ErrNotFound
+	}
+	works, err := postgres.Column[library.WorkID](ctx, db, `
+		SELECT work_id FROM marks WHERE user_id = $1 AND work_id > $2 AND `+string(mark)+` AND `+isTagged+`
+		ORDER BY work_id LIMIT $3`, user, after, limit, tag)
+	if err != nil {
+		return nil, fmt.Errorf("list the %s papers: %w", mark, err)
+	}
+	return works, nil
 }

@@ -26,9 +26,9 @@ type Move struct {
 const movedReasons = `user_id = @user AND profile_id IN (@from, @into) AND (
 	profile_id = @from AND (@whole OR interest_id = ANY (@interests)) OR interest_id IN (SELECT "Spare" FROM twins))`
 
-// Follow has the reasons of moved interests follow them, and returns their works, which it pins.
+// Apply moves the interests' reasons, and the record of their dropped ones. It returns the works of those, which it pins.
 // No alert is born or ends, so what waits goes on waiting and what was sent is not sent again.
-func (m Move) Follow(ctx context.Context, tx pgx.Tx) ([]library.WorkID, error) {
+func (m Move) Apply(ctx context.Context, tx pgx.Tx) ([]library.WorkID, error) {
 	const (
 		withTwins    = `WITH twins AS (SELECT * FROM json_to_recordset(@twins) t ("Kept" bigint, "Spare" bigint))`
 		keptInterest = `coalesce((SELECT "Kept" FROM twins WHERE "Spare" = interest_id), interest_id)`
@@ -40,12 +40,15 @@ func (m Move) Follow(ctx context.Context, tx pgx.Tx) ([]library.WorkID, error) {
 	if err != nil {
 		return nil, fmt.Errorf("find what moved interests have found: %w", err)
 	}
-	// Sorting has every row deleted before the first is put back, which might otherwise clash with one that is yet to go.
+	// The ORDER BY makes Postgres delete every row before it inserts the first, which could otherwise clash with one that is yet to go.
+	// moved_at marks a work that the other profile has only through a move, which is history for its followers.
 	if err := postgres.Exec(ctx, tx, withTwins+`, moved AS (DELETE FROM reasons WHERE `+movedReasons+` RETURNING *)
 		INSERT INTO reasons (user_id, work_id, profile_id, interest_id, kind, strength, detail, created_at, moved_at)
-		SELECT user_id, work_id, @into, `+keptInterest+`, kind, strength, detail, created_at, CASE WHEN profile_id = @into THEN moved_at
-			WHEN NOT EXISTS (SELECT FROM reasons r WHERE (r.user_id, r.work_id, r.profile_id) = (moved.user_id, moved.work_id, @into) AND r.moved_at IS NULL)
-			THEN statement_timestamp() END
+		SELECT user_id, work_id, @into, `+keptInterest+`, kind, strength, detail, created_at, CASE
+			WHEN profile_id = @into THEN moved_at
+			WHEN NOT EXISTS (
+				SELECT FROM reasons r WHERE (r.user_id, r.work_id, r.profile_id) = (moved.user_id, moved.work_id, @into) AND r.moved_at IS NULL
+			) THEN statement_timestamp() END
 		FROM moved ORDER BY created_at, strength DESC
 		ON CONFLICT DO NOTHING`, arguments); err != nil {
 		return nil, fmt.Errorf("move reasons: %w", err)

@@ -16,7 +16,7 @@ import (
 	"citewatch/domain/text"
 )
 
-// What one paper may be given. The lengths are in characters.
+// The limits on one paper's tags and note. The lengths are in characters.
 const (
 	MaxTags       = 30
 	MaxTagLength  = 60
@@ -68,13 +68,15 @@ func WriteNotes(ctx context.Context, db postgres.DB, user account.UserID, work l
 		}
 		// The update changes nothing. It locks the row, whether or not there was one.
 		stored, err := postgres.One[library.Notes](ctx, tx, `
-			INSERT INTO marks (user_id, work_id) VALUES ($1, $2) ON CONFLICT (user_id, work_id) DO UPDATE SET note = marks.note RETURNING tags, note`, user, p.WorkID)
+			INSERT INTO marks (user_id, work_id) VALUES ($1, $2)
+			ON CONFLICT (user_id, work_id) DO UPDATE SET note = marks.note RETURNING tags, note`, user, p.WorkID)
 		if err != nil {
 			return p, fmt.Errorf("read a note: %w", err)
 		}
 		notes := withChangesMeanwhile(typed, shown, stored)
 		if err := postgres.Exec(ctx, tx, `
-			UPDATE marks SET tags = coalesce($3::text[], '{}'), note = $4, saved = saved OR $5, marked_at = CASE WHEN $5 AND NOT saved THEN now() ELSE marked_at END,
+			UPDATE marks SET tags = coalesce($3::text[], '{}'), note = $4, saved = saved OR $5,
+			marked_at = CASE WHEN $5 AND NOT saved THEN now() ELSE marked_at END,
 				saved_at = CASE WHEN saved THEN saved_at ELSE now() END
 			WHERE user_id = $1 AND work_id = $2`, user, p.WorkID, notes.Tags, notes.Note, !notes.Empty()); err != nil {
 			return p, fmt.Errorf("write a note: %w", err)
@@ -83,9 +85,11 @@ func WriteNotes(ctx context.Context, db postgres.DB, user account.UserID, work l
 	})
 }
 
-// withChangesMeanwhile adds to what was typed all that has been stored since the form was shown.
+// withChangesMeanwhile merges two edits of the same notes: the one from shown to typed, and the one from shown to stored.
+// A tag that the other edit removed stays removed. If both changed the note, both texts are kept.
 func withChangesMeanwhile(typed, shown, stored library.Notes) library.Notes {
-	typed.Tags = slices.DeleteFunc(slices.Clone(typed.Tags), func(tag string) bool { return hasTag(shown.Tags, tag) && !hasTag(stored.Tags, tag) })
+	removedMeanwhile := func(tag string) bool { return hasTag(shown.Tags, tag) && !hasTag(stored.Tags, tag) }
+	typed.Tags = slices.DeleteFunc(slices.Clone(typed.Tags), removedMeanwhile)
 	for _, tag := range stored.Tags {
 		if !hasTag(shown.Tags, tag) && !hasTag(typed.Tags, tag) {
 			typed.Tags = append(typed.Tags, tag)

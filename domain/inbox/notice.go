@@ -44,21 +44,26 @@ func addCitesNotices(ctx context.Context, tx pgx.Tx, notices []citesNotice) erro
 	return nil
 }
 
-// factHolders lists who has each work of the changes $1, and which of its facts they know. That is null if they have not been told of the work at all.
+// factHolders selects the users who have each work of the changes $1, and which of its facts they know.
+// known_facts is null for a user whose alert is still waiting: their digest will show the work as it then is.
 const factHolders = `
-	SELECT holder.*, c."WorkID" AS work_id, c."Facts" AS facts FROM json_to_recordset($1) c ("WorkID" bigint, "Facts" text[], "Earlier" text[]), LATERAL (
+	SELECT holder.*, c."WorkID" AS work_id, c."Facts" AS facts
+	FROM json_to_recordset($1) c ("WorkID" bigint, "Facts" text[], "Earlier" text[]), LATERAL (
+		-- Those who were sent it, or are about to be.
 		SELECT user_id, known_facts FROM alerts WHERE work_id = c."WorkID" AND (known_facts IS NOT NULL OR state = 'pending')
 		UNION ALL
+		-- Those who were not, but have saved, read or liked it.
 		SELECT user_id, coalesce(c."Earlier", c."Facts") FROM (
 			SELECT user_id FROM marks WHERE work_id = c."WorkID" AND (saved OR read AND NOT imported) AND NOT dismissed
 			UNION SELECT user_id FROM ratings JOIN profiles p ON p.id = profile_id WHERE work_id = c."WorkID" AND wanted) caring
 		WHERE NOT EXISTS (SELECT FROM alerts a WHERE (a.user_id, a.work_id) = (caring.user_id, c."WorkID") AND known_facts IS NOT NULL)
 		UNION ALL
+		-- Those who have it as a seed, or track its citations.
 		SELECT user_id, coalesce(known_facts, c."Earlier", c."Facts") FROM active_interests WHERE work_id = c."WorkID") holder`
 
-// Announce makes notices of what has changed about the works that some users were sent, have read, saved or liked, have as seeds, or track.
+// AddFactNotices makes notices of what has changed about the works that some users were sent, have read, saved or liked, have as seeds, or track.
 // It takes each user's lock in turn, so that a digest which is being written either shows the fact or is followed by its notice.
-func Announce(ctx context.Context, db postgres.DB, users []account.UserID, changes []library.FactChange) error {
+func AddFactNotices(ctx context.Context, db postgres.DB, users []account.UserID, changes []library.FactChange) error {
 	if len(changes) == 0 {
 		return nil
 	}
@@ -73,19 +78,20 @@ func Announce(ctx context.Context, db postgres.DB, users []account.UserID, chang
 	}
 	for _, reader := range concerned {
 		own := slices.DeleteFunc(slices.Clone(changes), func(c library.FactChange) bool { return !slices.Contains(reader.Works, c.WorkID) })
-		if err := account.WithLock(ctx, db, reader.UserID, func(tx pgx.Tx) error { return announceTo(ctx, tx, reader.UserID, own) }); err != nil && !errors.Is(err, postgres.ErrNotFound) {
+		err := account.WithLock(ctx, db, reader.UserID, func(tx pgx.Tx) error { return addFactNoticesFor(ctx, tx, reader.UserID, own) })
+		if accountDeleted := errors.Is(err, postgres.ErrNotFound); err != nil && !accountDeleted {
 			return fmt.Errorf("make notices: %w", err)
 		}
 	}
 	return nil
 }
 
-func announceTo(ctx context.Context, tx pgx.Tx, user account.UserID, changes []library.FactChange) error {
+func addFactNoticesFor(ctx context.Context, tx pgx.Tx, user account.UserID, changes []library.FactChange) error {
 	works := make([]library.WorkID, len(changes))
 	for i, c := range changes {
 		works[i] = c.WorkID
 	}
-	// A work that merges first has no holders left here, and its merge is announced in its turn.
+	// A work that has merged meanwhile has no holders left under this id. The event of its merge makes the notices instead.
 	if _, err := library.Pin(ctx, tx, works); err != nil {
 		return err
 	}
@@ -96,13 +102,18 @@ func announceTo(ctx context.Context, tx pgx.Tx, user account.UserID, changes []l
 
 // Notices returns a page of the notices of one of a user's digests or, for 0, of the last two weeks, and how many there are.
 func Notices(ctx context.Context, db postgres.DB, user account.UserID, digest DigestID, page library.Page) ([]Notice, int, error) {
-	const wanted = `FROM notices WHERE user_id = $1 AND CASE $2::bigint WHEN 0 THEN created_at > now() - interval '14 days' ELSE digest_id = $2 END`
+	const wanted = `FROM notices
+		WHERE user_id = $1 AND CASE $2::bigint WHEN 0 THEN created_at > now() - interval '14 days' ELSE digest_id = $2 END`
 	total, err := postgres.Value[int](ctx, db, `SELECT count(*) `+wanted, user, digest)
-	if err != nil || total == 0 {
-		return nil, 0, err
+	if err != nil {
+		return nil, 0, fmt.Errorf("count notices: %w", err)
+	}
+	if total == 0 {
+		return nil, 0, nil
 	}
 	notices, err := postgres.All[Notice](ctx, db, `
-		SELECT work_id, kind, detail, created_at `+wanted+` ORDER BY kind = 'retraction' DESC, id DESC LIMIT $3 OFFSET $4`, user, digest, page.Size, page.Offset)
+		SELECT work_id, kind, detail, created_at `+wanted+`
+		ORDER BY kind = 'retraction' DESC, id DESC LIMIT $3 OFFSET $4`, user, digest, page.Size, page.Offset)
 	if err != nil {
 		return nil, 0, fmt.Errorf("list notices: %w", err)
 	}

@@ -3,6 +3,7 @@ package inbox
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/jackc/pgx/v5"
 
@@ -35,19 +36,25 @@ type Reason struct {
 
 func (r Reason) isHit() bool { return r.Kind != profile.Seed }
 
+// A suggestion's strength is suggestionStrength and a share of its score. Most hits have 1, so only a high score outranks a hit.
+const (
+	suggestionStrength = 0.3
+	// The default method's scores grow with a profile, so they count as multiples of its threshold.
+	strengthPerThreshold = 0.3
+	strengthPerTFIDF     = 2
+)
+
 // strength orders alerts. An alert has the sum over its reasons, so several outrank one.
 func (r Reason) strength() float64 {
-	if r.Kind == Colleague {
+	switch {
+	case r.Kind == Colleague:
 		return colleagueStrength
-	}
-	if r.isHit() {
+	case r.isHit():
 		return r.Strength()
+	case r.Method == relevance.Default && r.Threshold > 0:
+		return suggestionStrength + strengthPerThreshold*r.Score/r.Threshold
 	}
-	// The default method's scores grow with a profile, so they count by its threshold. Only a suggestion far above that outranks a hit.
-	if r.Method == relevance.Default && r.Threshold > 0 {
-		return 0.3 + 0.3*r.Score/r.Threshold
-	}
-	return 0.3 + 2*r.Score
+	return suggestionStrength + strengthPerTFIDF*r.Score
 }
 
 // A Finding is a reason for one profile to list a work.
@@ -72,7 +79,7 @@ func (f Finding) key() reasonKey {
 	return reasonKey{ProfileID: f.ProfileID}
 }
 
-// addReasons stores those of the findings that are new. Their alerts exist, and they count as found when those were.
+// addReasons stores those of the findings that are new. Their alerts must exist, and each reason gets its alert's date.
 func addReasons(ctx context.Context, tx pgx.Tx, user account.UserID, findings []Finding) error {
 	type row struct {
 		Finding
@@ -93,12 +100,16 @@ func addReasons(ctx context.Context, tx pgx.Tx, user account.UserID, findings []
 	return nil
 }
 
-// reconcile brings some of a user's alerts in line with their reasons.
+// reconcile brings some of a user's alerts in line with their reasons: it lists and unlists them, and releases those that should no longer be held.
 func reconcile(ctx context.Context, tx pgx.Tx, user account.UserID, works []library.WorkID) error {
-	if len(works) == 0 {
+	return alertKeys{users: slices.Repeat([]account.UserID{user}, len(works)), works: works}.reconcile(ctx, tx)
+}
+
+func (k alertKeys) reconcile(ctx context.Context, tx pgx.Tx) error {
+	if len(k.works) == 0 {
 		return nil
 	}
-	if err := postgres.Exec(ctx, tx, `SELECT reconcile_alerts(array_fill($1::bigint, ARRAY[cardinality($2::bigint[])]), $2)`, user, works); err != nil {
+	if err := postgres.Exec(ctx, tx, `SELECT reconcile_alerts($1, $2)`, k.users, k.works); err != nil {
 		return fmt.Errorf("bring alerts in line with their reasons: %w", err)
 	}
 	return nil

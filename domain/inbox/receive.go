@@ -9,10 +9,9 @@ import (
 	"citewatch/domain/account"
 	"citewatch/domain/library"
 	"citewatch/domain/postgres"
-	"citewatch/domain/profile"
 )
 
-// Receive stores prepared intakes. It decides anew what becomes of each work, by how things stand under the lock.
+// Receive stores prepared intakes. It decides again what becomes of each work, since things may have changed before the lock was taken.
 func Receive(ctx context.Context, tx pgx.Tx, intakes []*Intake) error {
 	s, err := readSituation(ctx, tx, intakes)
 	if err != nil {
@@ -35,7 +34,7 @@ var (
 	reasonColumns = []string{"user_id", "work_id", "profile_id", "interest_id", "kind", "strength", "detail"}
 )
 
-// writes are the rows of some intakes.
+// writes collects the rows that some intakes add, so that each table is written once.
 type writes struct {
 	alerts, reasons [][]any
 	// replaced are earlier alerts that are born again, and extended those that only gain reasons.
@@ -43,6 +42,7 @@ type writes struct {
 	cites              []citesNotice
 }
 
+// alertKeys names some alerts, as the two arrays that SQL unnests.
 type alertKeys struct {
 	users []account.UserID
 	works []library.WorkID
@@ -53,13 +53,8 @@ func (k *alertKeys) add(user account.UserID, work library.WorkID) {
 }
 
 func (w *writes) addDecision(in *Intake, d decision, earlier earlierAlert) {
-	for _, place := range d.fresh {
-		f := &in.Findings[place]
-		var interest *profile.InterestID
-		if f.InterestID != 0 {
-			interest = &f.InterestID
-		}
-		w.reasons = append(w.reasons, []any{int64(in.UserID), int64(d.work), int64(f.ProfileID), (*int64)(interest), string(f.Reason.Kind), f.Reason.strength(), in.details[place]})
+	for _, index := range d.newFindings {
+		w.addReason(in, index)
 	}
 	for _, title := range d.cites {
 		w.cites = append(w.cites, citesNotice{alertKey{in.UserID, d.work}, title})
@@ -71,18 +66,33 @@ func (w *writes) addDecision(in *Intake, d decision, earlier earlierAlert) {
 	if earlier.State != "" {
 		w.replaced.add(in.UserID, d.work)
 	}
-	var repeated *library.WorkID
-	repeat, repeats := in.repeats[d.work]
-	if repeats {
-		repeated = &repeat.RepeatsID
+	w.addAlert(in, d, earlier)
+}
+
+// addReason adds a row in the order of reasonColumns.
+func (w *writes) addReason(in *Intake, index int) {
+	f := &in.Findings[index]
+	var interest *int64
+	if f.InterestID != 0 {
+		interest = (*int64)(&f.InterestID)
+	}
+	w.reasons = append(w.reasons, []any{int64(in.UserID), int64(f.WorkID), int64(f.ProfileID), interest,
+		string(f.Reason.Kind), f.Reason.strength(), in.details[index]})
+}
+
+// addAlert adds a row in the order of alertColumns. A work without a reason gets an alert too, unlisted, to record why it was not sent.
+func (w *writes) addAlert(in *Intake, d decision, earlier earlierAlert) {
+	var repeated *int64
+	repeat, isRepeat := in.repeats[d.work]
+	if isRepeat {
+		repeated = (*int64)(&repeat.RepeatsID)
 	}
 	if d.state == StatePending && repeat.Held && !d.hit {
 		d.state, d.cause = StateHeld, Repeat
 	}
-	// What is not listed has an alert too, which only records why.
-	listed := earlier.Listed || len(d.fresh) > 0
+	listed := earlier.Listed || len(d.newFindings) > 0
 	w.alerts = append(w.alerts, []any{int64(in.UserID), int64(d.work), string(d.state), string(d.cause), listed,
-		(*int64)(repeated), repeat.Repetition, append([]string{}, repeat.NewSentences...)})
+		repeated, repeat.Repetition, append([]string{}, repeat.NewSentences...)})
 }
 
 func (w *writes) run(ctx context.Context, tx pgx.Tx) error {
@@ -98,10 +108,8 @@ func (w *writes) run(ctx context.Context, tx pgx.Tx) error {
 	if err := postgres.Copy(ctx, tx, "reasons", reasonColumns, w.reasons); err != nil {
 		return err
 	}
-	if len(w.extended.users) > 0 {
-		if err := postgres.Exec(ctx, tx, `SELECT reconcile_alerts($1, $2)`, w.extended.users, w.extended.works); err != nil {
-			return fmt.Errorf("bring alerts in line with their reasons: %w", err)
-		}
+	if err := w.extended.reconcile(ctx, tx); err != nil {
+		return err
 	}
 	return addCitesNotices(ctx, tx, w.cites)
 }

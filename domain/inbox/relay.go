@@ -15,7 +15,7 @@ import (
 	"citewatch/domain/profile"
 )
 
-// A Relay is what a lab's profile now says of some works, put in terms of the profile by which one user follows it.
+// A Relay passes what a lab's profile now finds on to one follower. ProfileID is the follower's own profile that stands for the lab's.
 type Relay struct {
 	UserID    account.UserID
 	ProfileID profile.ID
@@ -33,7 +33,8 @@ func (r Relay) Apply(ctx context.Context, tx pgx.Tx) error {
 		return err
 	}
 	// An alert that lost a reason has kept its state, and must not be born again when one comes back.
-	dropped, err := postgres.Column[library.WorkID](ctx, tx, `SELECT work_id FROM dropped_reasons WHERE user_id = $1 AND profile_id = $2 AND work_id = ANY ($3)`,
+	dropped, err := postgres.Column[library.WorkID](ctx, tx, `
+		DELETE FROM dropped_reasons WHERE user_id = $1 AND profile_id = $2 AND work_id = ANY ($3) RETURNING work_id`,
 		r.UserID, r.ProfileID, worksOf(r.Findings))
 	if err != nil {
 		return fmt.Errorf("find the reasons that come back: %w", err)
@@ -41,9 +42,6 @@ func (r Relay) Apply(ctx context.Context, tx pgx.Tx) error {
 	back := slices.DeleteFunc(slices.Clone(r.Findings), func(f Finding) bool { return !slices.Contains(dropped, f.WorkID) })
 	if err := addReasons(ctx, tx, r.UserID, back); err != nil {
 		return err
-	}
-	if err := postgres.Exec(ctx, tx, `DELETE FROM dropped_reasons WHERE user_id = $1 AND profile_id = $2 AND work_id = ANY ($3)`, r.UserID, r.ProfileID, dropped); err != nil {
-		return fmt.Errorf("forget the reasons that came back: %w", err)
 	}
 	if err := reconcile(ctx, tx, r.UserID, slices.Concat(r.Dropped, dropped)); err != nil {
 		return err

@@ -45,11 +45,12 @@ const (
 func Suggested(v relevance.Verdict, spelling relevance.Spelling) Reason {
 	named := slices.DeleteFunc(slices.Clone(v.SharedReferences), func(title string) bool { return title == "" })
 	likeness := &Likeness{
-		Method: v.Method, Score: v.Relevance, Threshold: v.Threshold, TFIDF: v.TFIDF, CCIDF: v.CCIDF, Authors: v.Authors, Meaning: v.Meaning, Neighbours: v.Neighbours,
+		Method: v.Method, Score: v.Relevance, Threshold: v.Threshold,
+		TFIDF: v.TFIDF, CCIDF: v.CCIDF, Authors: v.Authors, Meaning: v.Meaning, Neighbours: v.Neighbours,
 		Nearest: v.Nearest.Kind, Terms: spelling.Words(v.Stems, termsShown), Cites: v.Cites, SharesAuthor: v.SharesAuthor,
 		SharedReferences: len(v.SharedReferences), References: named[:min(len(named), referencesShown)],
 	}
-	// An example scores well in the model that was made from it, however far it is from the seeds.
+	// A liked or saved paper scores well in the model that was made from it, however far it is from the seeds, so the reason says that.
 	if v.Itself.Kind == relevance.Liked || v.Itself.Kind == relevance.Saved || v.Nearest.PaperID == 0 {
 		likeness.Itself = v.Itself.Kind
 	}

@@ -3,6 +3,7 @@ package inbox
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/jackc/pgx/v5"
 
@@ -14,13 +15,18 @@ import (
 
 // UnmarkImported takes the mark Imported off some works, and Read off those that only an import had marked so.
 func UnmarkImported(ctx context.Context, tx pgx.Tx, user account.UserID, unimported, unread []library.WorkID) error {
-	for _, statement := range []string{
-		`UPDATE marks SET imported = imported AND work_id <> ALL ($2), read = read AND work_id <> ALL ($3) WHERE user_id = $1 AND work_id = ANY ($2::bigint[] || $3::bigint[])`,
-		`DELETE FROM marks WHERE user_id = $1 AND work_id = ANY ($2::bigint[] || $3::bigint[]) AND NOT (saved OR read OR dismissed OR imported) AND tags = '{}' AND note = ''`,
-	} {
-		if err := postgres.Exec(ctx, tx, statement, user, append([]library.WorkID{}, unimported...), append([]library.WorkID{}, unread...)); err != nil {
-			return fmt.Errorf("take back an import's marks: %w", err)
-		}
+	works := slices.Concat(unimported, unread)
+	// A nil slice would be NULL, which ALL cannot compare with.
+	if err := postgres.Exec(ctx, tx, `
+		UPDATE marks SET imported = imported AND work_id <> ALL ($3), read = read AND work_id <> ALL ($4)
+		WHERE user_id = $1 AND work_id = ANY ($2)`,
+		user, works, append([]library.WorkID{}, unimported...), append([]library.WorkID{}, unread...)); err != nil {
+		return fmt.Errorf("take back an import's marks: %w", err)
+	}
+	if err := postgres.Exec(ctx, tx, `
+		DELETE FROM marks WHERE user_id = $1 AND work_id = ANY ($2)
+		AND NOT (saved OR read OR dismissed OR imported) AND tags = '{}' AND note = ''`, user, works); err != nil {
+		return fmt.Errorf("delete empty marks: %w", err)
 	}
 	return nil
 }
@@ -30,7 +36,8 @@ func UnmarkImported(ctx context.Context, tx pgx.Tx, user account.UserID, unimpor
 func SkippedAsImported(ctx context.Context, db postgres.DB, user account.UserID, works []library.WorkID) (map[profile.ID][]library.WorkID, error) {
 	skipped, err := postgres.Value[map[profile.ID][]library.WorkID](ctx, db, `
 		SELECT coalesce(json_object_agg(id, works), '{}') FROM (
-			SELECT p.id, array_agg(DISTINCT work_id) AS works FROM alerts a JOIN reasons r USING (user_id, work_id) JOIN profiles p ON p.id = r.profile_id
+			SELECT p.id, array_agg(DISTINCT work_id) AS works
+			FROM alerts a JOIN reasons r USING (user_id, work_id) JOIN profiles p ON p.id = r.profile_id
 			WHERE a.user_id = $1 AND work_id = ANY ($2) AND state = $3 AND cause IN ($4, $5) AND NOT p.paused AND how_known($1, work_id) IS NULL
 			GROUP BY p.id) found`, user, works, StateSkipped, IsImported, IsSeed)
 	if err != nil {
@@ -39,7 +46,8 @@ func SkippedAsImported(ctx context.Context, db postgres.DB, user account.UserID,
 	return skipped, nil
 }
 
-// ReleaseUnimported makes the wanted works pending after all, and whatever was held for repeating one of the others, which the user no longer has.
+// ReleaseUnimported is for works that a user's imports no longer have. It makes the wanted ones among them pending after all,
+// and releases the papers that were held back for repeating any of them.
 func ReleaseUnimported(ctx context.Context, tx pgx.Tx, user account.UserID, works, wanted []library.WorkID) error {
 	if err := postgres.Exec(ctx, tx, `
 		UPDATE alerts SET state = $3, cause = $4, changed_at = clock_timestamp() WHERE user_id = $1 AND work_id = ANY ($2) AND state = $5`,

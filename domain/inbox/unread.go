@@ -31,7 +31,8 @@ func CountUnread(ctx context.Context, db postgres.DB, user account.UserID) (Unre
 		SELECT count(*) AS "all", max(created_at) AS latest, (
 			SELECT coalesce(json_object_agg(profile_id, papers), '{}') FROM (
 				SELECT profile_id, count(*) AS papers
-				FROM unread u, LATERAL (SELECT DISTINCT profile_id FROM reasons WHERE (user_id, work_id) = ($1, u.work_id) AND profile_id IS NOT NULL) found
+				FROM unread u, LATERAL (
+					SELECT DISTINCT profile_id FROM reasons WHERE (user_id, work_id) = ($1, u.work_id) AND profile_id IS NOT NULL) found
 				GROUP BY profile_id) counted) AS by_profile
 		FROM unread`, user, library.CountedAhead+1)
 	if err != nil {
@@ -43,7 +44,7 @@ func CountUnread(ctx context.Context, db postgres.DB, user account.UserID) (Unre
 // A BatchID names one call of MarkAllRead.
 type BatchID int64
 
-// MarkAllRead marks as read the unread alerts that a filter picks. It returns how many they were, and what UnmarkBatch takes them back by.
+// MarkAllRead marks as read the unread alerts that a filter picks. It returns the id that UnmarkBatch takes to undo that, and how many they were.
 func MarkAllRead(ctx context.Context, db postgres.DB, user account.User, f Filter) (batch BatchID, marked int, err error) {
 	f.Unread = true
 	works, _, err := Works(ctx, db, user, f, library.Page{})

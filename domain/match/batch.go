@@ -19,14 +19,14 @@ import (
 // readersAtOnce bounds the findings that are in memory.
 const readersAtOnce = 2500
 
-// match has the share's readers receive the news of a span.
+// match gives the share's readers the notices and alerts that follow from a span of the log.
 func (s share) match(ctx context.Context, db postgres.DB, encoder *meaning.Encoder, span library.Span) error {
 	readers, err := s.readers(ctx, db)
 	if err != nil {
 		return fmt.Errorf("list the readers: %w", err)
 	}
 	if span.Empty() {
-		return learn(ctx, db, encoder, readers)
+		return updateWhileIdle(ctx, db, encoder, readers)
 	}
 	if len(readers) == 0 {
 		return nil
@@ -35,7 +35,7 @@ func (s share) match(ctx context.Context, db postgres.DB, encoder *meaning.Encod
 	if err != nil {
 		return err
 	}
-	if err := inbox.Announce(ctx, db, readers, changes); err != nil {
+	if err := inbox.AddFactNotices(ctx, db, readers, changes); err != nil {
 		return err
 	}
 	for len(readers) > 0 {
@@ -43,19 +43,19 @@ func (s share) match(ctx context.Context, db postgres.DB, encoder *meaning.Encod
 		if err != nil {
 			return err
 		}
-		// News waits until every profile has learned what it has been told.
+		// The models must have the latest seeds and ratings before they score the news.
 		if err := refreshModels(ctx, db, encoder, readers); err != nil {
 			return err
 		}
-		if readers, err = b.deliver(ctx, db, readers); err != nil {
+		if readers, err = b.matchReaders(ctx, db, readers); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// learn is what a matcher does when there is no news for it.
-func learn(ctx context.Context, db postgres.DB, encoder *meaning.Encoder, readers []account.UserID) error {
+// updateWhileIdle brings the background and the readers' models up to date. It is what a matcher does when there is no news.
+func updateWhileIdle(ctx context.Context, db postgres.DB, encoder *meaning.Encoder, readers []account.UserID) error {
 	if err := relevance.Prepare(ctx, db); err != nil {
 		return err
 	}
@@ -87,10 +87,10 @@ type batch struct {
 	readAt   library.EventID
 	arrivals []library.Arrival
 	byPaper  map[library.PaperID][]library.Arrival
-	// onlyProfile is set if the batch is for one profile, and only if it is for just one of that profile's interests.
-	onlyProfile profile.ID
-	only        *profile.Interest
-	encoder     *meaning.Encoder
+	// onlyProfile is set if the batch is for one profile, and onlyInterest if it is for just one of that profile's interests.
+	onlyProfile  profile.ID
+	onlyInterest *profile.Interest
+	encoder      *meaning.Encoder
 
 	papers    *profile.Papers
 	spellings map[library.PaperID]relevance.Spelling
@@ -98,10 +98,15 @@ type batch struct {
 	checker   *novelty.Checker
 }
 
-func (s share) readBatch(ctx context.Context, db postgres.DB, encoder *meaning.Encoder, span library.Span, readers []account.UserID) (b *batch, err error) {
-	b = &batch{onlyProfile: s.ProfileID, encoder: encoder, byPaper: map[library.PaperID][]library.Arrival{}, spellings: map[library.PaperID]relevance.Spelling{}}
-	if b.readAt, err = library.LastEvent(ctx, db); err != nil {
-		return nil, err
+// readBatch reads the news of a span that concerns any of the readers.
+func (s share) readBatch(ctx context.Context, db postgres.DB, encoder *meaning.Encoder, span library.Span, readers []account.UserID) (*batch, error) {
+	readAt, err := library.LastEvent(ctx, db)
+	if err != nil {
+		return nil, fmt.Errorf("find the end of the log: %w", err)
+	}
+	b := &batch{
+		readAt: readAt, onlyProfile: s.ProfileID, encoder: encoder,
+		byPaper: map[library.PaperID][]library.Arrival{}, spellings: map[library.PaperID]relevance.Spelling{},
 	}
 	if s.InterestID != 0 {
 		versions, err := profile.Versions(ctx, db, readers[0], s.InterestID)
@@ -109,21 +114,24 @@ func (s share) readBatch(ctx context.Context, db postgres.DB, encoder *meaning.E
 			return b, nil // its profile has just been deleted
 		}
 		if err != nil {
-			return nil, err
+			return nil, fmt.Errorf("read the interest that is catching up: %w", err)
 		}
-		b.only, b.onlyProfile = &versions[0], versions[0].ProfileID
+		b.onlyInterest, b.onlyProfile = &versions[0], versions[0].ProfileID
 	}
 	if b.arrivals, err = span.Arrivals(ctx, db); err != nil {
 		return nil, err
 	}
 	b.arrivals = slices.DeleteFunc(b.arrivals, func(a library.Arrival) bool { return !slices.ContainsFunc(readers, a.Concerns) })
+	maySuggest := b.onlyInterest == nil || b.onlyInterest.Kind.Suggests()
 	var papers []library.PaperID
 	var works []library.WorkID
 	var toScore []library.Arrival
 	for _, a := range b.arrivals {
-		papers, works, b.byPaper[a.PaperID] = append(papers, a.PaperID), append(works, a.WorkID), append(b.byPaper[a.PaperID], a)
+		papers = append(papers, a.PaperID)
+		works = append(works, a.WorkID)
+		b.byPaper[a.PaperID] = append(b.byPaper[a.PaperID], a)
 		// Thresholds move, so scoring old news again for some small change would send what was rightly passed over.
-		if (a.Fresh || a.Grown) && (b.only == nil || b.only.Kind.Suggests()) {
+		if maySuggest && (a.Fresh || a.Grown) {
 			toScore = append(toScore, a)
 		}
 	}
@@ -137,7 +145,12 @@ func (s share) readBatch(ctx context.Context, db postgres.DB, encoder *meaning.E
 	return b, err
 }
 
-// encodeForSuggestions leaves the news to the backlog if the readers get only hits, which need no vector and so should not wait for one.
+// anyConcerns reports whether any of the arrivals is news for a user.
+func anyConcerns(arrivals []library.Arrival, user account.UserID) bool {
+	return slices.ContainsFunc(arrivals, func(a library.Arrival) bool { return a.Concerns(user) })
+}
+
+// encodeForSuggestions gives the news its vectors if any reader gets suggestions. Hits need no vector, and so should not wait for one.
 func encodeForSuggestions(ctx context.Context, db postgres.DB, encoder *meaning.Encoder, readers []account.UserID, news []library.PaperID) error {
 	needed, err := relevance.AnySuggests(ctx, db, readers)
 	if err != nil {
@@ -149,12 +162,10 @@ func encodeForSuggestions(ctx context.Context, db postgres.DB, encoder *meaning.
 	return encoder.Papers(ctx, db, news)
 }
 
-// deliver finds and commits what the batch brings the readers. If one of its works merges or is split
-// meanwhile, or the background is renewed, it stops, and returns the readers who are left, for the batch to be read anew.
-func (b *batch) deliver(ctx context.Context, db postgres.DB, readers []account.UserID) (left []account.UserID, err error) {
-	left = slices.DeleteFunc(slices.Clone(readers), func(user account.UserID) bool {
-		return !slices.ContainsFunc(b.arrivals, func(a library.Arrival) bool { return a.Concerns(user) })
-	})
+// matchReaders finds and commits what the batch brings the readers. If one of its works merges or is split meanwhile, or the
+// models' background is renewed, the batch is out of date. It then returns the readers who are left, for it to be read again.
+func (b *batch) matchReaders(ctx context.Context, db postgres.DB, readers []account.UserID) (left []account.UserID, err error) {
+	left = slices.DeleteFunc(slices.Clone(readers), func(user account.UserID) bool { return !anyConcerns(b.arrivals, user) })
 	for len(left) > 0 {
 		some := left[:min(len(left), readersAtOnce)]
 		left = left[len(some):]
@@ -173,7 +184,8 @@ func (b *batch) deliver(ctx context.Context, db postgres.DB, readers []account.U
 			return nil, err
 		}
 		again, err := b.commit(ctx, db, intakes, revisions)
-		if left = append(left, again...); errors.Is(err, errWorksChanged) {
+		left = append(left, again...)
+		if errors.Is(err, errWorksChanged) {
 			return left, nil
 		}
 		if err != nil {

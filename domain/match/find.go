@@ -2,6 +2,7 @@ package match
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"slices"
 
@@ -13,56 +14,58 @@ import (
 	"citewatch/domain/relevance"
 )
 
-// A gathering is what a batch brings some readers.
-type gathering struct {
-	// owners has the user of each profile that is being matched. One that was made meanwhile is newer than the news.
+// A collector sorts a batch's findings into one intake for each reader.
+type collector struct {
+	// owners has the user of each profile that is being matched. One that was made meanwhile is left out: it is newer than the news.
 	owners  map[profile.ID]account.UserID
 	intakes map[account.UserID]*inbox.Intake
 }
 
-func (g gathering) of(id profile.ID) *inbox.Intake {
-	user := g.owners[id]
-	if g.intakes[user] == nil {
-		g.intakes[user] = &inbox.Intake{UserID: user, Passed: map[library.WorkID]inbox.Cause{}}
+func (c collector) intakeOf(id profile.ID) *inbox.Intake {
+	user := c.owners[id]
+	if c.intakes[user] == nil {
+		c.intakes[user] = &inbox.Intake{UserID: user, Passed: map[library.WorkID]inbox.Cause{}}
 	}
-	return g.intakes[user]
+	return c.intakes[user]
 }
 
-func (g gathering) add(f inbox.Finding) {
-	in := g.of(f.ProfileID)
+func (c collector) add(f inbox.Finding) {
+	in := c.intakeOf(f.ProfileID)
 	in.Findings = append(in.Findings, f)
 }
 
 // find returns what the batch brings the users of some profiles.
 func (b *batch) find(ctx context.Context, db postgres.DB, profiles []profile.Revision) ([]*inbox.Intake, error) {
-	g := gathering{owners: map[profile.ID]account.UserID{}, intakes: map[account.UserID]*inbox.Intake{}}
+	c := collector{owners: map[profile.ID]account.UserID{}, intakes: map[account.UserID]*inbox.Intake{}}
 	for _, p := range profiles {
 		if b.onlyProfile == 0 || p.ID == b.onlyProfile {
-			g.owners[p.ID] = p.UserID
+			c.owners[p.ID] = p.UserID
 		}
 	}
-	if err := b.findHits(ctx, db, g); err != nil {
+	if err := b.findHits(ctx, db, c); err != nil {
 		return nil, err
 	}
-	if err := b.findSuggestions(ctx, db, g); err != nil {
+	if err := b.findSuggestions(ctx, db, c); err != nil {
 		return nil, err
 	}
-	if err := b.noteExamples(ctx, db, g); err != nil {
+	if err := b.noteExamples(ctx, db, c); err != nil {
 		return nil, err
 	}
-	intakes := make([]*inbox.Intake, 0, len(g.intakes))
-	for _, user := range slices.Sorted(maps.Keys(g.intakes)) {
-		intakes = append(intakes, g.intakes[user])
+	intakes := make([]*inbox.Intake, 0, len(c.intakes))
+	for _, user := range slices.Sorted(maps.Keys(c.intakes)) {
+		intakes = append(intakes, c.intakes[user])
 	}
 	return intakes, nil
 }
 
 // findHits tries the news against the interests as they were when it arrived.
-func (b *batch) findHits(ctx context.Context, db postgres.DB, g gathering) error {
-	search := profile.Search{Papers: b.papers, Users: slices.Compact(slices.Sorted(maps.Values(g.owners))), EndedAfter: &b.arrivals[0].At,
-		Counts: func(i profile.Interest, paper library.PaperID) bool {
-			return slices.ContainsFunc(b.byPaper[paper], func(a library.Arrival) bool { return a.Concerns(i.UserID) && i.HeldAt(a.At) })
-		}}
+func (b *batch) findHits(ctx context.Context, db postgres.DB, c collector) error {
+	search := profile.Search{
+		Papers:     b.papers,
+		Users:      slices.Compact(slices.Sorted(maps.Values(c.owners))),
+		EndedAfter: &b.arrivals[0].At, // the oldest
+		Counts:     b.isNewsFor,
+	}
 	hits, err := search.Hits(ctx, db)
 	if err != nil {
 		return err
@@ -70,69 +73,83 @@ func (b *batch) findHits(ctx context.Context, db postgres.DB, g gathering) error
 	ended := map[profile.InterestID][]profile.Hit{}
 	for _, hit := range hits {
 		i, arrivals := hit.Interest, b.byPaper[hit.PaperID]
-		concerned := slices.ContainsFunc(arrivals, func(a library.Arrival) bool { return a.Concerns(i.UserID) })
-		switch wanted := g.owners[i.ProfileID] != 0 && (b.only == nil || b.only.ID == i.ID); {
-		case !concerned || !wanted:
-		case i.Active():
-			g.add(findingOf(hit, arrivals[0].WorkID))
-		default:
+		isBeingMatched := c.owners[i.ProfileID] != 0 && (b.onlyInterest == nil || b.onlyInterest.ID == i.ID)
+		if !isBeingMatched || !anyConcerns(arrivals, i.UserID) {
+			continue
+		}
+		if i.Active() {
+			c.add(findingOf(hit, arrivals[0].WorkID))
+		} else {
 			ended[i.ID] = append(ended[i.ID], hit)
 		}
 	}
 	for _, id := range slices.Sorted(maps.Keys(ended)) {
-		if err := b.reconsider(ctx, db, g, ended[id]); err != nil {
+		if err := b.rematchEnded(ctx, db, c, ended[id]); err != nil {
 			return err
 		}
 	}
 	return search.NoteReadable(ctx, db)
 }
 
-// reconsider takes the hits of an interest that has been edited or removed since they arrived. They fare as they
-// would have if they had been waiting for a digest then: they are listed if the profile still wants them.
-func (b *batch) reconsider(ctx context.Context, db postgres.DB, g gathering, hits []profile.Hit) error {
+// isNewsFor reports whether a paper arrived for an interest's user while that version of the interest held.
+func (b *batch) isNewsFor(i profile.Interest, paper library.PaperID) bool {
+	return slices.ContainsFunc(b.byPaper[paper], func(a library.Arrival) bool { return a.Concerns(i.UserID) && i.HeldAt(a.At) })
+}
+
+// rematchEnded takes the hits of one interest that has been edited or removed since they arrived. They are treated as if they had been
+// waiting for a digest at the time: listed if the profile still wants them, and recorded as dropped unless this interest still finds them.
+func (b *batch) rematchEnded(ctx context.Context, db postgres.DB, c collector, hits []profile.Hit) error {
 	ended := hits[0].Interest
-	versions := map[library.WorkID]profile.Interest{}
+	foundBy := map[library.WorkID]profile.Interest{} // the version that each work hit
 	for _, hit := range hits {
-		versions[b.byPaper[hit.PaperID][0].WorkID] = hit.Interest
+		foundBy[b.byPaper[hit.PaperID][0].WorkID] = hit.Interest
 	}
-	settled, err := inbox.FoundBefore(ctx, db, ended, slices.Collect(maps.Keys(versions)))
+	// The edit itself has dealt with the works that were matched before it.
+	matchedBefore, err := inbox.FoundBefore(ctx, db, ended, slices.Collect(maps.Keys(foundBy)))
 	if err != nil {
-		return err
+		return fmt.Errorf("find what interest %d has found before: %w", ended.ID, err)
 	}
-	for _, work := range settled {
-		delete(versions, work)
+	for _, work := range matchedBefore {
+		delete(foundBy, work)
 	}
-	works := slices.Sorted(maps.Keys(versions))
-	findings, err := Findings(ctx, db, ended.UserID, ended.ProfileID, works)
+	findings, err := Findings(ctx, db, ended.UserID, ended.ProfileID, slices.Sorted(maps.Keys(foundBy)))
 	if err != nil {
 		return err
 	}
 	for _, f := range findings {
-		if g.add(f); f.InterestID == ended.ID {
-			delete(versions, f.WorkID)
+		c.add(f)
+		if f.InterestID == ended.ID {
+			delete(foundBy, f.WorkID)
 		}
 	}
-	names := map[int]string{}
-	for work, version := range versions {
-		if names[version.Version] == "" {
-			named, err := profile.Names(ctx, db, ended.UserID, []profile.Interest{version})
+	return c.addDrops(ctx, db, foundBy)
+}
+
+// addDrops records that works have lost their reason. Each is given with the version, of one interest, that had found it.
+func (c collector) addDrops(ctx context.Context, db postgres.DB, foundBy map[library.WorkID]profile.Interest) error {
+	names := map[int]string{} // by version
+	for work, i := range foundBy {
+		if names[i.Version] == "" {
+			named, err := profile.Names(ctx, db, i.UserID, []profile.Interest{i})
 			if err != nil {
 				return err
 			}
-			names[version.Version] = named[ended.ID]
+			names[i.Version] = named[i.ID]
 		}
-		drop := inbox.Drop{WorkID: work, ProfileID: ended.ProfileID, InterestID: ended.ID, InterestName: names[version.Version], Cause: inbox.Edited, DroppedAt: *version.Until}
-		if version.Removed {
-			drop.Cause = inbox.Removed
+		cause := inbox.Edited
+		if i.Removed {
+			cause = inbox.Removed
 		}
-		in := g.of(ended.ProfileID)
-		in.Dropped = append(in.Dropped, drop)
+		in := c.intakeOf(i.ProfileID)
+		in.Dropped = append(in.Dropped, inbox.Drop{
+			WorkID: work, ProfileID: i.ProfileID, InterestID: i.ID, InterestName: names[i.Version], Cause: cause, DroppedAt: *i.Until,
+		})
 	}
 	return nil
 }
 
-func (b *batch) findSuggestions(ctx context.Context, db postgres.DB, g gathering) error {
-	verdicts, err := b.suggester.Suggest(ctx, db, slices.Sorted(maps.Keys(g.owners)))
+func (b *batch) findSuggestions(ctx context.Context, db postgres.DB, c collector) error {
+	verdicts, err := b.suggester.Suggest(ctx, db, slices.Sorted(maps.Keys(c.owners)))
 	if err != nil {
 		return err
 	}
@@ -142,35 +159,39 @@ func (b *batch) findSuggestions(ctx context.Context, db postgres.DB, g gathering
 	}
 	for i, v := range verdicts {
 		if unread[i] {
-			g.of(v.ProfileID).Passed[v.WorkID] = inbox.OtherLanguage
+			c.intakeOf(v.ProfileID).Passed[v.WorkID] = inbox.OtherLanguage
 			continue
 		}
 		if b.spellings[v.PaperID] == nil {
 			b.spellings[v.PaperID] = relevance.SpellingOf(b.papers.Record(v.PaperID))
 		}
-		g.add(suggestionOf(v, b.spellings[v.PaperID]))
+		c.add(suggestionOf(v, b.spellings[v.PaperID]))
 	}
 	return nil
 }
 
-var exampleCauses = map[relevance.ExampleKind]inbox.Cause{relevance.Seed: inbox.IsSeed, relevance.Liked: inbox.Liked, relevance.Disliked: inbox.Disliked}
+var exampleCauses = map[relevance.ExampleKind]inbox.Cause{
+	relevance.Seed: inbox.IsSeed, relevance.Liked: inbox.Liked, relevance.Disliked: inbox.Disliked,
+}
 
 // noteExamples records the news that a profile does not score because it is one of its own seeds or rated papers.
-func (b *batch) noteExamples(ctx context.Context, db postgres.DB, g gathering) error {
+func (b *batch) noteExamples(ctx context.Context, db postgres.DB, c collector) error {
 	fresh := map[library.WorkID][]library.Arrival{}
 	for _, a := range b.arrivals {
-		if a.Fresh && b.only == nil {
+		if a.Fresh && b.onlyInterest == nil {
 			fresh[a.WorkID] = append(fresh[a.WorkID], a)
 		}
 	}
-	examples, err := relevance.ExamplesAmong(ctx, db, slices.Collect(maps.Keys(g.owners)), slices.Collect(maps.Keys(fresh)))
+	examples, err := relevance.ExamplesAmong(ctx, db, slices.Collect(maps.Keys(c.owners)), slices.Collect(maps.Keys(fresh)))
+	if err != nil {
+		return fmt.Errorf("look for the profiles' examples among the news: %w", err)
+	}
 	for _, e := range examples {
-		concerned := slices.ContainsFunc(fresh[e.WorkID], func(a library.Arrival) bool { return a.Concerns(g.owners[e.ProfileID]) })
-		if cause := exampleCauses[e.Kind]; cause != "" && concerned {
-			g.of(e.ProfileID).Passed[e.WorkID] = cause
+		if cause := exampleCauses[e.Kind]; cause != "" && anyConcerns(fresh[e.WorkID], c.owners[e.ProfileID]) {
+			c.intakeOf(e.ProfileID).Passed[e.WorkID] = cause
 		}
 	}
-	return err
+	return nil
 }
 
 func findingOf(hit profile.Hit, work library.WorkID) inbox.Finding {

@@ -40,7 +40,8 @@ func Fits(ctx context.Context, db postgres.DB, user account.UserID, profiles []p
 	return all, nil
 }
 
-// Findings returns the reasons for which one of a user's profiles wants any of the works, less the suggestions in languages that the user does not read.
+// Findings returns the reasons for which one of a user's profiles wants any of the works,
+// less the suggestions in languages that the user does not read.
 func Findings(ctx context.Context, db postgres.DB, user account.UserID, id profile.ID, works []library.WorkID) ([]inbox.Finding, error) {
 	fits, err := Fits(ctx, db, user, []profile.ID{id}, works)
 	if err != nil {
@@ -51,11 +52,18 @@ func Findings(ctx context.Context, db postgres.DB, user account.UserID, id profi
 		pairs[i].ProfileID, pairs[i].WorkID = id, fit.WorkID
 	}
 	unread, err := relevance.InUnreadLanguages(ctx, db, pairs)
+	if err != nil {
+		return nil, err
+	}
 	var findings []inbox.Finding
 	for i, fit := range fits {
-		findings = append(findings, slices.DeleteFunc(fit.Findings, func(f inbox.Finding) bool { return unread[i] && f.Reason.Kind == profile.Seed })...)
+		for _, f := range fit.Findings {
+			if isSuggestion := f.Reason.Kind == profile.Seed; !isSuggestion || !unread[i] {
+				findings = append(findings, f)
+			}
+		}
 	}
-	return findings, err
+	return findings, nil
 }
 
 func fitsOfSome(ctx context.Context, db postgres.DB, user account.UserID, profiles []profile.ID, works []library.WorkID) ([]Fit, error) {
@@ -77,7 +85,8 @@ func fitsOfSome(ctx context.Context, db postgres.DB, user account.UserID, profil
 	fitOf := func(id profile.ID, paper library.PaperID) *Fit {
 		place, exists := places[pair{id, paper}]
 		if !exists {
-			place, fits = len(fits), append(fits, Fit{ProfileID: id, WorkID: workOf[paper]})
+			place = len(fits)
+			fits = append(fits, Fit{ProfileID: id, WorkID: workOf[paper]})
 			places[pair{id, paper}] = place
 		}
 		return &fits[place]
@@ -92,17 +101,22 @@ func fitsOfSome(ctx context.Context, db postgres.DB, user account.UserID, profil
 	for _, hit := range hits {
 		if asked(hit.Interest, hit.PaperID) {
 			fit := fitOf(hit.Interest.ProfileID, hit.PaperID)
-			fit.Hits, fit.Findings = append(fit.Hits, hit.Interest), append(fit.Findings, findingOf(hit, fit.WorkID))
+			fit.Hits = append(fit.Hits, hit.Interest)
+			fit.Findings = append(fit.Findings, findingOf(hit, fit.WorkID))
 		}
 	}
 	for _, id := range profiles {
 		verdicts, err := relevance.Judge(ctx, db, user, id, ids)
-		if err != nil && !errors.Is(err, relevance.ErrNoSeeds) && !errors.Is(err, postgres.ErrNotFound) {
+		if errors.Is(err, relevance.ErrNoSeeds) || errors.Is(err, postgres.ErrNotFound) {
+			continue // it has nothing to score by, or has just been deleted
+		}
+		if err != nil {
 			return nil, err
 		}
 		for _, v := range verdicts {
 			fit := fitOf(id, v.PaperID)
-			if fit.Verdict = &v; v.Wanted() {
+			fit.Verdict = &v
+			if v.Wanted() {
 				fit.Findings = append(fit.Findings, suggestionOf(v, relevance.SpellingOf(papers.Record(v.PaperID))))
 			}
 		}

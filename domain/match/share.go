@@ -28,22 +28,24 @@ type ShareID int64
 type share struct {
 	ID          ShareID
 	LastEventID library.EventID
-	// InterestID is set if the share is only one interest, which is catching up with the time when it was removed.
+	// InterestID is set for a temporary share of one restored interest, which matches the news that came while it was removed.
 	InterestID profile.InterestID
-	// ProfileID is set if it is only one profile, which is catching up with the one whose place it has taken.
+	// ProfileID is set for a temporary share of one profile that has taken over a lab's, which matches the news that the old one had not.
 	ProfileID profile.ID
 }
 
 const (
 	// eventsAtOnce is the size of a batch.
 	eventsAtOnce = 2000
-	// mostReaders is the size from which a share is halved. Each share reads the news for itself, so small ones would waste that.
-	mostReaders = 8000
+	// maxReaders is the size from which a share is halved. Each share reads the news for itself, so small ones would waste that.
+	maxReaders = 8000
 )
 
 // inShare holds for the users u of a share s.
-const inShare = `CASE WHEN s.interest_id IS NOT NULL THEN u.id = (SELECT user_id FROM interests WHERE id = s.interest_id)
-	WHEN s.profile_id IS NOT NULL THEN u.id = (SELECT user_id FROM profiles WHERE id = s.profile_id) ELSE u.id % s.modulus = s.remainder END`
+const inShare = `CASE
+	WHEN s.interest_id IS NOT NULL THEN u.id = (SELECT user_id FROM interests WHERE id = s.interest_id)
+	WHEN s.profile_id IS NOT NULL THEN u.id = (SELECT user_id FROM profiles WHERE id = s.profile_id)
+	ELSE u.id % s.modulus = s.remainder END`
 
 // catchingUp holds for the shares that end when they have come to the end of the log.
 const catchingUp = `(interest_id IS NOT NULL OR profile_id IS NOT NULL)`
@@ -60,7 +62,7 @@ func Start(ctx context.Context, db postgres.DB) error {
 	})
 }
 
-// EnqueueDue is Start for the scheduler, which also sees to it that profiles learn what they have been told.
+// EnqueueDue is Start for the scheduler. It enqueues every share if some profile's model is out of date, even without news.
 func EnqueueDue(ctx context.Context, tx pgx.Tx, urgent bool) error {
 	learning, err := relevance.NeedsRefresh(ctx, tx)
 	if err != nil {
@@ -71,7 +73,7 @@ func EnqueueDue(ctx context.Context, tx pgx.Tx, urgent bool) error {
 
 // Run brings one share to the end of the log, unless another job is about to.
 func Run(ctx context.Context, pool *pgxpool.Pool, encoder *meaning.Encoder, id ShareID) error {
-	return postgres.AloneOrSkip(ctx, pool, lockName(id), func() error { return follow(ctx, pool, encoder, id) })
+	return postgres.AloneOrSkip(ctx, pool, lockName(id), func() error { return followLog(ctx, pool, encoder, id) })
 }
 
 // All brings every share to the end of the log, on all of this machine's cores.
@@ -84,7 +86,7 @@ func All(ctx context.Context, pool *pgxpool.Pool, encoder *meaning.Encoder) erro
 	group.SetLimit(min(runtime.NumCPU(), SharesAtOnce))
 	for _, id := range ids {
 		group.Go(func() error {
-			return postgres.Alone(ctx, pool, lockName(id), func() error { return follow(ctx, pool, encoder, id) })
+			return postgres.Alone(ctx, pool, lockName(id), func() error { return followLog(ctx, pool, encoder, id) })
 		})
 	}
 	return group.Wait()
@@ -95,20 +97,23 @@ const SharesAtOnce = 4
 
 func lockName(id ShareID) string { return fmt.Sprint("share ", id) }
 
-func follow(ctx context.Context, db postgres.DB, encoder *meaning.Encoder, id ShareID) error {
+// followLog matches one span after another until the share is at the end of the log. The caller holds the share's lock.
+func followLog(ctx context.Context, db postgres.DB, encoder *meaning.Encoder, id ShareID) error {
 	for first := true; ; first = false {
-		s, err := postgres.One[share](ctx, db, `SELECT id, last_event_id, coalesce(interest_id, 0) AS interest_id, coalesce(profile_id, 0) AS profile_id FROM shares WHERE id = $1`, id)
+		s, err := postgres.One[share](ctx, db, `
+			SELECT id, last_event_id, coalesce(interest_id, 0) AS interest_id, coalesce(profile_id, 0) AS profile_id
+			FROM shares WHERE id = $1`, id)
 		if errors.Is(err, postgres.ErrNotFound) {
-			return nil
+			return nil // it has caught up, and another job has deleted it
 		}
 		if err != nil {
-			return err
+			return fmt.Errorf("read share %d: %w", id, err)
 		}
 		span, err := library.NextSpan(ctx, db, s.LastEventID, eventsAtOnce)
 		if err != nil {
 			return err
 		}
-		// With no news, a matcher only has the profiles learn.
+		// The first round runs even without news, to bring the models up to date.
 		if first || !span.Empty() {
 			if err := s.match(ctx, db, encoder, span); err != nil {
 				return fmt.Errorf("match share %d: %w", id, err)
@@ -133,44 +138,47 @@ func (s share) readers(ctx context.Context, db postgres.DB) ([]account.UserID, e
 func HalveLargeShares(ctx context.Context, db postgres.DB) error {
 	return postgres.Exec(ctx, db, `
 		WITH halved AS (UPDATE shares s SET modulus = 2 * modulus WHERE (SELECT count(*) FROM users u WHERE `+inShare+`) > $1 RETURNING *)
-		INSERT INTO shares (modulus, remainder, last_event_id) SELECT modulus, remainder + modulus / 2, last_event_id FROM halved`, mostReaders)
+		INSERT INTO shares (modulus, remainder, last_event_id) SELECT modulus, remainder + modulus / 2, last_event_id FROM halved`, maxReaders)
 }
 
-// CatchUp has a restored interest matched against the news that it has missed.
+// CatchUp starts a temporary share that matches a restored interest against the news that it has missed.
 func CatchUp(ctx context.Context, tx pgx.Tx, interest profile.InterestID) error {
 	return task.EnqueueEach(ctx, tx, shareTask, `
-		INSERT INTO shares (modulus, remainder, interest_id, last_event_id) SELECT 1, 0, id, last_event_id FROM interests WHERE id = $1 RETURNING id`, interest)
+		INSERT INTO shares (modulus, remainder, interest_id, last_event_id)
+		SELECT 1, 0, id, last_event_id FROM interests WHERE id = $1 RETURNING id`, interest)
 }
 
-// CatchUpProfile has a profile matched against the news after some event.
+// CatchUpProfile starts a temporary share that matches a profile against the news after some event.
 func CatchUpProfile(ctx context.Context, tx pgx.Tx, id profile.ID, after library.EventID) error {
-	return task.EnqueueEach(ctx, tx, shareTask, `INSERT INTO shares (modulus, remainder, profile_id, last_event_id) VALUES (1, 0, $1, $2) RETURNING id`, id, after)
+	return task.EnqueueEach(ctx, tx, shareTask, `
+		INSERT INTO shares (modulus, remainder, profile_id, last_event_id) VALUES (1, 0, $1, $2) RETURNING id`, id, after)
 }
 
-// followedBy is the last event that has been matched for all interests of user $1.
-const followedBy = `SELECT min(last_event_id) FROM shares s, users u WHERE u.id = $1 AND ` + inShare
+// lastMatchedEvent is the last event that has been matched for all interests of user $1.
+const lastMatchedEvent = `SELECT min(last_event_id) FROM shares s, users u WHERE u.id = $1 AND ` + inShare
 
 // Followed returns the last event that has been matched for all of a user's interests.
 func Followed(ctx context.Context, db postgres.DB, user account.UserID) (library.EventID, error) {
-	return postgres.Value[library.EventID](ctx, db, followedBy, user)
+	return postgres.Value[library.EventID](ctx, db, lastMatchedEvent, user)
 }
 
 // Waiting reports whether something about a work has yet to be matched for a user.
 func Waiting(ctx context.Context, db postgres.DB, user account.UserID, work library.WorkID) (bool, error) {
 	return postgres.Value[bool](ctx, db, `
-		SELECT EXISTS (SELECT FROM work_events WHERE id > (`+followedBy+`) AND work_id = $2 AND coalesce(owner_id, $1) = $1)`, user, work)
+		SELECT EXISTS (SELECT FROM work_events WHERE id > (`+lastMatchedEvent+`) AND work_id = $2 AND coalesce(owner_id, $1) = $1)`, user, work)
 }
 
 // WaitingInPublic is Waiting for what everyone may know of the work.
 func WaitingInPublic(ctx context.Context, db postgres.DB, user account.UserID, work library.WorkID) (bool, error) {
-	return postgres.Value[bool](ctx, db, `SELECT EXISTS (SELECT FROM work_events WHERE id > (`+followedBy+`) AND work_id = $2 AND owner_id IS NULL)`, user, work)
+	return postgres.Value[bool](ctx, db, `
+		SELECT EXISTS (SELECT FROM work_events WHERE id > (`+lastMatchedEvent+`) AND work_id = $2 AND owner_id IS NULL)`, user, work)
 }
 
 // Prune deletes the events that every share has followed and that no restored interest can need.
 func Prune(ctx context.Context, db postgres.DB) error {
 	followed, err := postgres.Value[library.EventID](ctx, db, `SELECT min(last_event_id) FROM shares`)
 	if err != nil {
-		return err
+		return fmt.Errorf("find the last event that every share has matched: %w", err)
 	}
 	return library.PruneEvents(ctx, db, followed, profile.UndoPeriod)
 }

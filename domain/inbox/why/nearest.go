@@ -50,20 +50,26 @@ func (n Nearest) Since() time.Time {
 	return n.Example().ChangedAt
 }
 
-// closeness orders profiles: those that want the work first, then one that is not paused, then hits, then scores by their share of the threshold.
+// closeness is a key that orders profiles: first those that want the work, among them one that is not paused,
+// then one with a hit, then one with a score, and last by the score's share of the threshold.
 func (n Nearest) closeness() []float64 {
-	closeness := make([]float64, 5)
-	for i, holds := range []bool{n.Wants(), n.Wants() && !n.Profile.Paused, len(n.Hits) > 0, n.Verdict != nil} {
-		if holds {
-			closeness[i] = 1
-		}
-	}
+	var shareOfThreshold float64
 	if n.Verdict != nil && n.Verdict.Threshold > 0 {
-		closeness[4] = n.Verdict.Relevance / n.Verdict.Threshold
+		shareOfThreshold = n.Verdict.Relevance / n.Verdict.Threshold
 	}
-	return closeness
+	return []float64{
+		oneIf(n.Wants()), oneIf(n.Wants() && !n.Profile.Paused), oneIf(len(n.Hits) > 0), oneIf(n.Verdict != nil), shareOfThreshold,
+	}
 }
 
+func oneIf(holds bool) float64 {
+	if holds {
+		return 1
+	}
+	return 0
+}
+
+// findNearest sets the answer's Rating, Nearest and findings.
 func (a *Answer) findNearest(ctx context.Context, db postgres.DB, user account.UserID) (err error) {
 	if a.Rating, err = relevance.RatingOf(ctx, db, user, a.WorkID); err != nil {
 		return err
@@ -79,9 +85,11 @@ func (a *Answer) findNearest(ctx context.Context, db postgres.DB, user account.U
 		}
 	}
 	for _, p := range profiles {
-		n := Nearest{Profile: p, Lists: a.Alert != nil && slices.ContainsFunc(a.Alert.Reasons, func(r inbox.Reason) bool { return r.ProfileID == p.ID })}
+		lists := a.Alert != nil && slices.ContainsFunc(a.Alert.Reasons, func(r inbox.Reason) bool { return r.ProfileID == p.ID })
+		n := Nearest{Profile: p, Lists: lists}
 		if at := slices.IndexFunc(fits, func(fit match.Fit) bool { return fit.ProfileID == p.ID }); at >= 0 {
-			n.Fit, a.findings = fits[at], append(a.findings, fits[at].Findings...)
+			n.Fit = fits[at]
+			a.findings = append(a.findings, n.Findings...)
 		}
 		if slices.Compare(n.closeness(), a.Nearest.closeness()) > 0 {
 			a.Nearest = n
@@ -90,7 +98,8 @@ func (a *Answer) findNearest(ctx context.Context, db postgres.DB, user account.U
 	return nil
 }
 
-// fits tries the work against the user's own profiles. Of a lab's it gives only the findings, since the rest may tell of its owner's private papers.
+// fits tries the work against the user's own profiles.
+// Of a lab's it gives only the findings, since the rest may tell of its owner's private papers.
 func (a *Answer) fits(ctx context.Context, db postgres.DB, user account.UserID, profiles []profile.Profile) ([]match.Fit, error) {
 	var own []profile.ID
 	var followed []match.Fit

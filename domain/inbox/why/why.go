@@ -82,7 +82,7 @@ func Of(ctx context.Context, db postgres.DB, user account.User, work library.Wor
 	if a.Paper, err = library.Get(ctx, db, user.ID, work); err != nil {
 		return a, err
 	}
-	// The cursor is read before the record, so that a paper which is matched in between is not taken for one that was passed over.
+	// The matcher's cursor is read before the inbox, so that a paper which is matched in between is not taken for one that was passed over.
 	if a.Arrival, err = arrivalOf(ctx, db, user.ID, a.WorkID); err != nil {
 		return a, fmt.Errorf("find out how work %d arrived: %w", a.WorkID, err)
 	}
@@ -119,14 +119,18 @@ func arrivalOf(ctx context.Context, db postgres.DB, user account.UserID, work li
 
 // recordedOutcome reads the inbox's record. It is empty if that says nothing.
 func (a Answer) recordedOutcome(user account.User) Outcome {
-	switch r := a.Inbox; {
+	r := a.Inbox
+	// That the user has read or dismissed a paper explains nothing unless a profile would otherwise have sent it.
+	isOwn := r.Known == inbox.IsSeed || r.Known == inbox.IsImported
+	knownMatters := r.Known != "" && (isOwn || r.Listed || a.Nearest.Wants())
+	switch {
 	case r.SentAt != nil:
 		return Sent
 	case r.Digest != 0:
 		return Sending
 	case r.Listed && r.State == inbox.StateHeld:
 		return Held
-	case r.Known != "" && (r.Listed || r.Known == inbox.IsSeed || r.Known == inbox.IsImported || a.Nearest.Wants()):
+	case knownMatters:
 		return Known
 	case r.State == inbox.StateSkipped:
 		return Skipped
@@ -145,10 +149,11 @@ func (a Answer) recordedOutcome(user account.User) Outcome {
 // unrecordedOutcome is for a work that no interest wanted when it came, if it came at all.
 func (a Answer) unrecordedOutcome() Outcome {
 	n := a.Nearest
+	wantedByLab := n.Wants() && n.Profile.Follows != 0
 	switch {
-	case n.Wants() && n.Profile.Follows != 0 && a.Unmatched:
+	case wantedByLab && a.Unmatched:
 		return Matching
-	case n.Wants() && n.Profile.Follows != 0:
+	case wantedByLab:
 		return BeforeFollowing
 	case a.ArrivedAt == nil && a.Crawled:
 		return History

@@ -12,24 +12,6 @@ import (
 	"citewatch/domain/postgres"
 )
 
-// Send makes a work pending because the user asks for it, with the findings as its reasons beside any that it has.
-func Send(ctx context.Context, tx pgx.Tx, user account.UserID, work library.WorkID, findings []Finding) error {
-	return makePending(ctx, tx, user, work, Asked, findings)
-}
-
-func makePending(ctx context.Context, tx pgx.Tx, user account.UserID, work library.WorkID, cause Cause, findings []Finding) error {
-	if err := postgres.Exec(ctx, tx, `
-		INSERT INTO alerts (user_id, work_id, state, cause) VALUES ($1, $2, $3, $4)
-		ON CONFLICT (user_id, work_id) DO UPDATE SET state = $3, cause = $4, changed_at = excluded.changed_at, created_at = excluded.created_at, cleared = false
-		WHERE alerts.digest_id IS NULL`, user, work, StatePending, cause); err != nil {
-		return fmt.Errorf("make work %d pending: %w", work, err)
-	}
-	if err := addReasons(ctx, tx, user, findings); err != nil {
-		return err
-	}
-	return reconcile(ctx, tx, user, []library.WorkID{work})
-}
-
 // JudgeNovelty records that a user knew a work, or that it was new to them. One that was new is no longer
 // held back, or skipped for being known. released reports whether it goes into their next digest because of that.
 func JudgeNovelty(ctx context.Context, db postgres.DB, user account.UserID, work library.WorkID, knew bool) (released bool, err error) {
@@ -49,12 +31,16 @@ func JudgeNovelty(ctx context.Context, db postgres.DB, user account.UserID, work
 		if err != nil {
 			return false, err
 		}
-		if err := novelty.Judge(ctx, tx, user, p.WorkID, assessment.Score, knew); err != nil || knew {
+		if err := novelty.Judge(ctx, tx, user, p.WorkID, assessment.Score, knew); err != nil {
 			return false, err
+		}
+		if knew {
+			return false, nil
 		}
 		if err := postgres.Exec(ctx, tx, `
 			UPDATE alerts SET state = $3, cause = $4, changed_at = clock_timestamp()
-			WHERE user_id = $1 AND work_id = $2 AND (state = $5 OR cause = $6)`, user, p.WorkID, StatePending, NewToMe, StateHeld, IsKnown); err != nil {
+			WHERE user_id = $1 AND work_id = $2 AND (state = $5 OR cause = $6)`,
+			user, p.WorkID, StatePending, NewToMe, StateHeld, IsKnown); err != nil {
 			return false, fmt.Errorf("release work %d: %w", p.WorkID, err)
 		}
 		after, err := RecordOf(ctx, tx, user, p.WorkID)
@@ -74,10 +60,11 @@ func WithdrawVerdict(ctx context.Context, db postgres.DB, user account.UserID, w
 		}
 		if err := postgres.Exec(ctx, tx, `
 			UPDATE alerts SET state = $3, cause = $4, changed_at = clock_timestamp()
-			WHERE user_id = $1 AND work_id = $2 AND cause = $5 AND digest_id IS NULL AND repeats_id IS NOT NULL`, user, p.WorkID, StateHeld, Repeat, NewToMe); err != nil {
+			WHERE user_id = $1 AND work_id = $2 AND cause = $5 AND digest_id IS NULL AND repeats_id IS NOT NULL`,
+			user, p.WorkID, StateHeld, Repeat, NewToMe); err != nil {
 			return fmt.Errorf("hold work %d back again: %w", p.WorkID, err)
 		}
-		// It may have become a hit meanwhile.
+		// If it has become a hit meanwhile, this releases it again.
 		return reconcile(ctx, tx, user, []library.WorkID{p.WorkID})
 	})
 }

@@ -3,6 +3,8 @@ package inbox
 import (
 	"context"
 	"fmt"
+	"maps"
+	"slices"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -47,22 +49,21 @@ type Change struct {
 	Disowned []library.WorkID
 }
 
-// correctionPeriod is how long any new interest takes over what the profile has dropped,
-// so that it does not matter whether a mistyped query is removed before or after the right one is added.
+// correctionPeriod is how long a paper that a profile has dropped can be brought back by any interest of that profile.
+// So it does not matter whether a mistyped query is removed before or after the right one is added.
 const correctionPeriod = 24 * time.Hour
 
-// endedReasons picks the reasons r that a change ends. Those that a digest has taken stay, unless they were never true.
+// endedReasons picks the reasons r that a change ends. Those that a digest has taken stay, unless the author has turned out to be a namesake.
 const endedReasons = `r.user_id = @user AND r.profile_id = @profile AND (@whole_profile OR r.interest_id = ANY (@ended))
 	AND (EXISTS (SELECT FROM alerts a WHERE (a.user_id, a.work_id) = (r.user_id, r.work_id) AND a.digest_id IS NULL)
 	     OR r.kind IN ('author', 'citers') AND coalesce((r.detail->>'work')::bigint, r.work_id) = ANY (@disowned))`
 
 func (c Change) arguments() pgx.NamedArgs {
-	var ended []profile.InterestID
-	for id := range c.Ended {
-		ended = append(ended, id)
+	return pgx.NamedArgs{
+		"user": c.UserID, "profile": c.ProfileID, "whole_profile": c.Cause == ProfileDeleted,
+		"ended": slices.Collect(maps.Keys(c.Ended)), "resumed": c.Resumed, "disowned": c.Disowned,
+		"correction_period": correctionPeriod, "undo_period": profile.UndoPeriod,
 	}
-	return pgx.NamedArgs{"user": c.UserID, "profile": c.ProfileID, "whole_profile": c.Cause == ProfileDeleted, "ended": ended,
-		"resumed": c.Resumed, "disowned": c.Disowned, "correction_period": correctionPeriod, "undo_period": profile.UndoPeriod}
 }
 
 // Affected returns the works that a change may drop or bring back.
@@ -99,7 +100,8 @@ func Replace(ctx context.Context, tx pgx.Tx, c Change, affected []library.WorkID
 	}
 	if err := postgres.Exec(ctx, tx, `
 		DELETE FROM dropped_reasons d WHERE user_id = $1 AND profile_id = $2
-		AND EXISTS (SELECT FROM reasons r WHERE (r.user_id, r.work_id, r.interest_id) = (d.user_id, d.work_id, d.interest_id))`, c.UserID, c.ProfileID); err != nil {
+		AND EXISTS (SELECT FROM reasons r WHERE (r.user_id, r.work_id, r.interest_id) = (d.user_id, d.work_id, d.interest_id))`,
+		c.UserID, c.ProfileID); err != nil {
 		return fmt.Errorf("forget the reasons that came back: %w", err)
 	}
 	return reconcile(ctx, tx, c.UserID, affected)

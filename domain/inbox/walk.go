@@ -3,7 +3,6 @@ package inbox
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	"github.com/jackc/pgx/v5"
 
@@ -12,17 +11,17 @@ import (
 	"citewatch/domain/postgres"
 )
 
-// A Position is an alert's place among its user's, in the order in which they came. Reading or marking it does not move it.
+// A Position is an alert's place among its user's alerts, in the order in which they came. Reading or marking it does not move it.
 //
 // The time at which an alert was found cannot serve for that: transactions do not commit in the order of their clocks,
-// and an alert that is released, restored or split off gets a new time or keeps an old one. So positions are given out
-// by whoever walks to the end of the list, one walker at a time, to the alerts that have none yet. Whatever commits
-// later therefore stands after all that anyone has seen, and matching pays nothing for it.
+// and an alert that is released, restored or split off gets a new time or keeps an old one. So the request that reaches the
+// end of the list gives positions to the alerts that have none, under a lock for that user. An alert that commits later
+// therefore comes after all that a client has seen, and the matcher does no extra work for it.
 type Position int64
 
 // A Walk asks for the next few of a user's alerts.
 type Walk struct {
-	// Filter's Matching and BestFirst are not heeded.
+	// Filter's Matching and BestFirst are ignored.
 	Filter Filter
 	// From is the position of the last alert that has been seen, or 0 at the start.
 	From        Position
@@ -30,8 +29,8 @@ type Walk struct {
 	Limit       int
 }
 
-// A Stretch is what one Walk covers.
-type Stretch struct {
+// A WalkPage is the alerts that one Walk returns.
+type WalkPage struct {
 	Alerts []Alert
 	// First and Last are the positions of its first and last alerts. Without any, both are where the walk started.
 	First, Last Position
@@ -44,33 +43,42 @@ type positioned struct {
 }
 
 // Next returns the alerts that follow the walk's position.
-func (w Walk) Next(ctx context.Context, db postgres.DB, user account.User) (Stretch, error) {
-	// An alert that merges or goes between the two reads may be back under another id, so the stretch is read again.
+func (w Walk) Next(ctx context.Context, db postgres.DB, user account.User) (WalkPage, error) {
+	// An alert that merges or goes between the two reads may be back under another id, so the page is read again.
 	const attempts = 3
 	for attempt := 1; ; attempt++ {
 		found, err := postgres.Transact(ctx, db, func(tx pgx.Tx) ([]positioned, error) { return w.find(ctx, tx, user) })
 		if err != nil {
-			return Stretch{}, fmt.Errorf("walk through alerts: %w", err)
+			return WalkPage{}, fmt.Errorf("walk through alerts: %w", err)
 		}
-		s := Stretch{First: w.From, Last: w.From, More: len(found) > w.Limit}
+		page := WalkPage{First: w.From, Last: w.From, More: len(found) > w.Limit}
 		found = found[:min(len(found), w.Limit)]
+		if len(found) > 0 {
+			page.First, page.Last = found[0].Position, found[len(found)-1].Position
+		}
 		works := make([]library.WorkID, len(found))
 		for i, f := range found {
-			works[i], s.First, s.Last = f.WorkID, found[0].Position, f.Position
+			works[i] = f.WorkID
 		}
-		if s.Alerts, err = Alerts(ctx, db, user.ID, works); err != nil || len(s.Alerts) == len(works) || attempt == attempts {
-			return s, err
+		if page.Alerts, err = Alerts(ctx, db, user.ID, works); err != nil {
+			return WalkPage{}, err
+		}
+		if len(page.Alerts) == len(works) || attempt == attempts {
+			return page, nil
 		}
 	}
 }
 
-// find returns one alert beyond the limit, if there is one. Looking for alerts without a position reads all of a user's, so it is done only at the newest end.
+// find returns the next alerts, and one beyond the limit if there is one. Giving out positions
+// reads all of a user's alerts, so it is done only when the walk touches the newest end of the list.
 func (w Walk) find(ctx context.Context, tx pgx.Tx, user account.User) ([]positioned, error) {
 	if err := postgres.Lock(ctx, tx, fmt.Sprint("the positions of user ", user.ID)); err != nil {
 		return nil, err
 	}
 	if w.From != 0 {
-		if found, err := w.read(ctx, tx, user); err != nil || w.NewestFirst || len(found) > w.Limit {
+		found, err := w.read(ctx, tx, user)
+		reachedNewest := !w.NewestFirst && len(found) <= w.Limit
+		if err != nil || !reachedNewest {
 			return found, err
 		}
 	}
@@ -85,7 +93,8 @@ func (w Walk) find(ctx context.Context, tx pgx.Tx, user account.User) ([]positio
 	return w.read(ctx, tx, user)
 }
 
-// positions are a user's, each with the present id of its work. That is looked up for each, since a join would read them all before the first is returned.
+// positions selects a user's positions, each with the present id of its work.
+// That id is looked up row by row, since a join would read all positions before it returned the first.
 const positions = `SELECT position, coalesce((SELECT work_id FROM work_redirects WHERE old_id = given.work_id), given.work_id) AS work_id
 	FROM alert_positions given WHERE user_id = @user`
 
@@ -94,10 +103,10 @@ const firstOfItsWork = `NOT EXISTS (
 	SELECT FROM alert_positions earlier WHERE earlier.user_id = @user AND earlier.position < p.position
 	AND earlier.work_id = ANY (ARRAY (SELECT old_id FROM work_redirects WHERE work_id = p.work_id) || p.work_id) OFFSET 0)`
 
-// read also frees the positions that it steps over because no alert stands there at present.
-// If an undo brings that alert back it gets a new position, and the walker, who has not seen it, still does.
+// read returns the alerts that have a position beyond the walk's. It also deletes the positions that it steps over because their
+// alert is no longer listed. If an undo brings such an alert back it gets a new position, so the client still sees it.
 func (w Walk) read(ctx context.Context, tx pgx.Tx, user account.User) ([]positioned, error) {
-	source, arguments := w.Filter.source(user)
+	from, arguments := w.Filter.fromClause(user)
 	arguments["position"], arguments["limit"] = w.From, w.Limit+1
 	ahead, order, steppedOver := `position > @position`, `position`, `@position + 1 AND (SELECT max(position) FROM found)`
 	if w.NewestFirst {
@@ -108,7 +117,7 @@ func (w Walk) read(ctx context.Context, tx pgx.Tx, user account.User) ([]positio
 	return postgres.All[positioned](ctx, tx, `
 		WITH found AS (
 			SELECT position, work_id FROM (`+positions+` AND `+ahead+` ORDER BY `+order+` OFFSET 0) p
-			WHERE EXISTS (SELECT FROM `+source+` AND a.work_id = p.work_id OFFSET 0) AND `+firstOfItsWork+`
+			WHERE EXISTS (SELECT FROM `+from+` AND a.work_id = p.work_id OFFSET 0) AND `+firstOfItsWork+`
 			ORDER BY `+order+` LIMIT @limit
 		), freed AS (
 			DELETE FROM alert_positions WHERE user_id = @user AND position = ANY (ARRAY (
@@ -116,18 +125,4 @@ func (w Walk) read(ctx context.Context, tx pgx.Tx, user account.User) ([]positio
 				WHERE NOT (EXISTS (SELECT FROM alerts WHERE (user_id, work_id) = (@user, p.work_id) AND listed OFFSET 0) AND `+firstOfItsWork+`)))
 		)
 		SELECT position, work_id FROM found ORDER BY `+order, arguments)
-}
-
-// MarkedAfter returns some of the works with a mark and, unless it is empty, a tag, in the order of their ids. Unlike Marked's, that order is not changed by marking.
-func MarkedAfter(ctx context.Context, db postgres.DB, user account.UserID, mark Mark, tag string, after library.WorkID, limit int) ([]library.WorkID, error) {
-	if !slices.Contains(Marks, mark) {
-		return nil, postgres.ErrNotFound
-	}
-	works, err := postgres.Column[library.WorkID](ctx, db, `
-		SELECT work_id FROM marks WHERE user_id = $1 AND work_id > $2 AND `+string(mark)+` AND `+isTagged+`
-		ORDER BY work_id LIMIT $3`, user, after, limit, tag)
-	if err != nil {
-		return nil, fmt.Errorf("list the %s papers: %w", mark, err)
-	}
-	return works, nil
 }
