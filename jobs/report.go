@@ -16,11 +16,12 @@ type Report struct {
 // ReportSince counts what has happened since a moment, and names all that is failing now.
 func ReportSince(ctx context.Context, db postgres.DB, since time.Time) (Report, error) {
 	return postgres.One[Report](ctx, db, `
-		SELECT (SELECT count(*) FROM alerts WHERE created_at >= $1 AND listed AND state <> 'skipped') AS alerts, (SELECT count(*) FROM digests WHERE sent_at >= $1) AS digests,
+		SELECT (SELECT count(*) FROM alerts WHERE created_at >= $1 AND listed AND state <> 'skipped') AS alerts,
+		(SELECT count(*) FROM digests WHERE sent_at >= $1) AS digests,
 		ARRAY (
 			SELECT format('%s could not be read: %s', name, error) FROM sources WHERE error <> '' AND NOT paused
 			UNION ALL
-			SELECT DISTINCT format('%s could not be read: %s', CASE kind WHEN 'url' THEN value ELSE 'OpenAlex' END, error)
+			SELECT DISTINCT format('%s could not be read: %s', CASE kind WHEN 'url' THEN value WHEN 'keywords' THEN 'PubMed' ELSE 'OpenAlex' END, error)
 			FROM polls JOIN active_interests ON id = interest_id WHERE error <> ''
 			UNION ALL
 			SELECT format('The query of interest %s cannot be read, so it matches nothing. Its user has been asked to correct it.', id)

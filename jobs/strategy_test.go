@@ -6,10 +6,12 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"citewatch/domain/paper"
 	"citewatch/domain/profile"
 	"citewatch/domain/profile/edit"
+	"citewatch/jobs"
 	"citewatch/jobs/jobstest"
 )
 
@@ -67,6 +69,17 @@ func TestAStrategyRunsHereAndAtPubMedIntoOneList(t *testing.T) {
 	if w.Mail.None(); asked.Load() != nil {
 		t.Error("PubMed was asked after the user had said not to")
 	}
+}
+
+func TestACycleReportsAStrategyThatFailsAtPubMedUnderThatName(t *testing.T) {
+	t.Parallel()
+	w := jobstest.New(t)
+	w.Internet.Fail("/services/pubmed/esearch.fcgi", http.StatusBadRequest)
+	w.Reader(reader, profile.Document{Name: "Review", Strategies: profile.Strategies{{Text: "exp Otters/", AtPubMed: true}}})
+	w.Run()
+	report, err := jobs.ReportSince(t.Context(), w.Pool, time.Now())
+	w.Must(err)
+	says(t, strings.Join(report.Failures, "\n"), "PubMed could not be read", "!OpenAlex")
 }
 
 func TestAProfileCanSayThatItRanAndFoundNothing(t *testing.T) {
