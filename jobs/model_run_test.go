@@ -190,8 +190,12 @@ func (r *run) checkLists(u *modelUser) {
 func (r *run) checkWhy(u *modelUser, p *modelPaper) {
 	answer, err := why.Of(r.t.Context(), r.Pool, u.User, r.work(p))
 	r.Must(err)
-	waiting, sent, history := answer.Outcome == why.Waiting, answer.Outcome == why.Sent, answer.Outcome == why.History
-	if sent != u.of(p).sent || waiting && !u.mayMail(p) || !waiting && u.mustMail(p) || history && p.arrived != 0 || answer.Outcome == why.Known && !u.has(p) && !u.of(p).rated {
+	waiting := answer.Outcome == why.Waiting
+	wrongOnSent := (answer.Outcome == why.Sent) != u.of(p).sent
+	wrongOnWaiting := waiting && !u.mayMail(p) || !waiting && u.mustMail(p)
+	wrongOnHistory := answer.Outcome == why.History && p.arrived != 0
+	wrongOnKnown := answer.Outcome == why.Known && !u.has(p) && !u.of(p).rated
+	if wrongOnSent || wrongOnWaiting || wrongOnHistory || wrongOnKnown {
 		r.t.Errorf("%s is told that “%s” is %q", u.Email, p.titles[0], answer.Outcome)
 	}
 }

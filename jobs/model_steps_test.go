@@ -9,6 +9,7 @@ import (
 	"citewatch/domain/invalid"
 	"citewatch/domain/library"
 	"citewatch/domain/paper"
+	"citewatch/domain/postgres"
 	"citewatch/domain/profile"
 	"citewatch/domain/profile/edit"
 	"citewatch/domain/profile/upload"
@@ -86,22 +87,52 @@ func (r *run) addReferences() {
 	r.grew(p)
 }
 
-// mergeVersion brings another version of a paper, and has an admin merge the two.
+// mergeVersion brings another version of a paper, and has an admin merge the two: after it is matched, before, or in a race with the matchers.
 func (r *run) mergeVersion() {
 	first := r.somePaper()
 	second := &modelPaper{topics: first.topics, author: first.author}
-	r.bring(second)
-	r.noteHits()
-	if r.random.IntN(3) > 0 {
+	bring := func() {
+		r.bring(second)
+		r.noteHits()
+	}
+	switch r.random.IntN(3) {
+	case 0:
+		bring()
 		r.awaitMatchers()
+		r.mergeEitherWay(first, second)
+	case 1:
+		r.whileMatchersWait(func() {
+			bring()
+			r.mergeEitherWay(first, second)
+		})
+	default:
+		bring()
+		r.mergeEitherWay(first, second)
 	}
+}
+
+func (r *run) mergeEitherWay(kept, lost *modelPaper) {
 	if r.random.IntN(2) == 0 {
-		first, second = second, first
+		kept, lost = lost, kept
 	}
-	r.say("%s is merged into %s", second.titles[0], first.titles[0])
-	_, err := library.Merge(r.t.Context(), r.Pool, r.work(first), r.work(second))
+	r.say("%s is merged into %s", lost.titles[0], kept.titles[0])
+	_, err := library.Merge(r.t.Context(), r.Pool, r.work(kept), r.work(lost))
 	r.Must(err)
-	r.merge(first, second)
+	r.merge(kept, lost)
+}
+
+// whileMatchersWait holds the lock of the share that has all readers, and checks that this did keep its matcher still.
+func (r *run) whileMatchersWait(do func()) {
+	r.Must(postgres.Alone(r.t.Context(), r.Pool, "share 1", func() error {
+		cursor, err := postgres.Value[library.EventID](r.t.Context(), r.Pool, `SELECT last_event_id FROM shares WHERE id = 1`)
+		r.Must(err)
+		r.say("the matchers wait")
+		do()
+		if r.Count(`shares WHERE id = 1 AND last_event_id = $1`, cursor) != 1 {
+			r.t.Error("the matchers went on")
+		}
+		return nil
+	}))
 }
 
 // upload has a user bring a paper with words and pages that the public record lacks, which must change nothing for the others.

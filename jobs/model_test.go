@@ -23,9 +23,9 @@ type modelPaper struct {
 	arrived moment
 	// unmatched is set from a change until the matchers are known to have seen it.
 	unmatched bool
-	// vague is set if it merged before it was matched, so that an earlier arrival may have replaced its own.
-	vague bool
-	// arrivedLast is the latest arrival among the papers that have merged into it. A vague one may have been matched by that.
+	// mergedUnmatched is set if it merged before the matchers were known to have seen both papers.
+	mergedUnmatched bool
+	// arrivedLast is the latest arrival among the papers that have merged into it. It may have been matched by that before it merged.
 	arrivedLast moment
 }
 
@@ -66,6 +66,9 @@ type claim struct {
 	listed bool
 	// forgotten is set if it was not listed when the profile passed to another owner, who may know nothing of it.
 	forgotten bool
+	// byLostArrival is set if the paper merged before it was matched, and hits only by the later of the two arrivals.
+	// A merged work keeps the earlier one, so whether this claim is listed depends on whether the matcher came first.
+	byLostArrival bool
 }
 
 type modelProfile struct {
@@ -136,13 +139,14 @@ func (u *modelUser) has(paper *modelPaper) bool {
 
 // mustList is "every hit is delivered" and "nothing vanishes".
 func (u *modelUser) mustList(p *modelProfile, paper *modelPaper) bool {
-	return p.claims[paper] != nil && p.claims[paper].listed && !p.claims[paper].forgotten && !paper.vague && paper.arrived > p.since
+	c := p.claims[paper]
+	return c != nil && c.listed && !c.forgotten && !c.byLostArrival && paper.arrived > p.since
 }
 
 // mayList is "news belongs to an arrival". What was sent stays, and an upload may add words that only its owner sees.
 func (u *modelUser) mayList(p *modelProfile, paper *modelPaper) bool {
 	h := u.of(paper)
-	byLastArrival := paper.vague && slices.ContainsFunc(p.goesBy(), func(i *modelInterest) bool {
+	byLastArrival := paper.mergedUnmatched && slices.ContainsFunc(p.goesBy(), func(i *modelInterest) bool {
 		return i.active() && i.last().heldAt(paper.arrivedLast) && i.last().matches(paper)
 	})
 	return paper.arrived != 0 && (u.learns || h.sent || h.imported || byLastArrival || p.claims[paper] != nil && p.wants(paper))
@@ -216,6 +220,7 @@ func (p *modelProfile) noteHit(paper *modelPaper) (first bool) {
 				first, p.claims[paper] = true, &claim{whilePaused: p.paused}
 			}
 			p.claims[paper].listed = p.claims[paper].listed || v.until == 0
+			p.claims[paper].byLostArrival = false
 		}
 	}
 	return first
@@ -256,19 +261,22 @@ func (m *model) turnTaken(u *modelUser) {
 
 func (m *model) merge(kept, lost *modelPaper) {
 	kept.titles, kept.dois, kept.cites = append(kept.titles, lost.titles...), append(kept.dois, lost.dois...), append(kept.cites, lost.cites...)
-	kept.vague = kept.vague || lost.vague || kept.unmatched || lost.unmatched
+	unmatched := kept.unmatched || lost.unmatched || slices.ContainsFunc(m.users, func(u *modelUser) bool { return u.catchingUp })
+	kept.mergedUnmatched = kept.mergedUnmatched || lost.mergedUnmatched || unmatched
 	kept.arrivedLast = max(kept.arrivedLast, lost.arrivedLast, kept.arrived, lost.arrived)
 	if kept.arrived == 0 || lost.arrived != 0 && lost.arrived < kept.arrived {
 		kept.arrived = lost.arrived
 	}
 	for _, u := range m.users {
-		kept.vague = kept.vague || u.catchingUp
 		a, b := u.of(kept), u.of(lost)
 		*a = history{sent: a.sent || b.sent, dismissed: a.dismissed || b.dismissed, read: a.read || b.read, knew: a.knew || b.knew,
 			imported: a.imported || b.imported, rated: a.rated || b.rated, recommended: a.recommended || b.recommended,
 			excused: a.excused || b.excused || a.rated || b.rated}
 		for _, p := range u.profiles {
 			p.merge(kept, lost)
+			if c := p.claims[kept]; c != nil && kept.mergedUnmatched {
+				c.byLostArrival = true // noteHit clears it again for a hit by the earlier arrival
+			}
 		}
 	}
 	m.papers = slices.DeleteFunc(m.papers, func(p *modelPaper) bool { return p == lost })

@@ -118,6 +118,18 @@ func TestAMergeCausesNoSecondEmail(t *testing.T) {
 	}
 }
 
+func TestNewsThatMergesBeforeItIsMatchedIsStillSent(t *testing.T) {
+	t.Parallel()
+	w := jobstest.New(t)
+	w.Reader(reader, keywords("heron"))
+	w.History(paper.Record{Title: "Herons at dusk", DOI: "10.5555/history"})
+	w.News(paper.Record{Title: "Evening foraging by the grey heron", DOI: "10.5555/news"})
+	_, err := library.Merge(t.Context(), w.Pool, w.WorkOf(library.Public, "10.5555/history"), w.WorkOf(library.Public, "10.5555/news"))
+	w.Must(err)
+	w.Run()
+	says(t, w.Mail.Next().Subject, "New paper")
+}
+
 func TestARepeatIsHeldBackUnlessItIsAHit(t *testing.T) {
 	t.Parallel()
 	w := jobstest.New(t)
