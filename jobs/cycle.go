@@ -23,9 +23,12 @@ func (w Workers) Cycle(ctx context.Context) error {
 	c := cycle{Workers: w, started: time.Now(), queues: []string{task.UploadQueue, task.MatchQueue, task.MailQueue, task.AccountMailQueue}}
 	phases := []func(context.Context) error{c.phase(importing), c.encode, c.match}
 	if w.Crawler != nil {
-		c.queues = append(c.queues, task.HarvestQueue, task.PollQueue, task.CitationQueue, task.LookupQueue, task.FullTextQueue, task.ZoteroQueue, task.ChatQueue)
-		// Matching comes before reading too, because the likely matches are read first.
-		phases = []func(context.Context) error{c.phase(crawling), c.phase(lookingUp), c.phase(importing), c.encode, c.match, c.phase(reading), c.match}
+		c.queues = append(c.queues,
+			task.HarvestQueue, task.PollQueue, task.CitationQueue, task.LookupQueue, task.FullTextQueue, task.ZoteroQueue, task.ChatQueue)
+		// Matching comes before reading full texts too, because those of the likely matches are read first.
+		phases = []func(context.Context) error{
+			c.phase(crawling), c.phase(lookingUp), c.phase(importing), c.encode, c.match, c.phase(reading), c.match,
+		}
 	}
 	for _, phase := range append(phases, c.phase(relaying), c.log, c.phase(mailing), c.finishUpgrade) {
 		if err := phase(ctx); err != nil {
@@ -43,6 +46,7 @@ type cycle struct {
 	queues  []string
 }
 
+// phase returns a function that enqueues all the jobs of some steps, and waits until the cycle's queues are empty.
 func (c *cycle) phase(steps []step) func(context.Context) error {
 	return func(ctx context.Context) error {
 		if err := c.enqueue(ctx, true, steps...); err != nil {

@@ -25,15 +25,16 @@ func (w Workers) rescueOrphans(ctx context.Context, tx pgx.Tx, _ bool) error {
 	return err
 }
 
-// noteStop says that this process ends on purpose.
+// noteStop records that this process ends on purpose, so that its running jobs are not blamed for a death.
 func (w Workers) noteStop(ctx context.Context) {
 	limited, cancel := context.WithTimeout(context.WithoutCancel(ctx), noteTimeout)
 	defer cancel()
 	_ = task.NoteStop(limited, w.Pool, postgres.NameOf(w.Pool)) // without it, a job that is left running counts one death
 }
 
-// heedDeaths passes over the jobs that are set aside, whoever enqueues them, and has the suspects take turns.
-func (w Workers) heedDeaths() river.WorkerMiddlewareFunc {
+// deathsMiddleware passes over the jobs that are set aside, whoever enqueues them. Jobs that were running
+// when a process died more than once run one at a time, so that the next death shows which of them is the cause.
+func (w Workers) deathsMiddleware() river.WorkerMiddlewareFunc {
 	turn := make(chan struct{}, 1)
 	return func(ctx context.Context, job *rivertype.JobRow, work func(context.Context) error) error {
 		deaths, err := task.DeathsOf(ctx, w.Pool, job)

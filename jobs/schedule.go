@@ -11,6 +11,7 @@ import (
 	"citewatch/domain/library"
 	"citewatch/domain/match"
 	"citewatch/domain/meaning"
+	"citewatch/domain/postgres"
 	"citewatch/domain/profile"
 	"citewatch/domain/profile/upload"
 	"citewatch/domain/source"
@@ -20,10 +21,11 @@ import (
 	"citewatch/domain/source/poll"
 	"citewatch/domain/zotero"
 
+	"github.com/jackc/pgx/v5"
 	"github.com/robfig/cron/v3"
 )
 
-// The steps of a cycle, in order.
+// The steps of a cycle and of the scheduler, by phase.
 var (
 	crawling  = []step{source.EnqueueDue, poll.EnqueueDue, source.EnqueueFollowUp, zotero.EnqueueDue}
 	lookingUp = []step{lookup.EnqueueDue}
@@ -46,7 +48,9 @@ func (w Workers) Schedule(ctx context.Context, tick time.Duration) (stop func())
 		}
 	}
 	startDue := func() {
-		for _, steps := range [][]step{{w.rescueOrphans}, crawling, lookingUp, reading, importing, matching, relaying, mailing, {meaning.EnqueueDownload}} {
+		for _, steps := range [][]step{
+			{w.rescueOrphans}, crawling, lookingUp, reading, importing, matching, relaying, mailing, {meaning.EnqueueDownload},
+		} {
 			report(w.enqueue(ctx, false, steps...))
 		}
 		report(w.Encoder.EnqueueDue(ctx, w.Pool))
@@ -61,4 +65,15 @@ func (w Workers) Schedule(ctx context.Context, tick time.Duration) (stop func())
 	startDue()
 	scheduler.Start()
 	return func() { <-scheduler.Stop().Done() }
+}
+
+// A step enqueues the jobs of one sort that are due, or all of them if everything is set.
+type step func(ctx context.Context, tx pgx.Tx, everything bool) error
+
+func (w Workers) enqueue(ctx context.Context, everything bool, steps ...step) error {
+	var failures []error
+	for _, s := range steps {
+		failures = append(failures, postgres.InTx(ctx, w.Pool, func(tx pgx.Tx) error { return s(ctx, tx, everything) }))
+	}
+	return errors.Join(failures...)
 }

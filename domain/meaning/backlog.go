@@ -19,7 +19,7 @@ const (
 
 	// BackgroundPapers is how many of the newest public papers profiles learn from. It keeps that cost the same however large the library grows.
 	BackgroundPapers = 10_000
-	// Profiles start to use meaning when few of those lack a vector, and stop only when many do.
+	// Profiles start to use meaning when at most fewMissing of those papers lack a vector, and stop only when more than manyMissing do.
 	fewMissing, manyMissing = 0.1, 0.5
 )
 
@@ -44,7 +44,7 @@ func (e *Encoder) Backlog(ctx context.Context, db postgres.DB, limit int) error 
 		}
 		described, err := postgres.Column[profile.ID](ctx, db, `SELECT profile_id FROM descriptions WHERE vector IS NULL`)
 		if err != nil {
-			return err
+			return fmt.Errorf("find the descriptions to encode: %w", err)
 		}
 		if err := errors.Join(e.Descriptions(ctx, db, described...), NoteReadiness(ctx, db)); err != nil || done >= limit {
 			return err

@@ -12,7 +12,7 @@ import (
 	"citewatch/domain/task"
 )
 
-// A Download is the last that an admin asked for.
+// A Download is the state of the last download of the text model that an admin asked for.
 type Download struct {
 	// Done and Total are bytes. Both are 0 until the first ones come.
 	Done, Total int64
@@ -78,7 +78,8 @@ func (e *Encoder) Download(ctx context.Context, db postgres.DB, fetch Fetcher) e
 	} else if cause != nil {
 		return fmt.Errorf("download the text model: %w", cause)
 	}
-	if err := postgres.Exec(ctx, db, `UPDATE model_download SET finished_at = now(), problem = $1 WHERE finished_at IS NULL`, postgres.Storable(failure)); err != nil {
+	if err := postgres.Exec(ctx, db, `
+		UPDATE model_download SET finished_at = now(), problem = $1 WHERE finished_at IS NULL`, postgres.Storable(failure)); err != nil {
 		return fmt.Errorf("note how the download ended: %w", err)
 	}
 	return e.EnqueueDue(ctx, db)

@@ -32,7 +32,7 @@ func (e *Encoder) Texts(ctx context.Context, db postgres.DB, texts ...string) ([
 	return encode(ctx, db, model, texts)
 }
 
-// inUse returns this process's model, or nil if it has none or the database has taken up another since.
+// inUse returns this process's model, or nil if it has none or another process has since made a different model the one in use.
 func (e *Encoder) inUse(ctx context.Context, db postgres.DB) (*textmodel.Model, error) {
 	if e == nil {
 		return nil, nil
@@ -48,8 +48,8 @@ func (e *Encoder) inUse(ctx context.Context, db postgres.DB) (*textmodel.Model, 
 	return model, nil
 }
 
-// open has the database take up the model only when it is first found. So of two processes
-// with different models the later one wins, and they do not undo each other's work.
+// open loads the model from the folder. The first time that it finds one, it makes that the installation's model. It does so
+// only once, so of two processes with different models the later one wins, and they do not undo each other's work.
 func (e *Encoder) open(ctx context.Context, db postgres.DB) (*textmodel.Model, error) {
 	e.opening.Lock()
 	defer e.opening.Unlock()
@@ -66,15 +66,15 @@ func (e *Encoder) open(ctx context.Context, db postgres.DB) (*textmodel.Model, e
 	if works, err := tryOut(ctx, db, model); err != nil || !works {
 		return nil, err
 	}
-	if err := adopt(ctx, db, model.Name()); err != nil {
-		return nil, fmt.Errorf("take up the text model: %w", err)
+	if err := switchModel(ctx, db, model.Name()); err != nil {
+		return nil, fmt.Errorf("switch to the text model: %w", err)
 	}
 	e.model = model
 	return model, nil
 }
 
 // tryOut has a model encode something, unless it is the one in use and has not failed. A damaged file
-// passes for another model, which would otherwise be taken up and put all stored vectors out of use.
+// looks like another model, and switching to it would put all stored vectors out of use.
 func tryOut(ctx context.Context, db postgres.DB, model *textmodel.Model) (works bool, err error) {
 	if proven, err := postgres.Value[bool](ctx, db, `SELECT name = $1 AND problem = '' FROM text_model`, model.Name()); err != nil || proven {
 		return proven, err
@@ -83,7 +83,8 @@ func tryOut(ctx context.Context, db postgres.DB, model *textmodel.Model) (works 
 	return vectors != nil, err
 }
 
-func adopt(ctx context.Context, db postgres.DB, name string) error {
+// switchModel makes a model the one in use, unless it is already, and queues the papers that another has encoded.
+func switchModel(ctx context.Context, db postgres.DB, name string) error {
 	return postgres.InTx(ctx, db, func(tx pgx.Tx) error {
 		// Whoever stores a vector, or keeps one for a paper that is written again, holds this row FOR KEY SHARE.
 		// So they have either committed before the papers are queued here, or see the new name.

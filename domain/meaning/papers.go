@@ -16,8 +16,9 @@ import (
 )
 
 const (
+	// A process claims papersClaimed papers at a time, so that others leave them alone.
 	papersClaimed = 16
-	// claimTime is far more than those take. It is how long a process that dies keeps others waiting.
+	// claimTime is far more than encoding those takes. It is how long a process that dies keeps others waiting.
 	claimTime = 30 * time.Second
 )
 
@@ -40,15 +41,18 @@ func encodePapers(ctx context.Context, db postgres.DB, model *textmodel.Model, p
 	for deadline := (time.Time{}); ; {
 		missing, err := postgres.Column[library.PaperID](ctx, db, `
 			SELECT paper_id FROM unencoded_papers WHERE paper_id = ANY ($1) AND (SELECT name FROM text_model) = $2`, papers, model.Name())
-		if err != nil || len(missing) == 0 {
-			return err
+		if err != nil {
+			return fmt.Errorf("find the papers to encode: %w", err)
+		}
+		if len(missing) == 0 {
+			return nil
 		}
 		for some := range slices.Chunk(missing, papersClaimed) {
 			if err := encodeUnclaimed(ctx, db, model, some); err != nil {
 				return err
 			}
 		}
-		// What is left is in other hands. It is waited for until their claims have run out, and once more for a long write.
+		// Other processes have claimed whatever is left. Wait until their claims have run out, and as long again for a paper that is being rewritten.
 		if deadline.IsZero() {
 			deadline = time.Now().Add(2 * claimTime)
 		} else if err := task.Sleep(ctx, 50*time.Millisecond); err != nil || time.Now().After(deadline) {
@@ -81,7 +85,7 @@ func encodeUnclaimed(ctx context.Context, db postgres.DB, model *textmodel.Model
 		return err
 	}
 	var writes pgx.Batch
-	writes.Queue(`SELECT FROM text_model FOR KEY SHARE`) // see adopt
+	writes.Queue(`SELECT FROM text_model FOR KEY SHARE`) // see switchModel
 	// A paper that is being rewritten is passed over, since the library's writers must not wait for this.
 	for i, vector := range vectors {
 		writes.Queue(`

@@ -53,19 +53,20 @@ func Assess(ctx context.Context, db postgres.DB, user account.UserID, work libra
 	return a, err
 }
 
-// pooled bounds the cost of a history of many thousand papers. Repeats are looked for in all of it.
-const pooled = 1000
+// maxHistory bounds the cost of a history of many thousand papers. Repeats are looked for in all of it.
+const maxHistory = 1000
 
-// historyBefore returns the latest papers that a user had when a work came, and the one that it repeats. It adds
-// the works that are arriving before it, and leaves others out.
+// historyBefore returns the latest papers that a user had when a work came, and the one that it repeats.
+// arriving are works of the same batch that count as had already, and leftOut are works that do not count.
 func historyBefore(ctx context.Context, db postgres.DB, user account.UserID, work library.WorkID, arriving, leftOut []library.WorkID) ([]library.PaperID, error) {
 	papers, err := postgres.Column[library.PaperID](ctx, db, `
 		WITH alert AS (SELECT created_at, repeats_id FROM alerts WHERE user_id = $1 AND work_id = $2 AND listed AND state <> 'skipped')
 		SELECT id FROM visible_papers($1) WHERE work_id = ANY (ARRAY (
-			SELECT work_id FROM (SELECT work_id, since FROM novelty_history WHERE user_id = $1 UNION ALL SELECT unnest($5::bigint[]), now()) history
+			SELECT work_id FROM (SELECT work_id, since FROM novelty_history WHERE user_id = $1
+			UNION ALL SELECT unnest($5::bigint[]), now()) history
 			WHERE work_id <> ALL ($3::bigint[] || $2::bigint) AND since <= coalesce((SELECT created_at FROM alert), now())
 			  AND work_id NOT IN (SELECT work_id FROM alerts WHERE user_id = $1 AND repeats_id = $2)
-			ORDER BY since DESC, work_id DESC LIMIT $4) || (SELECT repeats_id FROM alert))`, user, work, leftOut, pooled, arriving)
+			ORDER BY since DESC, work_id DESC LIMIT $4) || (SELECT repeats_id FROM alert))`, user, work, leftOut, maxHistory, arriving)
 	if err != nil {
 		return nil, fmt.Errorf("read a user's history: %w", err)
 	}

@@ -2,8 +2,6 @@ package novelty
 
 import (
 	"math"
-
-	"citewatch/domain/library"
 )
 
 // A Level says how much a user wants held back.
@@ -16,7 +14,7 @@ const (
 	Strict      Level = "strict"
 )
 
-// A rule calls a paper a repeat from some repetition on, unless it has some departure or some novelty.
+// A rule calls a paper a repeat if it has at least some repetition, and at most some departure and some novelty.
 // Novelty cannot decide alone: it falls for every paper as a history grows, and names no earlier one.
 type rule struct{ repetition, departure, novelty float64 }
 
@@ -43,30 +41,7 @@ var levels = map[Level]bounds{
 // similarityStep is how far a shift of 1 moves the bound on similarity, whose useful range is that much narrower than the others'.
 const similarityStep = 0.25
 
-// A Point is where one user's repeats begin.
-type Point struct {
-	Level Level
-	// Shift is how far the user's verdicts have loosened the level's rules. Below 0, less is held back.
-	Shift float64
-}
-
-// Repeats reports whether a paper with this score is a repeat.
-func (p Point) Repeats(s Score) bool { return p.Shift >= p.Level.shortfall(s) }
-
-// Repeated returns the paper that one with this score repeats, or 0. Shared words are the better evidence, so they come first.
-func (p Point) Repeated(s Score) library.PaperID {
-	switch {
-	case p.repeatsWords(s):
-		return s.ClosestID
-	case p.Repeats(s):
-		return s.MostSimilarID
-	}
-	return 0
-}
-
-func (p Point) repeatsWords(s Score) bool { return p.Shift >= p.Level.shortfallInWords(s) }
-
-// shortfall is the least shift at which a score is that of a repeat.
+// shortfall says how far a score is from that of a repeat at this level. It is the least Shift that makes it one.
 func (l Level) shortfall(s Score) float64 {
 	return min(l.shortfallInWords(s), (levels[l].similarity-s.Similarity)/similarityStep)
 }
@@ -79,13 +54,7 @@ func (l Level) shortfallInWords(s Score) float64 {
 	return least
 }
 
-// minRepetition is the repetition under which nothing is a repeat by its words.
-func (p Point) minRepetition() float64 { return p.Level.shortfallInWords(Score{}) - p.Shift }
-
-// minSimilarity is the similarity from which a paper is a paraphrase. Over 1, none is.
-func (p Point) minSimilarity() float64 { return levels[p.Level].similarity - similarityStep*p.Shift }
-
-// Holding back a wanted paper costs more than sending a known one, so the point gives way faster and further than it advances.
+// Holding back a wanted paper costs more than sending a known one, so verdicts lower a Point's Shift faster and further than they raise it.
 const (
 	minStep, maxStep   = -0.15, 0.03
 	minShift, maxShift = -0.4, 0.12

@@ -55,7 +55,8 @@ func ScoreOf(ctx context.Context, db postgres.DB, paper library.PaperID, history
 	s := Score{Measures: measures[0]}
 	if err := db.QueryRow(ctx, `
 		SELECT coalesce(departure, 1), coalesce(most_similar_id, 0), greatest(similarity, 0)
-		FROM departure($1, $2) LEFT JOIN most_similar($1, $3) ON true`, paper, s.ClosestID, history).Scan(&s.Departure, &s.MostSimilarID, &s.Similarity); err != nil {
+		FROM departure($1, $2) LEFT JOIN most_similar($1, $3) ON true`, paper, s.ClosestID, history).
+		Scan(&s.Departure, &s.MostSimilarID, &s.Similarity); err != nil {
 		return Score{}, fmt.Errorf("compare a paper with the closest: %w", err)
 	}
 	return s, nil

@@ -71,12 +71,13 @@ func newOverlapIndex(ctx context.Context, db postgres.DB, works []library.WorkID
 		return nil, err
 	}
 	x := &overlapIndex{stems: stems, signs: &signIndex{minSimilarity: similarity, found: overlaps{}}, read: map[library.WorkID]bool{}}
-	judged := map[library.PaperID]bool{}
+	judged := map[library.PaperID]bool{} // those with enough text to have a sketch
 	for _, s := range stems.sketches {
 		judged[s.paper] = true
 	}
 	for _, a := range abstracts {
-		if x.read[a.work] = true; judged[a.paper] {
+		x.read[a.work] = true
+		if judged[a.paper] {
 			x.signs.addNew(a)
 		}
 	}

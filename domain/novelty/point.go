@@ -2,7 +2,6 @@ package novelty
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/jackc/pgx/v5"
 
@@ -32,47 +31,31 @@ func SetLevel(ctx context.Context, db postgres.DB, user account.UserID, level Le
 	})
 }
 
-// Judge records that a user knew a work, or that it was new to them, in place of any earlier verdict on it.
-// The caller has locked the user and pinned the work.
-func Judge(ctx context.Context, tx pgx.Tx, user account.UserID, work library.WorkID, score Score, knew bool) error {
-	if err := postgres.Exec(ctx, tx, `
-		INSERT INTO novelty_verdicts (user_id, work_id, knew, repetition, novelty, departure, similarity) VALUES ($1, $2, $3, $4, $5, $6, $7)
-		ON CONFLICT (user_id, work_id) DO UPDATE SET knew = $3, repetition = $4, novelty = $5, departure = $6, similarity = $7`,
-		user, work, knew, score.Repetition, score.Novelty, score.Departure, score.Similarity); err != nil {
-		return fmt.Errorf("record a verdict: %w", err)
-	}
-	return replayVerdicts(ctx, tx, user)
+// A Point is one user's threshold for repeats: their level, and how far their verdicts have moved it.
+type Point struct {
+	Level Level
+	// Shift is added to the reach of each of the level's rules. Above 0 more is held back, and below 0 less.
+	Shift float64
 }
 
-// ForgetVerdicts puts a user's point back where their level starts.
-func ForgetVerdicts(ctx context.Context, db postgres.DB, user account.UserID) error {
-	return account.WithLock(ctx, db, user, func(tx pgx.Tx) error {
-		if err := postgres.Exec(ctx, tx, `DELETE FROM novelty_verdicts WHERE user_id = $1`, user); err != nil {
-			return fmt.Errorf("forget verdicts: %w", err)
-		}
-		return replayVerdicts(ctx, tx, user)
-	})
+// Repeats reports whether a paper with this score is a repeat.
+func (p Point) Repeats(s Score) bool { return p.Shift >= p.Level.shortfall(s) }
+
+// Repeated returns the paper that one with this score repeats, or 0. Shared words are the better evidence, so they come first.
+func (p Point) Repeated(s Score) library.PaperID {
+	switch {
+	case p.repeatsWords(s):
+		return s.ClosestID
+	case p.Repeats(s):
+		return s.MostSimilarID
+	}
+	return 0
 }
 
-// replayVerdicts works a user's point out from the start, so that a verdict that is repeated counts once and one that is reversed leaves no trace.
-func replayVerdicts(ctx context.Context, tx pgx.Tx, user account.UserID) error {
-	point, err := PointOf(ctx, tx, user)
-	if err != nil {
-		return err
-	}
-	// A work with no abstract, or nothing to compare it with, says nothing of where repeats begin.
-	verdicts, err := postgres.All[struct {
-		Score
-		Knew bool
-	}](ctx, tx, `
-		SELECT knew, repetition, novelty, departure, similarity FROM novelty_verdicts
-		WHERE user_id = $1 AND (repetition > 0 OR similarity > 0) ORDER BY created_at, work_id`, user)
-	if err != nil {
-		return fmt.Errorf("read verdicts: %w", err)
-	}
-	point.Shift = 0
-	for _, verdict := range verdicts {
-		point = point.moved(verdict.Knew, verdict.Score)
-	}
-	return account.SetNoveltyShift(ctx, tx, user, point.Shift)
-}
+func (p Point) repeatsWords(s Score) bool { return p.Shift >= p.Level.shortfallInWords(s) }
+
+// minRepetition is the repetition under which nothing is a repeat by its words.
+func (p Point) minRepetition() float64 { return p.Level.shortfallInWords(Score{}) - p.Shift }
+
+// minSimilarity is the similarity from which a paper is a paraphrase. Over 1, none is.
+func (p Point) minSimilarity() float64 { return levels[p.Level].similarity - similarityStep*p.Shift }

@@ -36,25 +36,25 @@ func readersOf(ctx context.Context, db postgres.DB, candidates []Candidate) ([]r
 	return readers, err
 }
 
-// A holding is a work that a user has.
-type holding struct {
+// A userWork names one work for one user.
+type userWork struct {
 	UserID account.UserID
 	WorkID library.WorkID
 }
 
-// holdings say which of some works each user has in their history, and of which they see a paper of their own.
-type holdings struct {
-	has map[holding]bool
-	own map[holding]library.PaperID
+// userWorks say which of some works each user has in their history, and of which they see a private paper of their own.
+type userWorks struct {
+	has map[userWork]bool
+	own map[userWork]library.PaperID
 }
 
-func (h holdings) paperOf(user account.UserID, work library.WorkID) library.PaperID {
-	return cmp.Or(h.own[holding{user, work}], library.PaperID(work))
+func (h userWorks) paperOf(user account.UserID, work library.WorkID) library.PaperID {
+	return cmp.Or(h.own[userWork{user, work}], library.PaperID(work))
 }
 
-func loadHoldings(ctx context.Context, db postgres.DB, users []account.UserID, works []library.WorkID) (holdings, error) {
-	h := holdings{has: map[holding]bool{}, own: map[holding]library.PaperID{}}
-	var one holding
+func loadUserWorks(ctx context.Context, db postgres.DB, users []account.UserID, works []library.WorkID) (userWorks, error) {
+	h := userWorks{has: map[userWork]bool{}, own: map[userWork]library.PaperID{}}
+	var one userWork
 	var own library.PaperID
 	rows, _ := db.Query(ctx, `
 		SELECT user_id, work_id, 0 FROM novelty_history WHERE user_id = ANY ($1) AND work_id = ANY ($2)

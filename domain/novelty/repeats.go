@@ -43,7 +43,10 @@ type Checker struct {
 
 // NewChecker returns a Checker for candidates among the given works.
 func NewChecker(works []library.WorkID) *Checker {
-	return &Checker{works: library.Distinct(works), repetitions: pairScores{}, similarities: pairScores{}, scores: map[pair]Score{}, sentences: map[pair][]Sentence{}}
+	return &Checker{
+		works: library.Distinct(works), repetitions: pairScores{}, similarities: pairScores{},
+		scores: map[pair]Score{}, sentences: map[pair][]Sentence{},
+	}
 }
 
 // Repeats returns the candidates that repeat something in their user's history, or a
@@ -81,7 +84,8 @@ func (c *Checker) repeatsOf(ctx context.Context, db postgres.DB, r reader) ([]Re
 		if !is {
 			continue
 		}
-		if repeats = append(repeats, repeat); repeat.Held {
+		repeats = append(repeats, repeat)
+		if repeat.Held {
 			held = append(held, candidate.WorkID)
 		}
 	}
@@ -110,16 +114,17 @@ func (c *Checker) repeatOf(ctx context.Context, db postgres.DB, r reader, index 
 	return repeat, true, err
 }
 
-// repeatsWords judges the candidate at an index. More history can only lower its novelty, so the closest paper
-// alone settles most cases. It settles all hits, whose mark speaks of that paper only.
+// repeatsWords reports whether the candidate at an index repeats the words of the closest paper. More history can only lower its novelty,
+// so that paper alone decides most cases. It decides for all hits, since they are only labelled as repeating that one paper.
 func (c *Checker) repeatsWords(ctx context.Context, db postgres.DB, r reader, index int, closest resemblance, held []library.WorkID) (bool, error) {
 	score, err := c.scoreOf(ctx, db, closest.pair)
 	if err != nil {
 		return false, err
 	}
-	lowest := score
-	lowest.Novelty = 0
-	if r.repeatsWords(score) || !r.repeatsWords(lowest) || r.candidates[index].Hit {
+	withoutNovelty := score
+	withoutNovelty.Novelty = 0
+	historyMayDecide := !r.repeatsWords(score) && r.repeatsWords(withoutNovelty)
+	if !historyMayDecide || r.candidates[index].Hit {
 		return r.repeatsWords(score), nil
 	}
 	var earlier []library.WorkID
@@ -136,9 +141,10 @@ func (c *Checker) repeatsWords(ctx context.Context, db postgres.DB, r reader, in
 
 // scoreOf scores a paper against one earlier paper alone.
 func (c *Checker) scoreOf(ctx context.Context, db postgres.DB, p pair) (Score, error) {
-	return remembered(c.scores, p, func() (Score, error) {
+	return cached(c.scores, p, func() (Score, error) {
 		return postgres.One[Score](ctx, db, `
-			SELECT repetition($1, $2), distance AS departure, novelty FROM paper_novelty(ARRAY[$2::bigint, $1::bigint], ARRAY[$1::bigint])`, p.PaperID, p.EarlierID)
+			SELECT repetition($1, $2), distance AS departure, novelty
+			FROM paper_novelty(ARRAY[$2::bigint, $1::bigint], ARRAY[$1::bigint])`, p.PaperID, p.EarlierID)
 	})
 }
 
@@ -149,7 +155,7 @@ func (c *Checker) describe(ctx context.Context, db postgres.DB, candidate Candid
 		return Repeat{}, err
 	}
 	repeat := Repeat{Candidate: candidate, RepeatsID: closest.repeatsID, Repetition: score.Repetition, Held: !candidate.Hit}
-	sentences, err := remembered(c.sentences, closest.pair, func() ([]Sentence, error) {
+	sentences, err := cached(c.sentences, closest.pair, func() ([]Sentence, error) {
 		return sentencesOf(ctx, db, closest.PaperID, closest.EarlierID, closest.EarlierID)
 	})
 	for _, s := range sentences {
@@ -162,8 +168,8 @@ func (c *Checker) describe(ctx context.Context, db postgres.DB, candidate Candid
 	return repeat, err
 }
 
-// remembered returns what is known of a pair, and works it out if nothing is. Many readers have the same pair.
-func remembered[T any](known map[pair]T, p pair, workOut func() (T, error)) (T, error) {
+// cached returns what is known of a pair, and works it out if nothing is. Many readers have the same pair.
+func cached[T any](known map[pair]T, p pair, workOut func() (T, error)) (T, error) {
 	if value, ok := known[p]; ok {
 		return value, nil
 	}

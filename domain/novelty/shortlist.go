@@ -33,9 +33,12 @@ type resemblance struct {
 
 // shortlist gives the readers' candidates their resemblances, as yet unscored.
 func (c *Checker) shortlist(ctx context.Context, db postgres.DB, readers []reader) (err error) {
-	users, repetition, similarity := make([]account.UserID, len(readers)), unbounded, unbounded
+	// The index must serve the reader who holds back most.
+	users := make([]account.UserID, len(readers))
+	repetition, similarity := unbounded, unbounded
 	for i, r := range readers {
-		users[i], repetition, similarity = r.ID, min(repetition, r.minRepetition()), min(similarity, r.minSimilarity())
+		users[i] = r.ID
+		repetition, similarity = min(repetition, r.minRepetition()), min(similarity, r.minSimilarity())
 	}
 	if !c.index.reaches(repetition, similarity) {
 		if c.index, err = newOverlapIndex(ctx, db, c.works, repetition, similarity); err != nil {
@@ -49,19 +52,19 @@ func (c *Checker) shortlist(ctx context.Context, db postgres.DB, readers []reade
 	if err := c.index.add(ctx, db, histories); err != nil {
 		return err
 	}
-	held, err := loadHoldings(ctx, db, users, library.Distinct(append(c.index.works(), c.works...)))
+	had, err := loadUserWorks(ctx, db, users, library.Distinct(append(c.index.works(), c.works...)))
 	if err != nil {
 		return err
 	}
 	for i, r := range readers {
-		readers[i].byWords = r.shortlist(c.index.stems.found, minStemShare(r.minRepetition()), held)
-		readers[i].byMeaning = r.shortlist(c.index.signs.found, c.index.signs.minShare(r.minSimilarity()), held)
+		readers[i].byWords = r.shortlist(c.index.stems.found, minStemShare(r.minRepetition()), had)
+		readers[i].byMeaning = r.shortlist(c.index.signs.found, c.index.signs.minShare(r.minSimilarity()), had)
 	}
 	return nil
 }
 
 // shortlist returns the resemblances of each of the reader's candidates.
-func (r reader) shortlist(found overlaps, minShare float64, held holdings) [][]resemblance {
+func (r reader) shortlist(found overlaps, minShare float64, had userWorks) [][]resemblance {
 	alike := make([][]resemblance, len(r.candidates))
 	if len(found) == 0 {
 		return alike
@@ -72,12 +75,13 @@ func (r reader) shortlist(found overlaps, minShare float64, held holdings) [][]r
 		places[c.WorkID] = i + 1
 	}
 	for i, c := range r.candidates {
-		paper := held.paperOf(r.ID, c.WorkID)
+		paper := had.paperOf(r.ID, c.WorkID)
 		var earlier []overlap
 		for _, o := range found[paper] {
 			place := places[o.work]
-			cameBefore := 0 < place && place <= i || place == 0 && held.has[holding{r.ID, o.work}]
-			if o.share >= minShare && cameBefore && o.paper == held.paperOf(r.ID, o.work) {
+			cameBefore := 0 < place && place <= i || place == 0 && had.has[userWork{r.ID, o.work}]
+			// Of a work's papers only the one that this reader sees counts, and never another user's private one.
+			if o.share >= minShare && cameBefore && o.paper == had.paperOf(r.ID, o.work) {
 				earlier = append(earlier, o)
 			}
 		}
@@ -118,7 +122,8 @@ func (s pairScores) add(ctx context.Context, db postgres.DB, sql string, alike [
 	var papers, earlier []library.PaperID
 	for _, a := range alike {
 		if _, scored := s[a.pair]; !scored {
-			s[a.pair], papers, earlier = 0, append(papers, a.PaperID), append(earlier, a.EarlierID)
+			s[a.pair] = 0 // the query has no row for a pair without an abstract
+			papers, earlier = append(papers, a.PaperID), append(earlier, a.EarlierID)
 		}
 	}
 	if len(papers) == 0 {

@@ -47,7 +47,9 @@ func (x *signIndex) addNew(a abstract) {
 	if a.signs.count == 0 {
 		return
 	}
-	x.count, x.papers, x.words = a.signs.count, append(x.papers, a.paper), append(x.words, a.signs.words...)
+	x.count = a.signs.count
+	x.papers = append(x.papers, a.paper)
+	x.words = append(x.words, a.signs.words...)
 	x.mostDiffering = int(float64(x.count) * (1 - x.minShare(x.minSimilarity)))
 }
 

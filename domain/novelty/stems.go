@@ -78,13 +78,14 @@ func (x *stemIndex) postingsOf(a abstract, isNew bool) (postings []*posting) {
 			x.postings[stem] = p
 		}
 		if p != nil && p.lastSeenIn != a.paper {
-			p.lastSeenIn, postings = a.paper, append(postings, p)
+			p.lastSeenIn = a.paper
+			postings = append(postings, p)
 		}
 	}
 	return postings
 }
 
-// addSketch sorts the stems that it is given.
+// addSketch files a new paper under its rarest stems. It reorders the slice that it is given.
 func (x *stemIndex) addSketch(paper library.PaperID, stems []*posting) {
 	if len(stems) < fewestStems {
 		return

@@ -21,6 +21,7 @@ func authorRules() rules {
 
 func hasAuthorID(d Draft) bool { return d.AuthorID() != "" }
 
+// longNumber finds digits that are no ordinal such as "3rd": two in a row, or one at the end.
 var longNumber = regexp.MustCompile(`\d\d|\d$`)
 
 func parseAuthor(typed string) (string, error) {
@@ -28,9 +29,10 @@ func parseAuthor(typed string) (string, error) {
 		return string(id), nil
 	}
 	if paper.NamesSeveral(typed) {
-		return "", invalid.Input("“%s” reads as several people. Follow each by themselves, or write one person as “Ida Mörk” or “Mörk, I.”", typed)
+		return "", invalid.Input("“%s” reads as several people. Follow each by themselves, or write one person as “Ida Mörk” or “Mörk, I.”",
+			typed)
 	}
-	// A group may have a number in its name, as may a person who is the 3rd.
+	// A mistyped identifier must not be taken for a name. A group may have any number in its name.
 	isIdentifier := strings.ContainsAny(typed, "/@") || longNumber.MatchString(typed) && !paper.IsGroup(typed)
 	if _, err := query.ByAuthor(typed); err != nil || isIdentifier {
 		return "", invalid.Input("“%s” is not one person's name or an ORCID. Write “Ida Mörk”, “Mörk, I.” or 0000-0002-1825-0097.", typed)
@@ -88,8 +90,9 @@ func authorHits(ctx context.Context, db postgres.DB, s *Search) ([]Hit, error) {
 	return slices.Concat(byName, byID, sighted), err
 }
 
+// hitsOfNames finds the papers that bear a followed name, less those that the user's verdicts show to be a namesake's.
 func (s *Search) hitsOfNames(ctx context.Context, db postgres.DB, interests []Interest) ([]Hit, error) {
-	named := s.queryHits(interests, func(Interest, query.Query, library.PaperID, *query.Document) Explanation {
+	named := s.queryHits(interests, func(Interest, query.Query, *query.Document) Explanation {
 		return Explanation{Kind: Author}
 	})
 	papers := make([]library.PaperID, len(named))
@@ -100,9 +103,9 @@ func (s *Search) hitsOfNames(ctx context.Context, db postgres.DB, interests []In
 	if err != nil {
 		return nil, err
 	}
-	claims := make([]claim, len(named))
+	nameHits := make([]nameHit, len(named))
 	for i, hit := range named {
-		claims[i] = claim{hit, works[hit.PaperID]}
+		nameHits[i] = nameHit{hit, works[hit.PaperID]}
 	}
-	return withoutNamesakes(ctx, db, claims)
+	return withoutNamesakes(ctx, db, nameHits)
 }

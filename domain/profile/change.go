@@ -2,10 +2,7 @@ package profile
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"maps"
-	"slices"
 
 	"github.com/jackc/pgx/v5"
 
@@ -16,11 +13,11 @@ import (
 	"citewatch/domain/query/strategy"
 )
 
-// The functions that take a transaction are steps of the package edit, which holds the user's inbox and has pinned the works.
+// The functions that take a transaction are steps of the package edit, which holds the user's lock and has pinned the works.
 
 // Insert puts drafts of one kind into a profile, and returns the interests that it did not have yet.
 func Insert(ctx context.Context, tx pgx.Tx, user account.UserID, profile ID, kind Kind, drafts []Draft) ([]Interest, error) {
-	if err := revise(ctx, tx, user, profile); err != nil {
+	if err := bumpRevision(ctx, tx, user, profile); err != nil {
 		return nil, err
 	}
 	values, works := make([]string, len(drafts)), make([]library.WorkID, len(drafts))
@@ -53,7 +50,7 @@ func FindSame(ctx context.Context, db postgres.DB, user account.UserID, profile 
 
 // Update makes a draft the next version of an interest, and returns that.
 func Update(ctx context.Context, tx pgx.Tx, old Interest, d Draft) (Interest, error) {
-	if err := revise(ctx, tx, old.UserID, old.ProfileID); err != nil {
+	if err := bumpRevision(ctx, tx, old.UserID, old.ProfileID); err != nil {
 		return Interest{}, err
 	}
 	if err := postgres.Exec(ctx, tx, `
@@ -63,45 +60,51 @@ func Update(ctx context.Context, tx pgx.Tx, old Interest, d Draft) (Interest, er
 		UPDATE interests SET value = $2, work_id = nullif($3::bigint, 0), known_facts = (SELECT facts FROM papers WHERE id = $3),
 			dialect = $4, at_pubmed = $5, label = '', unreadable_since = NULL, version = version + 1, since = (TABLE kept)
 		WHERE id = $1`, old.ID, d.Value, d.WorkID, d.Dialect, d.AtPubMed); err != nil {
-		return Interest{}, explainSame(err)
+		return Interest{}, explainDuplicate(err)
 	}
 	return GetInterest(ctx, tx, old.UserID, old.ID)
 }
 
-// Remove takes interests out of a profile. They are kept, with how far they had followed the log, so that they can be restored.
+// Remove takes interests out of a profile. They are kept, with the last event that was matched for them, so that they can be restored.
 func Remove(ctx context.Context, tx pgx.Tx, user account.UserID, profile ID, ids []InterestID, followed library.EventID) error {
-	if err := revise(ctx, tx, user, profile); err != nil {
+	if err := bumpRevision(ctx, tx, user, profile); err != nil {
 		return err
 	}
 	return postgres.Exec(ctx, tx, `
-		UPDATE interests SET removed_at = clock_timestamp(), last_event_id = $3 WHERE profile_id = $1 AND id = ANY ($2) AND removed_at IS NULL`, profile, ids, followed)
+		UPDATE interests SET removed_at = clock_timestamp(), last_event_id = $3 WHERE profile_id = $1 AND id = ANY ($2) AND removed_at IS NULL`,
+		profile, ids, followed)
 }
 
 // Restore brings a removed interest back as if it had never been away.
 func Restore(ctx context.Context, tx pgx.Tx, removed Interest) error {
-	if err := revise(ctx, tx, removed.UserID, removed.ProfileID); err != nil {
+	if err := bumpRevision(ctx, tx, removed.UserID, removed.ProfileID); err != nil {
 		return err
 	}
 	if err := postgres.Exec(ctx, tx, `UPDATE interests SET removed_at = NULL WHERE id = $1`, removed.ID); err != nil {
-		return explainSame(err)
+		return explainDuplicate(err)
 	}
 	return checkLimit(ctx, tx, removed.UserID, removed.Kind)
 }
 
-// revise counts a change to a profile's interests. It returns postgres.ErrNotFound for another user's profile, and for one that only follows a lab's.
-func revise(ctx context.Context, tx pgx.Tx, user account.UserID, profile ID) error {
+// bumpRevision counts a change to a profile's interests, by which a matcher that is at work sees that it must start again.
+// It returns postgres.ErrNotFound for another user's profile, and for one that only follows a lab's.
+func bumpRevision(ctx context.Context, tx pgx.Tx, user account.UserID, profile ID) error {
 	return postgres.Change(ctx, tx, `UPDATE profiles SET revision = revision + 1 WHERE `+isOwn, user, profile)
 }
 
 func checkLimit(ctx context.Context, tx pgx.Tx, user account.UserID, kind Kind) error {
 	count, err := postgres.Value[int](ctx, tx, `SELECT count(*) FROM active_interests WHERE user_id = $1 AND kind = $2`, user, kind)
-	if limit := kind.rules().limit; err == nil && count > limit {
+	if err != nil {
+		return fmt.Errorf("count the user's interests: %w", err)
+	}
+	if limit := kind.rules().limit; count > limit {
 		return invalid.Input("That would make %d interests of this kind, and the limit is %d. Remove some first.", count, limit)
 	}
-	return err
+	return nil
 }
 
-func explainSame(err error) error {
+// explainDuplicate turns the violation of the interests' unique index into a message for the user.
+func explainDuplicate(err error) error {
 	if postgres.IsDuplicate(err) {
 		return invalid.Input("The profile already has just this interest.")
 	}
@@ -111,20 +114,4 @@ func explainSame(err error) error {
 // SetLabel notes the name that a poll has found for a version of an interest.
 func SetLabel(ctx context.Context, db postgres.DB, i Interest, label string) error {
 	return postgres.Exec(ctx, db, `UPDATE interests SET label = $3 WHERE id = $1 AND version = $2 AND $3 NOT IN ('', label)`, i.ID, i.Version, label)
-}
-
-// NoteReadable records which of the search's queries could not be read, and which can again.
-func (s *Search) NoteReadable(ctx context.Context, db postgres.DB) error {
-	noted, err := postgres.Column[InterestID](ctx, db, `SELECT id FROM interests WHERE unreadable_since IS NOT NULL AND user_id = ANY ($1)`, s.Users)
-	if err != nil {
-		return fmt.Errorf("find the unreadable queries: %w", err)
-	}
-	mended := slices.DeleteFunc(slices.Clone(noted), func(id InterestID) bool { return !s.Readable[id] })
-	broken := slices.DeleteFunc(slices.Collect(maps.Keys(s.Readable)), func(id InterestID) bool { return s.Readable[id] || slices.Contains(noted, id) })
-	if len(mended)+len(broken) == 0 {
-		return nil
-	}
-	return errors.Join(
-		postgres.Exec(ctx, db, `UPDATE interests SET unreadable_since = NULL WHERE id = ANY ($1)`, mended),
-		postgres.Exec(ctx, db, `UPDATE interests SET unreadable_since = now() WHERE id = ANY ($1)`, broken))
 }

@@ -60,8 +60,9 @@ func nameCitedWorks(ctx context.Context, db postgres.DB, s *Search, hits []Hit) 
 		}
 	}
 	for i, hit := range hits {
-		cited, e := papers[hit.Interest.UserID][hit.Explanation.Work], &hits[i].Explanation
-		e.Title, e.SelfCitation = cited.Title, paper.SharedAuthor(s.Papers.records[hit.PaperID].Authors, cited.Authors) != ""
+		cited := papers[hit.Interest.UserID][hit.Explanation.Work]
+		hits[i].Explanation.Title = cited.Title
+		hits[i].Explanation.SelfCitation = paper.SharedAuthor(s.Papers.records[hit.PaperID].Authors, cited.Authors) != ""
 	}
 	return nil
 }

@@ -16,8 +16,14 @@ const MaxDescription = 1500
 func descriptionRules() rules { return rules{limit: 500, parse: parseDescription, suggests: true} }
 
 // preamble is how people lead up to their subject. Papers seldom write so, and its words would weigh as rare ones do.
-var preamble = regexp.MustCompile(`(?i)\b(?:(?:I|we)(?:['’]m|['’]re|['’]d| am| are| would)?(?: also| mainly| mostly)? (?:interested in|looking for|curious about|work(?:ing)? on|care about|study|follow|want|like)(?: to (?:read|see|follow|know))?` +
-	`|(?:new |recent )?(?:papers|articles|publications|research|anything|everything) (?:on|about))\b`)
+var preamble = regexp.MustCompile(`(?i)\b(?:` + firstPerson + `|` + papersAbout + `)\b`)
+
+const (
+	// firstPerson is "I am mainly interested in", "we would like to read", and so on.
+	firstPerson = `(?:I|we)(?:['’]m|['’]re|['’]d| am| are| would)?(?: also| mainly| mostly)? ` +
+		`(?:interested in|looking for|curious about|work(?:ing)? on|care about|study|follow|want|like)(?: to (?:read|see|follow|know))?`
+	papersAbout = `(?:new |recent )?(?:papers|articles|publications|research|anything|everything) (?:on|about)`
+)
 
 // SubjectOf returns a description without the words that only lead up to its subject.
 func SubjectOf(description string) string { return preamble.ReplaceAllString(description, " ") }

@@ -97,9 +97,15 @@ type Section struct {
 
 // Sections returns all of the document's sections, empty or not.
 func (d *Document) Sections() []Section {
-	return []Section{{"keywords", Keywords, &d.Keywords}, {"citations", Citation, &d.Citations},
-		{"urls", URL, &d.URLs}, {"seeds", Seed, &d.Seeds}, {"authors", Author, &d.Authors}, {"citers", Citers, &d.Citers},
-		{"description", Description, (*Entries)(&d.Description)}}
+	return []Section{
+		{"keywords", Keywords, &d.Keywords},
+		{"citations", Citation, &d.Citations},
+		{"urls", URL, &d.URLs},
+		{"seeds", Seed, &d.Seeds},
+		{"authors", Author, &d.Authors},
+		{"citers", Citers, &d.Citers},
+		{"description", Description, (*Entries)(&d.Description)},
+	}
 }
 
 // ReadDocuments reads one profile, several in a row, or an array of them.
@@ -143,36 +149,44 @@ func explainJSON(data []byte, err error) error {
 func Export(ctx context.Context, db postgres.DB, user account.UserID) (documents []Document, omitted []library.Paper, err error) {
 	profiles, err := List(ctx, db, user)
 	if err != nil {
-		return nil, nil, err
+		return nil, nil, fmt.Errorf("list the profiles to export: %w", err)
 	}
 	for _, p := range profiles {
 		interests, err := Interests(ctx, db, user, p.ID)
 		if err != nil {
-			return nil, nil, err
+			return nil, nil, fmt.Errorf("read the interests of profile %d: %w", p.ID, err)
 		}
 		works, err := namesOfWorks(ctx, db, user, interests)
 		if err != nil {
 			return nil, nil, err
 		}
-		d := Document{Name: p.Name}
-		for _, section := range d.Sections() {
-			for _, interest := range interests {
-				if interest.Kind != section.Kind {
-					continue
-				}
-				switch entry := interest.Typed(works[interest.WorkID]); {
-				case interest.Kind == Keywords && (interest.IsStrategy() || interest.TypedKeywords() != TypedKeywords{Text: entry}):
-					d.Strategies = append(d.Strategies, interest.TypedKeywords())
-				case entry != "":
-					*section.Entries = append(*section.Entries, entry)
-				default:
-					omitted = append(omitted, works[interest.WorkID])
-				}
-			}
-		}
+		d, leftOut := documentOf(p.Name, interests, works)
 		documents = append(documents, d)
+		omitted = append(omitted, leftOut...)
 	}
 	return documents, omitted, nil
+}
+
+func documentOf(name string, interests []Interest, works map[library.WorkID]library.Paper) (d Document, omitted []library.Paper) {
+	d.Name = name
+	for _, section := range d.Sections() {
+		for _, i := range interests {
+			if i.Kind != section.Kind {
+				continue
+			}
+			entry := i.Typed(works[i.WorkID])
+			needsMoreThanText := i.Kind == Keywords && (i.IsStrategy() || i.TypedKeywords() != TypedKeywords{Text: entry})
+			switch {
+			case needsMoreThanText:
+				d.Strategies = append(d.Strategies, i.TypedKeywords())
+			case entry != "":
+				*section.Entries = append(*section.Entries, entry)
+			default:
+				omitted = append(omitted, works[i.WorkID])
+			}
+		}
+	}
+	return d, omitted
 }
 
 // namesOfWorks is WorksOf without abstracts and authors, which would fill the memory for a whole library.
@@ -206,13 +220,4 @@ func (i Interest) Typed(work library.Paper) string {
 		return ids[0].Value()
 	}
 	return work.Link
-}
-
-// WorksOf returns the works that a user's interests name.
-func WorksOf(ctx context.Context, db postgres.DB, user account.UserID, interests []Interest) (map[library.WorkID]library.Paper, error) {
-	works := make([]library.WorkID, len(interests))
-	for i, interest := range interests {
-		works[i] = interest.WorkID
-	}
-	return library.Papers(ctx, db, user, works)
 }

@@ -22,7 +22,7 @@ type Draft struct {
 
 const maxAddressBytes = 2000
 
-// ParseDraft checks what a user gave for an interest, and puts it in its one spelling.
+// ParseDraft checks what a user gave for an interest, and puts it in the form in which it is stored.
 func ParseDraft(kind Kind, typed string) (Draft, error) {
 	if kind == Keywords {
 		return TypedKeywords{Text: typed}.Draft()
@@ -43,7 +43,7 @@ func (d Draft) Query() (query.Query, error) {
 	return nil, nil
 }
 
-// Polled reports whether the crawler asks after the interest from outside.
+// Polled reports whether the crawler polls a page or a service for the interest.
 func (d Draft) Polled() bool {
 	polled := d.Kind.rules().polled
 	return polled != nil && polled(d)

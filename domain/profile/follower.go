@@ -19,10 +19,11 @@ func CreateFollower(ctx context.Context, tx pgx.Tx, user account.UserID, followe
 	if err != nil {
 		return 0, err
 	}
-	return postgres.Value[ID](ctx, tx, `INSERT INTO profiles (user_id, name, follows_id, created_at) VALUES ($1, $2, $3, clock_timestamp()) RETURNING id`, user, name, followed)
+	return postgres.Value[ID](ctx, tx, `
+		INSERT INTO profiles (user_id, name, follows_id, created_at) VALUES ($1, $2, $3, clock_timestamp()) RETURNING id`, user, name, followed)
 }
 
-// A Copy names an interest, and the one that was made after it.
+// A Copy pairs an interest with the copy that TakeOver made of it.
 type Copy struct{ Original, Copied InterestID }
 
 // TakeOver puts a follower's profile in the place of the one that it follows. It gets that one's settings, its other followers,
@@ -37,11 +38,13 @@ func TakeOver(ctx context.Context, tx pgx.Tx, from, into ID, interests []Interes
 	}
 	copies, err := postgres.All[Copy](ctx, tx, `
 		WITH originals AS (
-			SELECT *, nextval(pg_get_serial_sequence('interests', 'id')) AS copied FROM (SELECT * FROM active_interests WHERE profile_id = $1 AND id = ANY ($3) ORDER BY id) i),
+			SELECT *, nextval(pg_get_serial_sequence('interests', 'id')) AS copied
+			FROM (SELECT * FROM active_interests WHERE profile_id = $1 AND id = ANY ($3) ORDER BY id) i),
 		made AS (
-			INSERT INTO interests (id, profile_id, user_id, kind, value, label, work_id, known_facts, dialect, at_pubmed, since, created_at) OVERRIDING SYSTEM VALUE
-			SELECT copied, p.id, p.user_id, kind, CASE WHEN work_id IS NULL THEN value ELSE '' END, label, work_id, (SELECT facts FROM papers WHERE id = o.work_id),
-			       dialect, at_pubmed, since, o.created_at
+			INSERT INTO interests (id, profile_id, user_id, kind, value, label, work_id, known_facts, dialect, at_pubmed, since, created_at)
+			OVERRIDING SYSTEM VALUE
+			SELECT copied, p.id, p.user_id, kind, CASE WHEN work_id IS NULL THEN value ELSE '' END, label, work_id,
+			       (SELECT facts FROM papers WHERE id = o.work_id), dialect, at_pubmed, since, o.created_at
 			FROM originals o, profiles p WHERE p.id = $2)
 		SELECT id AS original, copied FROM originals`, from, into, interests)
 	if err != nil {
@@ -50,9 +53,9 @@ func TakeOver(ctx context.Context, tx pgx.Tx, from, into ID, interests []Interes
 	return copies, nil
 }
 
-// CopyVerdicts has a user know what another has said of who wrote public works, under the names that one of their profiles follows.
+// CopyVerdicts gives one user another's verdicts on who wrote public works, for the names that the first one's profile follows.
 func CopyVerdicts(ctx context.Context, tx pgx.Tx, from, to account.UserID, id ID) error {
-	interests, err := InterestsNear(ctx, tx, to, id, nil)
+	interests, err := InterestsWithoutOtherWorks(ctx, tx, to, id, nil)
 	if err != nil {
 		return fmt.Errorf("read the names that are followed: %w", err)
 	}

@@ -25,11 +25,13 @@ type follower struct {
 }
 
 const selectFollowers = `
-	SELECT p.id, p.user_id, p.name, l.name AS lab FROM profiles p JOIN shared_profiles s ON s.profile_id = p.follows_id JOIN labs l ON l.id = s.lab_id WHERE `
+	SELECT p.id, p.user_id, p.name, l.name AS lab
+	FROM profiles p JOIN shared_profiles s ON s.profile_id = p.follows_id JOIN labs l ON l.id = s.lab_id WHERE `
 
-// nameFor returns a name that is neither the reserved one nor that of another of the user's profiles.
+// nameFor returns the name for the follower: the given one if it is free, or else that with the lab's name and, if need be, a number.
+// A name is free unless it is the reserved one or that of another of the user's profiles.
 func (f follower) nameFor(ctx context.Context, db postgres.DB, name, reserved string) (string, error) {
-	const room = maxNameLength * 2 / 5
+	const longestPart = maxNameLength * 2 / 5 // two of these leave room for the brackets and a number
 	taken, err := postgres.Column[string](ctx, db, `SELECT name FROM profiles WHERE user_id = $1 AND id <> $2`, f.UserID, f.ID)
 	if err != nil {
 		return "", fmt.Errorf("read the names of profiles: %w", err)
@@ -37,7 +39,8 @@ func (f follower) nameFor(ctx context.Context, db postgres.DB, name, reserved st
 	taken = append(taken, reserved)
 	free := name
 	for try := 1; slices.ContainsFunc(taken, func(other string) bool { return strings.EqualFold(other, free) }); try++ {
-		if free = text.Shorten(name, room) + " (" + text.Shorten(f.Lab, room) + ")"; try > 1 {
+		free = text.Shorten(name, longestPart) + " (" + text.Shorten(f.Lab, longestPart) + ")"
+		if try > 1 {
 			free += fmt.Sprint(" ", try)
 		}
 	}
@@ -52,7 +55,7 @@ func (f follower) rename(ctx context.Context, db postgres.DB, name, reserved str
 	return postgres.Exec(ctx, db, `UPDATE profiles SET name = $2 WHERE id = $1`, f.ID, name)
 }
 
-// freeName takes a name away from a user's follower, if one has it.
+// freeName makes a name available for one of a user's own profiles, by renaming the follower that has it, if any does.
 func freeName(ctx context.Context, db postgres.DB, user account.UserID, name string) error {
 	f, err := postgres.One[follower](ctx, db, selectFollowers+`p.user_id = $1 AND lower(p.name) = lower($2)`, user, name)
 	if errors.Is(err, postgres.ErrNotFound) {
@@ -70,8 +73,13 @@ func renameFollowers(ctx context.Context, tx pgx.Tx, owner account.UserID, id ID
 		return err
 	}
 	name, err := SharedName(ctx, tx, owner, id)
-	for i := 0; i < len(followers) && err == nil; i++ {
-		err = followers[i].rename(ctx, tx, name, "")
+	if err != nil {
+		return fmt.Errorf("read the name that followers see: %w", err)
 	}
-	return err
+	for _, f := range followers {
+		if err := f.rename(ctx, tx, name, ""); err != nil {
+			return fmt.Errorf("rename a follower's profile: %w", err)
+		}
+	}
+	return nil
 }

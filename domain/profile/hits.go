@@ -91,18 +91,19 @@ type Search struct {
 	Users  []account.UserID
 	// EndedAfter, if set, also takes in the versions of interests that have been edited or removed since then.
 	EndedAfter *time.Time
-	// Counts says whether a paper counts for an interest, should it satisfy it. It is not asked about what the interest's own poll found.
+	// Counts reports whether a paper may be a hit for an interest at all, as when it arrived while the interest held.
+	// It is not asked about what the interest's own poll found.
 	Counts func(Interest, library.PaperID) bool
 	// WithHistory also takes what a poll found as history.
 	WithHistory bool
 
-	// Readable says, after the search, whether each present query that it met could be read. One that cannot has no hits.
-	Readable map[InterestID]bool
+	// readable says, after the search, whether each present query that it met could be read. One that cannot has no hits.
+	readable map[InterestID]bool
 }
 
-// Hits runs the search. An interest may hit a paper more than once, and the first of those says most.
+// Hits runs the search. An interest may hit a paper more than once, and the first of those hits has the fullest explanation.
 func (s *Search) Hits(ctx context.Context, db postgres.DB) ([]Hit, error) {
-	s.Readable = map[InterestID]bool{}
+	s.readable = map[InterestID]bool{}
 	var hits []Hit
 	for _, kind := range Kinds {
 		if find := kind.rules().hits; find != nil {
@@ -124,7 +125,8 @@ func (s *Search) arguments(kind Kind) pgx.NamedArgs {
 }
 
 func (s *Search) interests(ctx context.Context, db postgres.DB, kind Kind) ([]Interest, error) {
-	interests, err := postgres.All[Interest](ctx, db, `SELECT `+interestColumns+` FROM interest_versions i WHERE `+searchedInterests+` ORDER BY id, version DESC`, s.arguments(kind))
+	interests, err := postgres.All[Interest](ctx, db, `
+		SELECT `+interestColumns+` FROM interest_versions i WHERE `+searchedInterests+` ORDER BY id, version DESC`, s.arguments(kind))
 	if err != nil {
 		return nil, fmt.Errorf("read the %s interests: %w", kind, err)
 	}
@@ -132,16 +134,16 @@ func (s *Search) interests(ctx context.Context, db postgres.DB, kind Kind) ([]In
 }
 
 // queryHits tries the papers against those of the interests that have a query.
-func (s *Search) queryHits(interests []Interest, explain func(Interest, query.Query, library.PaperID, *query.Document) Explanation) (hits []Hit) {
+func (s *Search) queryHits(interests []Interest, explain func(Interest, query.Query, *query.Document) Explanation) (hits []Hit) {
 	var queries []query.Query
-	var askers []Interest
+	var owners []Interest
 	for _, i := range interests {
 		q, err := i.Query()
 		if i.Active() {
-			s.Readable[i.ID] = err == nil
+			s.readable[i.ID] = err == nil
 		}
 		if err == nil && q != nil {
-			queries, askers = append(queries, q), append(askers, i)
+			queries, owners = append(queries, q), append(owners, i)
 		}
 	}
 	if len(queries) == 0 {
@@ -151,8 +153,8 @@ func (s *Search) queryHits(interests []Interest, explain func(Interest, query.Qu
 	for _, id := range s.Papers.ids {
 		document := s.Papers.document(id)
 		for _, number := range index.Matching(document) {
-			if i := askers[number]; s.Counts(i, id) {
-				hits = append(hits, Hit{i, id, explain(i, queries[number], id, document)})
+			if i := owners[number]; s.Counts(i, id) {
+				hits = append(hits, Hit{i, id, explain(i, queries[number], document)})
 			}
 		}
 	}
@@ -167,7 +169,8 @@ func (s *Search) sightings(ctx context.Context, db postgres.DB, kind Kind) ([]Hi
 	}](ctx, db, `
 		SELECT `+interestColumns+`, p.id AS paper_id
 		FROM papers p JOIN sightings s USING (work_id) JOIN interest_versions i ON (i.id, i.version) = (s.interest_id, s.version)
-		WHERE p.id = ANY (@papers) AND coalesce(p.owner_id, i.user_id) = i.user_id AND (s.news OR @with_history) AND `+searchedInterests, s.arguments(kind))
+		WHERE p.id = ANY (@papers) AND coalesce(p.owner_id, i.user_id) = i.user_id
+		AND (s.news OR @with_history) AND `+searchedInterests, s.arguments(kind))
 	if err != nil {
 		return nil, fmt.Errorf("find what polls have seen: %w", err)
 	}
@@ -176,4 +179,30 @@ func (s *Search) sightings(ctx context.Context, db postgres.DB, kind Kind) ([]Hi
 		hits[i] = Hit{Interest: found.Interest, PaperID: found.PaperID}
 	}
 	return hits, nil
+}
+
+// NoteReadable records which of the search's queries could not be read, and which can be again, so that their users are told.
+func (s *Search) NoteReadable(ctx context.Context, db postgres.DB) error {
+	noted, err := postgres.Column[InterestID](ctx, db, `SELECT id FROM interests WHERE unreadable_since IS NOT NULL AND user_id = ANY ($1)`, s.Users)
+	if err != nil {
+		return fmt.Errorf("find the unreadable queries: %w", err)
+	}
+	var mended, broken []InterestID
+	for id, readable := range s.readable {
+		switch wasUnreadable := slices.Contains(noted, id); {
+		case readable && wasUnreadable:
+			mended = append(mended, id)
+		case !readable && !wasUnreadable:
+			broken = append(broken, id)
+		}
+	}
+	if len(mended)+len(broken) == 0 {
+		return nil
+	}
+	if err := postgres.Exec(ctx, db, `
+		UPDATE interests SET unreadable_since = CASE WHEN id = ANY ($2::bigint[]) THEN now() END WHERE id = ANY ($1::bigint[] || $2::bigint[])`,
+		mended, broken); err != nil {
+		return fmt.Errorf("note which queries cannot be read: %w", err)
+	}
+	return nil
 }

@@ -23,7 +23,8 @@ type Imported struct {
 func ImportedInto(ctx context.Context, db postgres.DB, user account.UserID, kind Kind) ([]Imported, error) {
 	imported, err := postgres.All[Imported](ctx, db, `
 		SELECT id, imported_as AS names, works FROM profiles p, LATERAL (SELECT ARRAY (
-			SELECT work_id FROM interests WHERE profile_id = p.id AND kind = $2 AND upload_id IS NOT NULL AND removed_at IS NULL ORDER BY id) AS works) added
+			SELECT work_id FROM interests WHERE profile_id = p.id AND kind = $2 AND upload_id IS NOT NULL AND removed_at IS NULL ORDER BY id)
+			AS works) added
 		WHERE user_id = $1 AND (imported_as <> '{}' OR works <> '{}') ORDER BY id`, user, kind)
 	if err != nil {
 		return nil, fmt.Errorf("find the profiles of earlier imports: %w", err)
@@ -33,6 +34,7 @@ func ImportedInto(ctx context.Context, db postgres.DB, user account.UserID, kind
 
 // NoteImport records that an import has added interests to a profile in this transaction, and what it called the profile, if anything.
 func NoteImport(ctx context.Context, tx pgx.Tx, user account.UserID, id ID, upload int64, name string, added []InterestID) error {
+	// now() is the start of the transaction, so created_at = now() holds for a profile that this transaction has made.
 	if err := postgres.Exec(ctx, tx, `
 		WITH noted AS (UPDATE interests SET upload_id = $3 WHERE user_id = $1 AND id = ANY ($5))
 		UPDATE profiles SET made_by_import = made_by_import OR created_at = now(),
@@ -52,15 +54,16 @@ func NotePrivateName(ctx context.Context, tx pgx.Tx, user account.UserID, id ID,
 
 // SharedName returns what a profile may be called in front of others.
 func SharedName(ctx context.Context, db postgres.DB, user account.UserID, id ID) (string, error) {
-	return postgres.Value[string](ctx, db, `SELECT CASE name WHEN private_name THEN 'Profile ' || id ELSE name END FROM profiles WHERE user_id = $1 AND id = $2`, user, id)
+	return postgres.Value[string](ctx, db, `
+		SELECT CASE name WHEN private_name THEN 'Profile ' || id ELSE name END FROM profiles WHERE user_id = $1 AND id = $2`, user, id)
 }
 
-// Adopt makes an interest the user's own, so that undoing the import that added it leaves it there.
-func Adopt(ctx context.Context, tx pgx.Tx, user account.UserID, id InterestID) error {
+// DetachFromImport makes an interest the user's own, so that undoing the import that added it leaves it there.
+func DetachFromImport(ctx context.Context, tx pgx.Tx, user account.UserID, id InterestID) error {
 	return postgres.Exec(ctx, tx, `UPDATE interests SET upload_id = NULL WHERE user_id = $1 AND id = $2 AND upload_id IS NOT NULL`, user, id)
 }
 
-// KeepWhenEmpty has a profile that an import made outlast its last interest, like one that the user made.
+// KeepWhenEmpty keeps a profile that an import made from being deleted with its last interest.
 func KeepWhenEmpty(ctx context.Context, tx pgx.Tx, user account.UserID, id ID) error {
 	return postgres.Change(ctx, tx, `UPDATE profiles SET made_by_import = false WHERE user_id = $1 AND id = $2`, user, id)
 }
@@ -72,12 +75,13 @@ func LastVersions(ctx context.Context, db postgres.DB, user account.UserID, ids 
 }
 
 // Erase deletes interests for good. It reports whether that leaves nothing in a profile that an import made, and that no lab has.
-func Erase(ctx context.Context, tx pgx.Tx, user account.UserID, id ID, interests []InterestID) (leftOver bool, err error) {
+func Erase(ctx context.Context, tx pgx.Tx, user account.UserID, id ID, interests []InterestID) (profileUnused bool, err error) {
 	if err := postgres.Exec(ctx, tx, `DELETE FROM interests WHERE user_id = $1 AND profile_id = $2 AND id = ANY ($3)`, user, id, interests); err != nil {
 		return false, fmt.Errorf("delete interests: %w", err)
 	}
 	return postgres.Value[bool](ctx, tx, `
-		SELECT made_by_import AND NOT EXISTS (SELECT FROM active_interests WHERE profile_id = $2) AND NOT EXISTS (SELECT FROM shared_profiles WHERE profile_id = $2)
+		SELECT made_by_import AND NOT EXISTS (SELECT FROM active_interests WHERE profile_id = $2)
+		AND NOT EXISTS (SELECT FROM shared_profiles WHERE profile_id = $2)
 		FROM profiles WHERE user_id = $1 AND id = $2`, user, id)
 }
 

@@ -7,7 +7,6 @@ import (
 
 	"citewatch/domain/account"
 	"citewatch/domain/library"
-	"citewatch/domain/paper"
 	"citewatch/domain/postgres"
 )
 
@@ -45,8 +44,8 @@ const UndoPeriod = 30 * 24 * time.Hour
 func (i Interest) Restorable() bool { return i.Removed && time.Since(*i.Until) < UndoPeriod }
 
 // interestColumns are those of interest_versions i.
-const interestColumns = `i.id, i.profile_id, i.user_id, i.kind, i.value, i.label, coalesce(i.work_id, 0) AS work_id, i.version, i.since, i.until, i.removed,
-	i.dialect, i.at_pubmed`
+const interestColumns = `i.id, i.profile_id, i.user_id, i.kind, i.value, i.label, coalesce(i.work_id, 0) AS work_id, i.version, i.since,
+	i.until, i.removed, i.dialect, i.at_pubmed`
 
 const selectActive = `SELECT ` + interestColumns + ` FROM interest_versions i WHERE until IS NULL AND `
 
@@ -55,7 +54,8 @@ func Interests(ctx context.Context, db postgres.DB, user account.UserID, profile
 	return postgres.All[Interest](ctx, db, selectActive+`user_id = $1 AND profile_id = $2 ORDER BY id`, user, profile)
 }
 
-// PageOfInterests returns a page of a profile's interests of some kinds, kind after kind and oldest first, and counts them as far as the page's Reach.
+// PageOfInterests returns a page of a profile's interests of some kinds, kind after kind and oldest first,
+// and counts them as far as the page's Reach.
 func PageOfInterests(ctx context.Context, db postgres.DB, user account.UserID, profile ID, kinds []Kind, page library.Page) ([]Interest, int, error) {
 	ids, err := interestIDs(ctx, db, "active_interests", user, profile, kinds, page)
 	if err != nil || len(ids) == 0 {
@@ -84,7 +84,8 @@ func GetInterest(ctx context.Context, db postgres.DB, user account.UserID, id In
 
 // Versions returns all versions of one of a user's interests, the last first, or postgres.ErrNotFound. The interest may have been removed.
 func Versions(ctx context.Context, db postgres.DB, user account.UserID, id InterestID) ([]Interest, error) {
-	versions, err := postgres.All[Interest](ctx, db, `SELECT `+interestColumns+` FROM interest_versions i WHERE user_id = $1 AND id = $2 ORDER BY version DESC`, user, id)
+	versions, err := postgres.All[Interest](ctx, db, `
+		SELECT `+interestColumns+` FROM interest_versions i WHERE user_id = $1 AND id = $2 ORDER BY version DESC`, user, id)
 	if err == nil && len(versions) == 0 {
 		err = postgres.ErrNotFound
 	}
@@ -131,37 +132,46 @@ func Names(ctx context.Context, db postgres.DB, user account.UserID, interests [
 	works, err := WorksOf(ctx, db, user, interests)
 	names := make(map[InterestID]string, len(interests))
 	for _, i := range interests {
-		if names[i.ID] = i.Title(); i.Kind.AboutWork() {
+		if i.Kind.AboutWork() {
 			names[i.ID] = works[i.WorkID].Title
+		} else {
+			names[i.ID] = i.Title()
 		}
 	}
 	return names, err
 }
 
-// OriginsRead is how many of a profile's latest seeds, and of its tracked works, say where its papers come from.
-const OriginsRead = 1000
-
-// Origins returns what public records say of those, one record for each.
-func Origins(ctx context.Context, db postgres.DB, user account.UserID, profile ID) ([]paper.Record, error) {
-	return postgres.Column[paper.Record](ctx, db, `
-		SELECT DISTINCT ON (work_id) head FROM records WHERE owner_id IS NULL AND work_id = ANY (ARRAY (
-			SELECT work_id FROM unnest($3::text[]) k (kind), LATERAL (
-				SELECT work_id FROM active_interests WHERE (user_id, profile_id, kind) = ($1, $2, k.kind) ORDER BY id DESC LIMIT $4) latest))
-		ORDER BY work_id, head->'categories' IS NULL, head->'issns' IS NULL`, user, profile, kindsAboutWorks(true), OriginsRead)
-}
-
-// MustFind returns the papers that a user has said one of their interests should find, one a line.
-func MustFind(ctx context.Context, db postgres.DB, user account.UserID, id InterestID) (string, error) {
-	return postgres.Value[string](ctx, db, `SELECT must_find FROM interests WHERE user_id = $1 AND id = $2`, user, id)
-}
-
-// SetMustFind changes them. They only check the interest, so this makes no new version.
-func SetMustFind(ctx context.Context, db postgres.DB, user account.UserID, id InterestID, papers string) error {
-	return postgres.Change(ctx, db, `UPDATE interests SET must_find = $3 WHERE user_id = $1 AND id = $2`, user, id, papers)
-}
-
-// InterestsNear returns those of a profile's interests that name no work, or one of some works.
-func InterestsNear(ctx context.Context, db postgres.DB, user account.UserID, profile ID, works []library.WorkID) ([]Interest, error) {
+// InterestsWithoutOtherWorks returns a profile's interests, less the seeds and tracked citations of works other than the given ones.
+// A profile may have 50,000 of those.
+func InterestsWithoutOtherWorks(ctx context.Context, db postgres.DB, user account.UserID, profile ID, works []library.WorkID) ([]Interest, error) {
 	return postgres.All[Interest](ctx, db, selectActive+`user_id = $1 AND profile_id = $2 AND (kind = ANY ($3) OR work_id = ANY ($4)) ORDER BY id`,
 		user, profile, kindsAboutWorks(false), works)
+}
+
+// InterestsAfter returns some of a profile's interests, oldest first. An empty kind stands for all.
+func InterestsAfter(ctx context.Context, db postgres.DB, user account.UserID, profile ID, kind Kind, after InterestID, limit int) ([]Interest, error) {
+	interests, err := postgres.All[Interest](ctx, db, selectActive+`id = ANY (ARRAY (
+		SELECT id FROM active_interests WHERE user_id = $1 AND profile_id = $2 AND $3 IN ('', kind) AND id > $4 ORDER BY id LIMIT $5)) ORDER BY id`,
+		user, profile, kind, after, limit)
+	if err != nil {
+		return nil, fmt.Errorf("list a profile's interests: %w", err)
+	}
+	return interests, nil
+}
+
+// InterestsAmong returns those of some interests that one of a user's profiles has, oldest first.
+func InterestsAmong(ctx context.Context, db postgres.DB, user account.UserID, profile ID, ids []InterestID) ([]Interest, error) {
+	if len(ids) == 0 {
+		return nil, nil
+	}
+	return postgres.All[Interest](ctx, db, selectActive+`user_id = $1 AND profile_id = $2 AND id = ANY ($3) ORDER BY id`, user, profile, ids)
+}
+
+// WorksOf returns the works that a user's interests name.
+func WorksOf(ctx context.Context, db postgres.DB, user account.UserID, interests []Interest) (map[library.WorkID]library.Paper, error) {
+	works := make([]library.WorkID, len(interests))
+	for i, interest := range interests {
+		works[i] = interest.WorkID
+	}
+	return library.Papers(ctx, db, user, works)
 }

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"citewatch/domain/invalid"
-	"citewatch/domain/library"
 	"citewatch/domain/postgres"
 	"citewatch/domain/query"
 	"citewatch/domain/query/strategy"
@@ -24,7 +23,7 @@ func keywordRules() rules {
 // TypedKeywords are what a user typed into the keyword box, with what they chose beside it.
 type TypedKeywords struct {
 	Text string `json:"text"`
-	// Dialect is the name of one, or empty if the text's marks are to tell.
+	// Dialect is the name of one, or empty if it is to be detected from the text.
 	Dialect  string `json:"dialect,omitempty"`
 	AtPubMed bool   `json:"pubmed,omitempty"`
 }
@@ -83,19 +82,22 @@ func (d Draft) checkNotProse() error {
 		return err
 	}
 	for _, line := range list.Searches() {
-		if err := query.CheckNotProse(line.Text); err != nil && list.IsList {
+		err := query.CheckNotProse(line.Text)
+		if err != nil && list.IsList {
 			return fmt.Errorf("in line %s, %w", line.Name, err)
-		} else if err != nil {
+		}
+		if err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// TypedKeywords returns keywords in the form that gives this draft again. The dialect is named only where it is needed, or says something.
+// TypedKeywords returns keywords in the form that gives this draft again. It leaves the dialect out only for text that is read as our own anyway.
 func (d Draft) TypedKeywords() TypedKeywords {
 	k := TypedKeywords{Text: d.Value, AtPubMed: d.AtPubMed}
-	if again, err := k.Draft(); d.Dialect != strategy.Own || err != nil || again.Dialect != strategy.Own {
+	again, err := k.Draft()
+	if plainlyOwn := d.Dialect == strategy.Own && err == nil && again.Dialect == strategy.Own; !plainlyOwn {
 		k.Dialect = d.Dialect.Name()
 	}
 	return k
@@ -130,7 +132,7 @@ func (d Draft) keywordTitle() string {
 	return d.Dialect.Label() + " strategy: " + start
 }
 
-// asReason keeps a long strategy from being stored again with each paper that it finds.
+// asReason returns the query as a reason quotes it. A strategy is given by its title, or all of it would be stored with each paper that it finds.
 func (d Draft) asReason() string {
 	if d.IsStrategy() {
 		return d.keywordTitle()
@@ -143,7 +145,7 @@ func keywordHits(ctx context.Context, db postgres.DB, s *Search) ([]Hit, error) 
 	if err != nil {
 		return nil, err
 	}
-	hits := s.queryHits(interests, func(i Interest, q query.Query, _ library.PaperID, document *query.Document) Explanation {
+	hits := s.queryHits(interests, func(i Interest, q query.Query, document *query.Document) Explanation {
 		return Explanation{Kind: Keywords, Query: i.asReason(), Evidence: query.Why(q, document)}
 	})
 	sighted, err := s.sightings(ctx, db, Keywords)
@@ -153,11 +155,14 @@ func keywordHits(ctx context.Context, db postgres.DB, s *Search) ([]Hit, error) 
 	return append(hits, sighted...), err
 }
 
+// A keyword in the title says more than one in the abstract, and that more than one anywhere else. Other kinds of hit have 1.
 var sectionStrength = map[string]float64{"title": 0.8, "abstract": 0.5}
+
+const strengthElsewhere = 0.3
 
 // keywordStrength goes by the most prominent place of the words.
 func keywordStrength(e Explanation) float64 {
-	strength := 0.3
+	strength := strengthElsewhere
 	for _, evidence := range e.Evidence {
 		strength = max(strength, sectionStrength[evidence.Section])
 	}

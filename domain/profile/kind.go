@@ -22,7 +22,7 @@ const (
 	Description Kind = "description"
 )
 
-// Kinds lists the kinds in the order in which they are shown.
+// Kinds lists the kinds in the order in which they are shown. Only those that are listed here are matched.
 var Kinds = []Kind{Keywords, Description, Seed, Citation, Author, Citers, URL}
 
 // rules are all that sets one kind of interest apart. Each kind's are in a file of its own.
@@ -34,16 +34,16 @@ type rules struct {
 	aboutWork, aboutPerson bool
 	// suggests is set if papers are scored against it, and it has no hits.
 	suggests bool
-	// keepsFinds is set if what an interest has found still counts after an edit.
+	// keepsFinds is set if the papers that an interest has found stay in the profile when it is edited.
 	keepsFinds bool
-	// keepsSightings is set if only what its poll has found does.
+	// keepsSightings is set if they are matched again, but what its poll has seen passes to the new version.
 	keepsSightings bool
 
 	// Each of the rest may be nil.
 
 	// query returns what a draft matches papers by, or nil.
 	query func(Draft) (query.Query, error)
-	// polled reports whether the crawler asks after a draft from outside.
+	// polled reports whether the crawler polls a page or a service for a draft.
 	polled func(Draft) bool
 	// hits finds and explains the papers of a search that satisfy interests of this kind.
 	hits func(context.Context, postgres.DB, *Search) ([]Hit, error)

@@ -37,7 +37,7 @@ type Gap struct {
 	From, Until time.Time
 }
 
-// MethodsOf returns those of one of a user's profiles.
+// MethodsOf returns the Methods of one of a user's profiles.
 func MethodsOf(ctx context.Context, db postgres.DB, user account.UserID, id ID, page library.Page) (Methods, error) {
 	m, err := postgres.One[Methods](ctx, db, `
 		SELECT created_at AS started, (SELECT count(*) FROM arrivals WHERE owner_id IS NULL AND arrived_at > p.created_at) AS examined,
@@ -73,7 +73,8 @@ func MethodsOf(ctx context.Context, db postgres.DB, user account.UserID, id ID, 
 // versionsAsRun returns those of a profile's interests that name no work, and of some others. It reads the profile's reasons once for all of them.
 func versionsAsRun(ctx context.Context, db postgres.DB, id ID, others []InterestID) ([]VersionAsRun, error) {
 	versions, err := postgres.All[VersionAsRun](ctx, db, `
-		WITH shown AS (SELECT * FROM interest_versions WHERE id = ANY ($3::bigint[] || ARRAY (SELECT id FROM interests WHERE profile_id = $1 AND kind = ANY ($2)))),
+		WITH shown AS (SELECT * FROM interest_versions
+		WHERE id = ANY ($3::bigint[] || ARRAY (SELECT id FROM interests WHERE profile_id = $1 AND kind = ANY ($2)))),
 		by_version AS (
 			SELECT id, version, count(*) AS found FROM shown JOIN reasons r ON r.profile_id = $1 AND interest_id = id
 			WHERE r.created_at >= since AND r.created_at < coalesce(until, 'infinity') GROUP BY id, version)
@@ -85,7 +86,7 @@ func versionsAsRun(ctx context.Context, db postgres.DB, id ID, others []Interest
 	return versions, nil
 }
 
-// gapsIn goes through a log from its first line. A line is due each day, so two days without one are a gap.
+// gapsIn finds the gaps in a profile's log, which it is given oldest first. A line is due each day, so two days without one are a gap.
 func gapsIn(runs []Run, started time.Time) (gaps []Gap) {
 	const longestSilence = 48 * time.Hour
 	before := started

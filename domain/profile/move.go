@@ -10,7 +10,7 @@ import (
 	"citewatch/domain/postgres"
 )
 
-// Twins are two interests that a move would make the same. One is kept, and stands for both.
+// Twins are two interests that would be the same once they are in one profile. One is kept, and the spare one is removed.
 type Twins struct{ Kept, Spare InterestID }
 
 // FindTwins pairs some of a user's interests with the same ones in another profile.
@@ -32,18 +32,21 @@ func FindTwins(ctx context.Context, db postgres.DB, user account.UserID, ids []I
 // The spare twins must have been removed. It is a step of edit.Move.
 func Move(ctx context.Context, tx pgx.Tx, user account.UserID, from, into ID, ids []InterestID, twins []Twins) error {
 	for _, id := range []ID{from, into} {
-		if err := revise(ctx, tx, user, id); err != nil {
+		if err := bumpRevision(ctx, tx, user, id); err != nil {
 			return err
 		}
 	}
 	if err := postgres.Exec(ctx, tx, `
-		UPDATE interests kept SET must_find = coalesce(nullif(kept.must_find, ''), spare.must_find), created_at = least(kept.created_at, spare.created_at),
+		UPDATE interests kept SET
+			must_find = coalesce(nullif(kept.must_find, ''), spare.must_find),
+			created_at = least(kept.created_at, spare.created_at),
 			upload_id = CASE WHEN spare.upload_id IS NOT NULL THEN kept.upload_id END
 		FROM json_to_recordset($2) t ("Kept" bigint, "Spare" bigint) JOIN interests spare ON spare.id = "Spare"
 		WHERE kept.user_id = $1 AND kept.id = "Kept"`, user, append([]Twins{}, twins...)); err != nil {
 		return fmt.Errorf("make one of two interests: %w", err)
 	}
-	if err := postgres.Exec(ctx, tx, `UPDATE interests SET profile_id = $3 WHERE user_id = $1 AND profile_id = $2 AND id = ANY ($4)`, user, from, into, ids); err != nil {
+	if err := postgres.Exec(ctx, tx, `
+		UPDATE interests SET profile_id = $3 WHERE user_id = $1 AND profile_id = $2 AND id = ANY ($4)`, user, from, into, ids); err != nil {
 		return fmt.Errorf("move interests: %w", err)
 	}
 	return nil
@@ -54,13 +57,17 @@ func AllInterestIDs(ctx context.Context, db postgres.DB, user account.UserID, id
 	return postgres.Column[InterestID](ctx, db, `SELECT id FROM interests WHERE user_id = $1 AND profile_id = $2 ORDER BY id`, user, id)
 }
 
-// Inherit has a profile stand for another that is about to be merged into it: later imports find it in the other's place,
-// and it asks for the other's suggestions beside its own, up to maxAmount. It is a step of edit.Merge.
-func Inherit(ctx context.Context, tx pgx.Tx, user account.UserID, from, into ID, maxAmount float64) error {
+// MergeSettings gives a profile the settings of another that is about to be merged into it. Later imports find it under the other's
+// names too, and its weekly amount of suggestions becomes that of both, up to maxAmount. It is a step of edit.Merge.
+func MergeSettings(ctx context.Context, tx pgx.Tx, user account.UserID, from, into ID, maxAmount float64) error {
 	if err := postgres.Exec(ctx, tx, `
 		WITH seeded AS (SELECT profile_id FROM active_interests WHERE profile_id IN ($2, $3) AND kind IN ('seed', 'description'))
-		UPDATE profiles p SET imported_as = ARRAY (SELECT DISTINCT unnest(p.imported_as || old.imported_as)), made_by_import = p.made_by_import AND old.made_by_import,
-			amount = CASE WHEN old.id NOT IN (TABLE seeded) THEN p.amount WHEN p.id NOT IN (TABLE seeded) THEN old.amount ELSE least(p.amount + old.amount, $4) END
+		UPDATE profiles p SET
+			imported_as = ARRAY (SELECT DISTINCT unnest(p.imported_as || old.imported_as)),
+			made_by_import = p.made_by_import AND old.made_by_import,
+			amount = CASE WHEN old.id NOT IN (TABLE seeded) THEN p.amount
+			              WHEN p.id NOT IN (TABLE seeded) THEN old.amount
+			              ELSE least(p.amount + old.amount, $4) END
 		FROM profiles old WHERE (old.user_id, old.id) = ($1, $2) AND (p.user_id, p.id) = ($1, $3)`, user, from, into, maxAmount); err != nil {
 		return fmt.Errorf("merge two profiles' settings: %w", err)
 	}

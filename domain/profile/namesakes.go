@@ -108,29 +108,32 @@ func SetVerdicts(ctx context.Context, tx pgx.Tx, user account.UserID, name strin
 		return nil, fmt.Errorf("record whose papers they are: %w", err)
 	}
 	followers, err := postgres.All[Interest](ctx, tx, selectActive+`user_id = $1 AND kind IN ($2, $3) ORDER BY id`, user, Author, Citers)
+	if err != nil {
+		return nil, fmt.Errorf("find the interests that follow the name: %w", err)
+	}
 	followers = slices.DeleteFunc(followers, func(i Interest) bool { return paper.ParsePerson(i.Value).Key() != key })
 	for _, i := range followers {
-		if err := revise(ctx, tx, user, i.ProfileID); err != nil {
+		if err := bumpRevision(ctx, tx, user, i.ProfileID); err != nil {
 			return nil, err
 		}
 	}
-	return followers, err
+	return followers, nil
 }
 
-// A claim is a hit that holds only if some work is by the person who is meant.
-type claim struct {
+// A nameHit is a hit on a name. It holds only if the work that bears the name is by the person who is meant, and not by a namesake.
+type nameHit struct {
 	Hit
 	work library.WorkID
 }
 
-// withoutNamesakes keeps the claims that may hold, with the name as the work prints it. It marks the doubtful ones, and puts them last.
-func withoutNamesakes(ctx context.Context, db postgres.DB, claims []claim) (hits []Hit, err error) {
+// withoutNamesakes keeps the hits that are not a namesake's, with the name as the work prints it. It marks the doubtful ones, and puts them last.
+func withoutNamesakes(ctx context.Context, db postgres.DB, nameHits []nameHit) (hits []Hit, err error) {
 	type follower struct {
 		user account.UserID
 		name string
 	}
 	works := map[follower][]library.WorkID{}
-	for _, c := range claims {
+	for _, c := range nameHits {
 		f := follower{c.Interest.UserID, c.Interest.Value}
 		works[f] = append(works[f], c.work)
 	}
@@ -141,11 +144,13 @@ func withoutNamesakes(ctx context.Context, db postgres.DB, claims []claim) (hits
 		}
 	}
 	var doubtful []Hit
-	for _, c := range claims {
+	for _, c := range nameHits {
 		f := follower{c.Interest.UserID, c.Interest.Value}
-		a := attributions[f][0]
+		a := attributions[f][0] // they are in the order of that follower's nameHits
 		attributions[f] = attributions[f][1:]
-		c.Explanation.Author, c.Explanation.Name, c.Explanation.Doubtful = cmp.Or(a.Printed, f.name), f.name, a.Standing == person.Doubtful
+		c.Explanation.Author = cmp.Or(a.Printed, f.name)
+		c.Explanation.Name = f.name
+		c.Explanation.Doubtful = a.Standing == person.Doubtful
 		switch a.Standing {
 		case person.Theirs:
 			hits = append(hits, c.Hit)
@@ -174,4 +179,10 @@ func GroupByPerson(attributions []Attribution) (groups [][]Attribution) {
 		}
 	}
 	return groups
+}
+
+// HasJudgedName reports whether a user has said of any work whether it is by the person whom they follow under a name.
+func HasJudgedName(ctx context.Context, db postgres.DB, user account.UserID, name string) (bool, error) {
+	return postgres.Value[bool](ctx, db, `
+		SELECT EXISTS (SELECT FROM author_verdicts WHERE user_id = $1 AND name = $2)`, user, paper.ParsePerson(name).Key())
 }

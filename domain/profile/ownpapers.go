@@ -8,7 +8,6 @@ import (
 
 	"citewatch/domain/account"
 	"citewatch/domain/library"
-	"citewatch/domain/paper"
 	"citewatch/domain/postgres"
 )
 
@@ -31,8 +30,8 @@ func OwnAnswers(ctx context.Context, db postgres.DB, user account.UserID) ([]Own
 	return answers, nil
 }
 
-// SetOwnAnswer records, or for Undecided takes back, whether a work is the user's. It is a step of the package edit.
-// If that ends a yes, it returns the interests in the work's citations that the profile has gained since the yes.
+// SetOwnAnswer records, or for Undecided takes back, whether a work is the user's. It is a step of edit.AnswerOwn.
+// If that replaces a yes, it returns the tracked citation that the yes added to the profile, for the caller to remove.
 func SetOwnAnswer(ctx context.Context, tx pgx.Tx, user account.UserID, id ID, work library.WorkID, verdict Verdict) (ended []Interest, err error) {
 	if verdict != Theirs {
 		if ended, err = postgres.All[Interest](ctx, tx, selectActive+`user_id = $1 AND profile_id = $2 AND kind = $3 AND work_id = $4
@@ -46,16 +45,12 @@ func SetOwnAnswer(ctx context.Context, tx pgx.Tx, user account.UserID, id ID, wo
 	} else {
 		err = postgres.Exec(ctx, tx, `
 			INSERT INTO author_verdicts AS v (user_id, name, work_id, theirs) VALUES ($1, $2, $3, $4)
-			ON CONFLICT (user_id, name, work_id) DO UPDATE SET theirs = excluded.theirs, decided_at = excluded.decided_at WHERE v.theirs <> excluded.theirs`,
+			ON CONFLICT (user_id, name, work_id) DO UPDATE SET theirs = excluded.theirs, decided_at = excluded.decided_at
+			WHERE v.theirs <> excluded.theirs`,
 			user, ownName, work, verdict == Theirs)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("record whether a paper is the user's: %w", err)
 	}
 	return ended, nil
-}
-
-// HasJudgedName reports whether a user has said of any work whether it is by the person whom they follow under a name.
-func HasJudgedName(ctx context.Context, db postgres.DB, user account.UserID, name string) (bool, error) {
-	return postgres.Value[bool](ctx, db, `SELECT EXISTS (SELECT FROM author_verdicts WHERE user_id = $1 AND name = $2)`, user, paper.ParsePerson(name).Key())
 }

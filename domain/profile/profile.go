@@ -84,7 +84,8 @@ func Create(ctx context.Context, db postgres.DB, user account.UserID, name strin
 		return 0, err
 	}
 	id, err := postgres.Value[ID](ctx, db, `
-		INSERT INTO profiles (user_id, name) SELECT $1, $2 WHERE (SELECT count(*) FROM profiles WHERE user_id = $1 AND follows_id IS NULL) < $3 RETURNING id`,
+		INSERT INTO profiles (user_id, name) SELECT $1, $2
+		WHERE (SELECT count(*) FROM profiles WHERE user_id = $1 AND follows_id IS NULL) < $3 RETURNING id`,
 		user, name, maxProfiles)
 	if errors.Is(err, postgres.ErrNotFound) {
 		return 0, invalid.Input("You have %d profiles, which is the limit. Delete one first.", maxProfiles)
@@ -94,7 +95,8 @@ func Create(ctx context.Context, db postgres.DB, user account.UserID, name strin
 
 // Named returns the user's profile with this name, creating it if there is none.
 func Named(ctx context.Context, db postgres.DB, user account.UserID, name string) (ID, error) {
-	id, err := postgres.Value[ID](ctx, db, `SELECT id FROM profiles WHERE user_id = $1 AND lower(name) = lower($2) AND follows_id IS NULL`, user, text.Tidy(name))
+	id, err := postgres.Value[ID](ctx, db, `
+		SELECT id FROM profiles WHERE user_id = $1 AND lower(name) = lower($2) AND follows_id IS NULL`, user, text.Tidy(name))
 	if errors.Is(err, postgres.ErrNotFound) {
 		return Create(ctx, db, user, name)
 	}

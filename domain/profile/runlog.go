@@ -35,18 +35,19 @@ type Run struct {
 func LogRuns(ctx context.Context, db postgres.DB, everything bool) error {
 	const profilesAtOnce, worksNamed = 100, 1000
 	due, err := postgres.Column[ID](ctx, db, `SELECT id FROM profiles WHERE $1 OR logged_at < date_trunc('day', now(), 'UTC') ORDER BY id`, everything)
-	for some := range slices.Chunk(due, profilesAtOnce) {
-		if err == nil {
-			err = postgres.Exec(ctx, db, logSQL, everything, some, worksNamed)
-		}
-	}
 	if err != nil {
-		return fmt.Errorf("log the profiles' runs: %w", err)
+		return fmt.Errorf("find the profiles whose log is due: %w", err)
+	}
+	for some := range slices.Chunk(due, profilesAtOnce) {
+		if err := postgres.Exec(ctx, db, logSQL, everything, some, worksNamed); err != nil {
+			return fmt.Errorf("log the profiles' runs: %w", err)
+		}
 	}
 	return nil
 }
 
-// Runs returns a page of the log of one of a user's profiles, newest first, and the length of the log. Each line has only the first few of its interests.
+// Runs returns a page of the log of one of a user's profiles, newest first, and the length of the log.
+// Each line has only the first few of its interests.
 func Runs(ctx context.Context, db postgres.DB, user account.UserID, id ID, page library.Page, few int) ([]Run, int, error) {
 	lines, err := runIDs(ctx, db, user, id)
 	if err != nil {
@@ -79,7 +80,8 @@ func EachRun(ctx context.Context, db postgres.DB, user account.UserID, id ID) it
 }
 
 func runIDs(ctx context.Context, db postgres.DB, user account.UserID, id ID) ([]int64, error) {
-	return postgres.Column[int64](ctx, db, `SELECT r.id FROM profile_runs r JOIN profiles p ON p.id = profile_id WHERE p.user_id = $1 AND p.id = $2 ORDER BY r.id DESC`, user, id)
+	return postgres.Column[int64](ctx, db, `
+		SELECT r.id FROM profile_runs r JOIN profiles p ON p.id = profile_id WHERE p.user_id = $1 AND p.id = $2 ORDER BY r.id DESC`, user, id)
 }
 
 func readRuns(ctx context.Context, db postgres.DB, lines []int64, mostInterests int) ([]Run, error) {
@@ -88,6 +90,7 @@ func readRuns(ctx context.Context, db postgres.DB, lines []int64, mostInterests 
 		SELECT ran_at, examined, found, new, failing, coalesce(stood.interests[:$2], '{}') AS interests,
 		       coalesce(cardinality(stood.interests), 0) AS all_interests, r.interests IS NULL AS unchanged
 		FROM profile_runs r LEFT JOIN LATERAL (
-			SELECT interests FROM profile_runs WHERE profile_id = r.profile_id AND id <= r.id AND interests IS NOT NULL ORDER BY id DESC LIMIT 1) stood ON true
+			SELECT interests FROM profile_runs WHERE profile_id = r.profile_id AND id <= r.id AND interests IS NOT NULL
+			ORDER BY id DESC LIMIT 1) stood ON true
 		WHERE r.id = ANY ($1) ORDER BY r.id DESC`, lines, mostInterests)
 }

@@ -9,7 +9,7 @@ import (
 	"citewatch/domain/text"
 )
 
-// MaxWorks lets seeds and citations come by the library-full.
+// MaxWorks is how many seeds, and how many tracked citations, one user may have. It leaves room for a whole imported library.
 const MaxWorks = 50_000
 
 // A seed has no hits. The package relevance scores papers against all of a profile's seeds together.

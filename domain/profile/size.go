@@ -52,13 +52,15 @@ func sized(ctx context.Context, db postgres.DB, user account.UserID, id ID) ([]S
 		       (SELECT count(DISTINCT work_id) FROM (
 		            SELECT DISTINCT created_at, work_id FROM reasons WHERE profile_id = p.id AND created_at > now() - interval '30 days'
 		            ORDER BY created_at, work_id LIMIT 2 * $2) counted) AS recent,
-		       coalesce((SELECT work_id FROM (SELECT created_at, work_id FROM reasons WHERE profile_id = p.id ORDER BY created_at DESC, work_id DESC LIMIT 20) r
+		       coalesce((SELECT work_id FROM
+		       (SELECT created_at, work_id FROM reasons WHERE profile_id = p.id ORDER BY created_at DESC, work_id DESC LIMIT 20) r
 		                 WHERE EXISTS (SELECT FROM alerts a WHERE (a.user_id, a.work_id) = ($1, r.work_id) AND state <> 'held' OFFSET 0)
 		                   AND NOT EXISTS (SELECT FROM marks m WHERE (m.user_id, m.work_id) = ($1, r.work_id) AND dismissed OFFSET 0)
 		                 ORDER BY created_at DESC, work_id DESC LIMIT 1), 0) AS latest
 		FROM profiles p, LATERAL (
 			SELECT sum(count)::bigint AS interests, json_object_agg(kind, count) AS of_kind FROM unnest($3::text[]) k (kind), LATERAL (
-				SELECT count(*) FROM (SELECT FROM active_interests i WHERE (i.profile_id, i.kind) = (p.id, k.kind) ORDER BY id LIMIT $2) counted) one) kinds
+				SELECT count(*) FROM (SELECT FROM active_interests i WHERE (i.profile_id, i.kind) = (p.id, k.kind) ORDER BY id LIMIT $2)
+				counted) one) kinds
 		WHERE user_id = $1 AND $4::bigint IN (0, p.id) ORDER BY lower(name)`, user, library.CountedAhead+1, Kinds, id)
 	if err != nil {
 		return nil, fmt.Errorf("measure profiles: %w", err)
@@ -68,7 +70,8 @@ func sized(ctx context.Context, db postgres.DB, user account.UserID, id ID) ([]S
 
 // FailingInterests returns the first few of those that a profile's Failing counts.
 func FailingInterests(ctx context.Context, db postgres.DB, user account.UserID, id ID, limit int) ([]Interest, error) {
-	return postgres.All[Interest](ctx, db, selectActive+`id = ANY (ARRAY (SELECT id FROM (`+failingInterests+`) f WHERE profile_id = $2 ORDER BY id LIMIT $3)) ORDER BY id`, user, id, limit)
+	return postgres.All[Interest](ctx, db, selectActive+`id = ANY (ARRAY (
+		SELECT id FROM (`+failingInterests+`) f WHERE profile_id = $2 ORDER BY id LIMIT $3)) ORDER BY id`, user, id, limit)
 }
 
 // CountInterests returns just how many interests one of a user's profiles has.

@@ -13,7 +13,7 @@ import (
 	"citewatch/domain/postgres"
 )
 
-// Tracked are some of a user's interests, among which a page looks for what it would otherwise offer to track.
+// Tracked is some of a user's interests. A page looks among them so that it does not offer to track what is tracked already.
 type Tracked []Interest
 
 // TrackedAmong returns the user's interests, in any profile, that may be the same as one of the drafts.
@@ -21,15 +21,15 @@ type Tracked []Interest
 func TrackedAmong(ctx context.Context, db postgres.DB, user account.UserID, drafts ...Draft) (Tracked, error) {
 	var works []library.WorkID
 	var values []string
-	var worded, personal []Kind
+	var textKinds, personKinds []Kind
 	for _, d := range drafts {
 		switch {
 		case d.Kind.AboutWork():
 			works = append(works, d.WorkID)
 		case d.Kind.AboutPerson():
-			personal = append(personal, d.Kind)
+			personKinds = append(personKinds, d.Kind)
 		default:
-			worded, values = append(worded, d.Kind), append(values, d.Value)
+			textKinds, values = append(textKinds, d.Kind), append(values, d.Value)
 		}
 	}
 	// Names are few enough to be compared in Go, which knows their spellings.
@@ -37,7 +37,7 @@ func TrackedAmong(ctx context.Context, db postgres.DB, user account.UserID, draf
 			SELECT id FROM active_interests WHERE user_id = $1 AND work_id = ANY ($2)
 			UNION ALL SELECT id FROM active_interests WHERE user_id = $1 AND kind = ANY ($3)
 			UNION ALL SELECT id FROM active_interests WHERE user_id = $1 AND kind = ANY ($4) AND lower(value) IN (SELECT lower(unnest($5::text[])))))
-		ORDER BY id`, user, works, personal, worded, values)
+		ORDER BY id`, user, works, personKinds, textKinds, values)
 	if err != nil {
 		return nil, fmt.Errorf("find what is tracked already: %w", err)
 	}
@@ -82,7 +82,7 @@ func (d Draft) identity() string {
 	case d.Kind == Keywords && !d.IsStrategy():
 		words := strings.Fields(d.Value)
 		for at, word := range words {
-			// Only a first capital says nothing: "AIDS" is not "aids", nor "OR" "or".
+			// A capital first letter makes no difference, but other capitals do: "AIDS" is not "aids", and "OR" is not "or".
 			if letters := []rune(strings.TrimLeft(word, `"(-`)); len(letters) > 1 && !slices.ContainsFunc(letters[1:], unicode.IsUpper) {
 				words[at] = strings.ToLower(word)
 			}
@@ -90,12 +90,4 @@ func (d Draft) identity() string {
 		return strings.Join(words, " ")
 	}
 	return string(d.Dialect) + ":" + d.Value
-}
-
-// InterestsAmong returns those of some interests that one of a user's profiles has, oldest first.
-func InterestsAmong(ctx context.Context, db postgres.DB, user account.UserID, profile ID, ids []InterestID) ([]Interest, error) {
-	if len(ids) == 0 {
-		return nil, nil
-	}
-	return postgres.All[Interest](ctx, db, selectActive+`user_id = $1 AND profile_id = $2 AND id = ANY ($3) ORDER BY id`, user, profile, ids)
 }

@@ -34,7 +34,8 @@ func RewriteOldQueries(ctx context.Context, tx pgx.Tx) error {
 		if err := postgres.Exec(ctx, tx, `
 			WITH earlier AS (UPDATE earlier_versions SET value = $3, dialect = $4 WHERE interest_id = $1 AND version = $2)
 			UPDATE interests i SET value = $3, dialect = $4 WHERE id = $1 AND version = $2 AND (removed_at IS NOT NULL OR NOT EXISTS (
-				SELECT FROM interests twin WHERE (twin.profile_id, twin.kind, twin.value, twin.dialect) = (i.profile_id, i.kind, $3, $4) AND twin.removed_at IS NULL))`,
+				SELECT FROM interests twin WHERE (twin.profile_id, twin.kind, twin.value, twin.dialect) = (i.profile_id, i.kind, $3, $4)
+				AND twin.removed_at IS NULL))`,
 			s.ID, s.Version, value, dialect); err != nil {
 			return fmt.Errorf("rewrite the query of interest %d: %w", s.ID, err)
 		}

@@ -20,14 +20,19 @@ type AmountProposal struct {
 	Proposed  int
 	// Of the suggestions that have been rated since the amount was chosen, so many were liked.
 	Rated, Liked int
-	GoodWeekly   *float64
+	// GoodWeekly is how many papers a week score nearly as well as the liked ones, if that is known.
+	GoodWeekly *float64
 }
 
 const (
-	// fewestRated are needed for a proposal, and fruitless without a like. Only the latest mostRated count.
-	fewestRated, fruitless, mostRated = 4, 10, 100
-	// More are proposed to a reader who likes this share, and fewer if under this share of the amount come up to the liked papers.
-	wellLiked, fewGood = 0.4, 0.7
+	// A proposal needs fewestRated ratings, and only the latest mostRated count.
+	fewestRated, mostRated = 4, 100
+	// After this many ratings without a like, none of the profile's suggestions is taken to be good.
+	ratedWithoutLike = 10
+	// More are proposed only to a reader who has liked this share of what they rated.
+	wellLiked = 0.4
+	// Fewer are proposed if the good papers of a week are under this share of the amount.
+	fewGood = 0.7
 	// One proposal changes the amount by no more than these factors.
 	mostRaised, mostLowered = 1.5, 0.5
 )
@@ -57,19 +62,24 @@ func ProposedAmounts(ctx context.Context, db postgres.DB, user account.UserID) (
 
 // better returns the amount to propose, or 0.
 func (p AmountProposal) better() int {
+	if p.Rated < fewestRated {
+		return 0
+	}
 	good := p.Amount
 	if p.GoodWeekly != nil {
 		good = *p.GoodWeekly
 	}
-	if p.Liked == 0 && p.Rated >= fruitless {
+	if p.Liked == 0 && p.Rated >= ratedWithoutLike {
 		good = 0
 	}
-	switch lower := max(math.Round(max(good, mostLowered*p.Amount)), 1); {
-	case p.Rated < fewestRated:
+	lower := max(math.Round(max(good, mostLowered*p.Amount)), 1)
+	higher := max(int(math.Round(min(good, mostRaised*p.Amount))), int(p.Amount)+1)
+	pleased := float64(p.Liked) >= wellLiked*float64(p.Rated)
+	switch {
 	case good < fewGood*p.Amount && lower < p.Amount:
 		return int(lower)
-	case good > p.Amount && float64(p.Liked) >= wellLiked*float64(p.Rated) && p.Amount < MaxAmount:
-		return min(max(int(math.Round(min(good, mostRaised*p.Amount))), int(p.Amount)+1), MaxAmount)
+	case good > p.Amount && pleased && p.Amount < MaxAmount:
+		return min(higher, MaxAmount)
 	}
 	return 0
 }

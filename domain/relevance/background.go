@@ -16,37 +16,41 @@ import (
 //go:embed phrases.sql
 var phrasesSQL string
 
-// A background is the past as it was at one time. It stays fixed for a while, so that
+// A background is the library's newest papers as they were at one time. It stays fixed for a while, so that
 // news is measured against the same papers as those that set a model's threshold were.
 type background struct {
 	past
-	// Edition is 0 for a provisional one, in which papers have no neighbours.
+	// Edition counts the renewals. It is 0 for a provisional background, which is not stored and in which papers have no neighbours.
 	Edition int64
 	// Model is the text model's name, and Centre the mean of the papers' meanings. Both are empty if scores go by words alone.
 	Model  string
 	Centre meaning.Vector
 	// Chance is the product of meanings that unrelated papers reach.
-	Chance  float32
+	Chance float32
+	// Drifted is set if it is due to be renewed.
 	Drifted bool
 }
 
 const readyModel = `SELECT CASE WHEN ready THEN name ELSE '' END FROM text_model`
 
 // drifted holds for a background that is a week old, whose library has since grown by a tenth, or whose text model has changed.
-const drifted = `(taken_at < now() - interval '7 days' OR library_size < (SELECT ceil(papers / 1.1)::bigint FROM library_size) OR model <> (` + readyModel + `))`
+const drifted = `(taken_at < now() - interval '7 days'
+	OR library_size < (SELECT ceil(papers / 1.1)::bigint FROM library_size)
+	OR model <> (` + readyModel + `))`
 
-// phrasePapers is the fewest that make a pair of words a phrase.
+// phrasePapers is the fewest papers that must have a pair of words for it to count as a phrase.
 const phrasePapers = 3
 
 func loadBackground(ctx context.Context, db postgres.DB) (background, error) {
-	b, err := postgres.One[background](ctx, db, `SELECT papers, recent, weeks, edition, model, centre, chance_meaning() AS chance, `+drifted+` AS drifted FROM background`)
+	b, err := postgres.One[background](ctx, db, `
+		SELECT papers, recent, weeks, edition, model, centre, chance_meaning() AS chance, `+drifted+` AS drifted FROM background`)
 	if err != nil {
 		return b, fmt.Errorf("read the background: %w", err)
 	}
 	return b, nil
 }
 
-// provisionalBackground is the past as it is now.
+// provisionalBackground takes a background from the library as it is now, and stores nothing.
 func provisionalBackground(ctx context.Context, db postgres.DB) (b background, err error) {
 	if b.past, err = loadPast(ctx, db); err != nil {
 		return b, err
@@ -59,8 +63,8 @@ func provisionalBackground(ctx context.Context, db postgres.DB) (b background, e
 	return b, err
 }
 
-// renewBackground takes another if the stored one has drifted, and drops what was derived from that.
-// Its own papers keep their vectors until those are replaced, or else a click meanwhile would have to weigh them all.
+// renewBackground replaces the stored background if it has drifted, and drops what was derived from it.
+// The new one's papers keep their old vectors until those are replaced, or else a click meanwhile would have to work them all out.
 func renewBackground(ctx context.Context, db postgres.DB) (renewed bool, err error) {
 	return postgres.Transact(ctx, db, func(tx pgx.Tx) (bool, error) {
 		size, err := postgres.Value[int](ctx, tx, `SELECT (SELECT papers FROM library_size) FROM background WHERE `+drifted+` FOR UPDATE`)
@@ -81,7 +85,9 @@ func renewBackground(ctx context.Context, db postgres.DB) (renewed bool, err err
 		var writes pgx.Batch
 		writes.Queue(`DELETE FROM phrases`)
 		writes.Queue(phrasesSQL, b.Papers, text.StopStems(), phrasePapers)
-		writes.Queue(`DELETE FROM paper_vectors WHERE paper_id IN (SELECT paper_id FROM paper_vectors WHERE paper_id NOT IN (SELECT unnest($1::bigint[])) FOR UPDATE SKIP LOCKED)`, b.Papers)
+		writes.Queue(`
+			DELETE FROM paper_vectors WHERE paper_id IN (
+				SELECT paper_id FROM paper_vectors WHERE paper_id NOT IN (SELECT unnest($1::bigint[])) FOR UPDATE SKIP LOCKED)`, b.Papers)
 		writes.Queue(`DELETE FROM paper_neighbours WHERE paper_id IN (SELECT paper_id FROM paper_neighbours FOR UPDATE SKIP LOCKED)`)
 		writes.Queue(`
 			UPDATE background SET edition = edition + 1, papers = $1, recent = $2, weeks = $3, model = $4, centre = coalesce($5::real[], '{}'),
@@ -93,19 +99,19 @@ func renewBackground(ctx context.Context, db postgres.DB) (renewed bool, err err
 	})
 }
 
-// mostFound is how many of the background's papers a click may find the neighbours of.
-const mostFound = 200
+// maxNeighboursInClick is how many of the background's papers a click may find the neighbours of.
+const maxNeighboursInClick = 200
 
-// presentSpace is for a model that is not stored. It neither waits for a matcher nor does its work: while the
-// background has yet to be renewed, or its papers to be given their neighbours, it has a provisional one.
-func (b background) presentSpace(ctx context.Context, db postgres.DB) (*space, error) {
+// spaceForClick returns a space in which a page can train a model that is not stored. It neither waits for a matcher nor does its work:
+// while the background has yet to be renewed, or its papers to be given their neighbours, it uses a provisional one.
+func (b background) spaceForClick(ctx context.Context, db postgres.DB) (*space, error) {
 	if b.Drifted {
 		present, err := provisionalBackground(ctx, db)
 		return newSpace(present), err
 	}
 	s := newSpace(b)
 	missing, err := s.readNeighbours(ctx, db, b.Papers)
-	if len(missing) > mostFound {
+	if len(missing) > maxNeighboursInClick {
 		b.Edition = 0
 		s = newSpace(b)
 	}

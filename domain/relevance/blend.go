@@ -8,10 +8,10 @@ import (
 	"citewatch/domain/library"
 )
 
-// A blend is a weighted sum of papers. Every model is one, less the features that are struck or too light to keep.
-type blend []ingredient
+// A blend is a weighted sum of papers' vectors. Every model is one, less the features that the user has struck or that weigh too little.
+type blend []blendPart
 
-type ingredient struct {
+type blendPart struct {
 	paper library.PaperID
 	share float32
 }
@@ -19,7 +19,7 @@ type ingredient struct {
 func (all examples) blend() blend {
 	b := make(blend, len(all))
 	for i, e := range all {
-		b[i] = ingredient{e.PaperID, e.weight()}
+		b[i] = blendPart{e.PaperID, e.weight()}
 	}
 	return b
 }
@@ -27,7 +27,7 @@ func (all examples) blend() blend {
 func (b blend) times(factor float32) blend {
 	scaled := make(blend, len(b))
 	for i, part := range b {
-		scaled[i] = ingredient{part.paper, part.share * factor}
+		scaled[i] = blendPart{part.paper, part.share * factor}
 	}
 	return scaled
 }
@@ -49,14 +49,15 @@ func (s *space) sum(b blend, without []feature) vector {
 	v := make(vector, 0, len(touched))
 	for _, f := range touched {
 		if weight := s.scratch[f]; weight != 0 {
-			v, s.scratch[f] = append(v, component{f, weight}), 0
+			v = append(v, component{f, weight})
+			s.scratch[f] = 0
 		}
 	}
 	return v
 }
 
-// leastLeft is how much of their squared lengths a blend's papers are taken to keep, however they cancel out. Two that share words,
-// references and authors have a product over 1, so taking one from the other would otherwise leave less than nothing.
+// leastLeft is the least share of their squared lengths that a blend's papers keep, however they cancel out. Two papers that share words,
+// references and authors have a product over 1, so subtracting one from the other would otherwise give a negative squared length.
 const leastLeft = 0.25
 
 // unit scales a blend to length 1. Each paper's features count as being that long by themselves, whatever parts it has.

@@ -12,12 +12,12 @@ import (
 // all papers' weights in a matrix is quicker than following its postings.
 const commonAmong = 16
 
-// A bulk multiplies many vectors at once with some papers. The few common features make most of that work, so they go through a matrix.
-type bulk struct {
+// A bulkMultiplier multiplies many vectors at once with some papers. The few common features make most of that work, so they go through a matrix.
+type bulkMultiplier struct {
 	postings postings
 	// numbers has only the features that the papers have. It is far smaller than the space's, and so quicker to look in.
 	numbers map[string]feature
-	// rows has one more than the row of each common feature, and 0 for any other.
+	// rows has, for each common feature, its row in weights plus 1. It has 0 for any other.
 	rows    []int32
 	common  int
 	weights matrix.Packed
@@ -25,7 +25,7 @@ type bulk struct {
 	products []float32
 }
 
-func (s *space) bulk(p postings) *bulk {
+func (s *space) bulk(p postings) *bulkMultiplier {
 	var common []feature
 	numbers := map[string]feature{}
 	for f, posts := range p.byFeature {
@@ -38,7 +38,7 @@ func (s *space) bulk(p postings) *bulk {
 	}
 	// Features are numbered as they come. In the order of their names, every process rounds alike.
 	slices.SortFunc(common, func(a, b feature) int { return cmp.Compare(s.names[a], s.names[b]) })
-	b := &bulk{postings: p, numbers: numbers, rows: make([]int32, len(p.byFeature)), common: len(common)}
+	b := &bulkMultiplier{postings: p, numbers: numbers, rows: make([]int32, len(p.byFeature)), common: len(common)}
 	weights := matrix.New(len(common), len(p.products))
 	for row, f := range common {
 		b.rows[f] = int32(row + 1)
@@ -48,8 +48,8 @@ func (s *space) bulk(p postings) *bulk {
 	return b
 }
 
-// parse is the space's, but leaves out the features that none of the papers has.
-func (b *bulk) parse(features string, weights []float32) vector {
+// parse is space.parse, but leaves out the features that none of the papers has.
+func (b *bulkMultiplier) parse(features string, weights []float32) vector {
 	v := make(vector, 0, len(weights))
 	for _, weight := range weights {
 		var name string
@@ -62,7 +62,7 @@ func (b *bulk) parse(features string, weights []float32) vector {
 }
 
 // multiply returns a row for each vector, with its dot product with each paper. The next call overwrites it.
-func (b *bulk) multiply(vectors []vector) matrix.Matrix {
+func (b *bulkMultiplier) multiply(vectors []vector) matrix.Matrix {
 	papers := len(b.postings.products)
 	b.products = slices.Grow(b.products[:0], len(vectors)*papers)
 	products := matrix.Of(b.products, len(vectors), papers)
@@ -81,7 +81,7 @@ func (b *bulk) multiply(vectors []vector) matrix.Matrix {
 	return products
 }
 
-func (b *bulk) commonParts(vectors []vector) matrix.Matrix {
+func (b *bulkMultiplier) commonParts(vectors []vector) matrix.Matrix {
 	parts := matrix.New(len(vectors), b.common)
 	for i, v := range vectors {
 		for _, c := range v {

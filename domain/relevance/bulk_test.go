@@ -37,7 +37,7 @@ func TestMultiplyingInBulkGivesEachDotProduct(t *testing.T) {
 			for _, vectors := range [][]vector{whole, cut} {
 				products := b.multiply(vectors)
 				for i, v := range whole {
-					s.spread(v, func(weights []float32) {
+					s.withDense(v, func(weights []float32) {
 						for place, id := range papers {
 							if got, want := products.Row(i)[place], s.papers[id].dot(weights); max(got-want, want-got) > 1e-5 {
 								t.Fatalf("among %d papers, vector %d times paper %d is %f, not %f", count, i, id, got, want)

@@ -1,7 +1,6 @@
 package relevance
 
 import (
-	"cmp"
 	"context"
 	_ "embed" // for the long queries
 	"fmt"
@@ -26,6 +25,7 @@ const (
 	tfidfFloor = 0.08
 	ccidfFloor = 0.6
 
+	// calibrationSample is how many of the library's papers a threshold is measured on.
 	calibrationSample = 2000
 	// classicsAtOnce bounds the memory of one query.
 	classicsAtOnce = 100
@@ -58,8 +58,11 @@ func judgeClassic(ctx context.Context, db postgres.DB, id profile.ID, papers []l
 		return nil, err
 	}
 	seeded, err := postgres.Value[bool](ctx, db, `SELECT EXISTS (SELECT FROM seeds WHERE profile_id = $1)`, id)
-	if err != nil || !seeded {
-		return nil, cmp.Or(err, ErrNoSeeds)
+	if err != nil {
+		return nil, fmt.Errorf("look for seeds: %w", err)
+	}
+	if !seeded {
+		return nil, ErrNoSeeds
 	}
 	return postgres.All[Verdict](ctx, db, classicJudgeSQL, id, papers)
 }
@@ -75,7 +78,7 @@ func calibrate(ctx context.Context, db postgres.DB, profiles []profile.ID) error
 		LEFT JOIN thresholds t USING (profile_id)
 		WHERE t.seeds IS DISTINCT FROM now.seeds OR t.library_size * 1.1 < (SELECT papers FROM library_size)`, profiles)
 	if err != nil {
-		return err
+		return fmt.Errorf("find the outdated thresholds: %w", err)
 	}
 	for some := range slices.Chunk(stale, classicsAtOnce) {
 		if err := postgres.Exec(ctx, db, classicCalibrateSQL, some, calibrationSample, tfidfFloor, ccidfFloor); err != nil {

@@ -24,8 +24,8 @@ func (t fitter) classifier(wanted, unwanted examples) blend {
 	// They come from its older half, so that news which is about to be scored does not count against itself.
 	older := t.past.papers[len(t.past.papers)/2:]
 	for i := 0; i < len(older); i += 1 + len(older)/backgroundExamples {
-		if id := older[i]; !slices.ContainsFunc(papers, func(part ingredient) bool { return part.paper == id }) {
-			papers = append(papers, ingredient{id, backgroundWeight})
+		if id := older[i]; !slices.ContainsFunc(papers, func(part blendPart) bool { return part.paper == id }) {
+			papers = append(papers, blendPart{id, backgroundWeight})
 		}
 	}
 	likeness, labels := mat.NewSymDense(len(papers), nil), mat.NewVecDense(len(papers), nil)
@@ -33,7 +33,7 @@ func (t fitter) classifier(wanted, unwanted examples) blend {
 		if i < len(wanted) {
 			labels.SetVec(i, 1)
 		}
-		t.spread(t.papers[a.paper], func(weights []float32) {
+		t.withDense(t.papers[a.paper], func(weights []float32) {
 			for j, b := range papers[:i+1] {
 				// The 1 is a feature that every paper has, and gives the fit its intercept.
 				likeness.SetSym(i, j, float64(1+t.papers[b.paper].dot(weights)+meaningWeight*t.meanings[a.paper].Dot(t.meanings[b.paper])))

@@ -17,13 +17,16 @@ import (
 )
 
 // Described returns the recent papers that are closest to a description by itself, best first, without
-// those that one of the user's profiles already learns from. Neither need exist yet. meant may be nil.
-func Described(ctx context.Context, db postgres.DB, user account.UserID, id profile.ID, wording string, meant meaning.Vector, limit int) ([]Candidate, error) {
+// those that one of the user's profiles already learns from. Neither the profile nor the description need exist yet.
+// meant is the description's vector from the text model, or nil.
+func Described(ctx context.Context, db postgres.DB, user account.UserID, id profile.ID, wording string, meant meaning.Vector, limit int) (
+	[]Candidate, error,
+) {
 	b, err := loadBackground(ctx, db)
 	if err != nil {
 		return nil, err
 	}
-	s, err := b.presentSpace(ctx, db)
+	s, err := b.spaceForClick(ctx, db)
 	if err != nil {
 		return nil, err
 	}
@@ -64,7 +67,8 @@ func (s *space) loadDescriptions(ctx context.Context, db postgres.DB, examples [
 	if len(ids) == 0 {
 		return nil
 	}
-	descriptions, err := postgres.All[description](ctx, db, `SELECT id, text, vector FROM unnest($1::bigint[]) id JOIN descriptions ON interest_id = -id`, ids)
+	descriptions, err := postgres.All[description](ctx, db, `
+		SELECT id, text, vector FROM unnest($1::bigint[]) id JOIN descriptions ON interest_id = -id`, ids)
 	if err != nil {
 		return fmt.Errorf("read descriptions: %w", err)
 	}
@@ -97,7 +101,8 @@ func stemsOf(passage string) (run string, stems []string, counts []int) {
 	var all []string
 	count := map[string]int{}
 	for _, token := range text.Tokens(passage) {
-		if all = append(all, token.Stem); !text.IsStopWord(token.Word) {
+		all = append(all, token.Stem)
+		if !text.IsStopWord(token.Word) {
 			count[token.Stem]++
 		}
 	}

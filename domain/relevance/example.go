@@ -36,10 +36,13 @@ const (
 	Description ExampleKind = "description"
 )
 
-// weight is how much an example counts, whichever way.
+// savedWeight makes saving a paper a milder yes than liking it.
+const savedWeight = 0.5
+
+// weight is how much an example counts, for or against.
 func (e Example) weight() float32 {
 	if e.Kind == Saved {
-		return 0.5
+		return savedWeight
 	}
 	return 1
 }
@@ -50,7 +53,8 @@ type examples []Example
 // examplesUsed bounds the cost of a profile that holds a whole imported library.
 const examplesUsed = 500
 
-// exampleOrder has descriptions and then the newest first. The hash mixes the seeds that one import added, so that those used are a fair sample of them.
+// exampleOrder has descriptions and then the newest first.
+// The hash mixes the seeds that one import added, so that those used are a fair sample of them.
 const exampleOrder = `ORDER BY kind <> 'description', date_trunc('hour', created_at) DESC, hashtext(title), paper_id`
 
 func loadExamples(ctx context.Context, db postgres.DB, profiles []profile.ID) (map[profile.ID]examples, error) {

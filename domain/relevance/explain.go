@@ -15,6 +15,7 @@ import (
 //go:embed references.sql
 var referencesSQL string
 
+// stemsNamed is how many shared stems a verdict keeps. A reason shows fewer, but not every stem can be spelled from the paper's text.
 const stemsNamed = 16
 
 // explain gives each verdict its nearest example, and what the two have in common.
@@ -26,7 +27,8 @@ func (s *space) explain(ctx context.Context, db postgres.DB, verdicts []Verdict,
 		papers = append(papers, wanted[id].papers()...)
 	}
 	for _, v := range verdicts {
-		if papers = append(papers, v.PaperID); v.SeedID != 0 {
+		papers = append(papers, v.PaperID)
+		if v.SeedID != 0 {
 			papers = append(papers, v.SeedID)
 		}
 	}
@@ -42,12 +44,13 @@ func (s *space) explain(ctx context.Context, db postgres.DB, verdicts []Verdict,
 		if v.Method == Classic {
 			choice = all[v.ProfileID].newest(func(e Example) bool { return e.Kind == Seed && (v.SeedID == 0 || e.PaperID == v.SeedID) })
 		}
-		s.spread(s.papers[v.PaperID], func(weights []float32) {
+		s.withDense(s.papers[v.PaperID], func(weights []float32) {
 			v.Nearest = s.nearest(*v, weights, choice)
 			v.SeedID = v.Nearest.PaperID
 			var shareReferences bool
 			if v.Overlap, shareReferences = s.overlap(weights, v.Nearest); shareReferences {
-				coupled, citing, seeds = append(coupled, v), append(citing, v.PaperID), append(seeds, v.SeedID)
+				coupled = append(coupled, v)
+				citing, seeds = append(citing, v.PaperID), append(seeds, v.SeedID)
 			}
 		})
 	}
@@ -61,14 +64,15 @@ func (s *space) explain(ctx context.Context, db postgres.DB, verdicts []Verdict,
 	return nil
 }
 
-// nearest returns the other example that is most like a paper. Adding one must email nothing old, so news is
-// put down to the examples that are older than it, and to none if a newer one is twice as like it.
+// nearest returns the example that is most like a paper, other than the paper itself. Adding an example must email nothing old,
+// so for news it picks among those that were there first. If a newer one is twice as like the paper, that is what
+// made it pass, and nearest returns the zero Example.
 func (s *space) nearest(v Verdict, weights []float32, choice examples) Example {
 	var nearest Example
 	var older, newer float32
 	for _, e := range choice {
 		switch likeness := s.papers[e.PaperID].dot(weights) + s.likenessInMeaning(e.PaperID, v.PaperID); {
-		case e.WorkID == v.WorkID:
+		case e.WorkID == v.WorkID: // the paper itself
 		case e.isNewerThan(v.arrival):
 			newer = max(newer, likeness)
 		case likeness > older || nearest.PaperID == 0:

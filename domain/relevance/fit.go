@@ -6,13 +6,15 @@ import (
 )
 
 const (
-	// Each subject takes in the past papers closest to it, which brings words and references that its few examples lack.
-	// A description lacks far more of them.
+	// The closest papers of the background are added to each subject with this weight, for the words and references
+	// that its few examples lack. A description lacks far more of them.
 	seedWidening, descriptionWidening = 0.5, 1
 	// In a small library the closest papers need not be close. Those that are taken in score this much.
 	closeScore = 0.08
 	// descriptionShare is what a description counts for beside a subject's papers.
 	descriptionShare = 0.7
+	// leastSubjectShare is the least that a subject counts for beside the one that counts most.
+	leastSubjectShare = 0.5
 
 	// Disliked papers are taken away as their mean. That and the classifier count for less while they are few.
 	dislikesWeight = 1.5
@@ -31,29 +33,38 @@ type fitter struct {
 	past *index
 }
 
-func (t fitter) train(l trainingSet) model {
-	struck := t.struckFeatures(l.Struck)
-	papers := l.examples.ofKind(Seed, Liked, Saved)
+// train makes a profile's model: the sum of its subjects and descriptions, less what it dislikes, cut to the heaviest features.
+func (t fitter) train(set trainingSet) model {
+	struck := t.struckFeatures(set.Struck)
+	papers := set.examples.ofKind(Seed, Liked, Saved)
 	subjects := t.subjects(papers)
-	whole := t.balance(subjects, seedWidening, l.examples, struck)
-	descriptions := slices.Collect(slices.Chunk(l.examples.ofKind(Description), 1))
-	described := t.balance(descriptions, descriptionWidening, l.examples, struck)
+	whole := t.balance(subjects, seedWidening, set.examples, struck)
+	descriptions := slices.Collect(slices.Chunk(set.examples.ofKind(Description), 1)) // each is a subject of its own
+	described := t.balance(descriptions, descriptionWidening, set.examples, struck)
 	if len(papers) > 0 {
 		described = described.times(descriptionShare)
 	}
-	whole = append(whole, described...)
-	if unwanted := l.examples.unwanted(); len(unwanted) > 0 {
-		count := float32(len(unwanted) + fewDislikes)
-		whole = slices.Concat(whole, unwanted.blend().times(-dislikesWeight/count), t.classifier(l.examples.wanted(), unwanted).times(float32(len(unwanted))/count))
-	}
+	whole = slices.Concat(whole, described, t.againstDislikes(set.examples))
 
 	weights := slices.DeleteFunc(t.sum(whole, struck), func(c component) bool { return c.weight < 0 && t.isRare(c.feature) })
 	weights = t.heaviest(weights, baseFeatures+subjectFeatures*(len(subjects)+len(descriptions)))
 	m := model{Edition: t.background.Edition, Direction: t.direction(whole)}
 	m.Features, m.Weights = t.columns(weights)
-	past, liked := t.trial(&m, weights).scoresAsNew(whole, l.examples.ofKind(Liked))
-	m.Threshold, m.GoodWeekly = l.threshold(past, liked, t.background.past, t.excess(l))
+	past, liked := t.trial(&m, weights).scoresAsNew(whole, set.examples.ofKind(Liked))
+	m.Threshold, m.GoodWeekly = set.threshold(past, liked, t.background.past, t.excess(set))
 	return m
+}
+
+// againstDislikes returns what a profile's dislikes add to its model: minus their mean, and the direction that tells them from the wanted papers.
+func (t fitter) againstDislikes(all examples) blend {
+	unwanted := all.unwanted()
+	if len(unwanted) == 0 {
+		return nil
+	}
+	count := float32(len(unwanted) + fewDislikes)
+	return slices.Concat(
+		unwanted.blend().times(-dislikesWeight/count),
+		t.classifier(all.wanted(), unwanted).times(float32(len(unwanted))/count))
 }
 
 // struckFeatures returns the features of these names, and the phrases that have one of them.
@@ -77,7 +88,7 @@ func (t fitter) isRare(f feature) bool {
 	return len(t.past.words.byFeature[f]) < min(commonEnough, neighboursAmong(len(t.past.papers)))
 }
 
-// balance adds subjects up so that each gets its share: its best papers score like the others' best. More examples earn a little more.
+// balance adds subjects up, each scaled so that its best papers score like the others' best. A subject with more examples counts a little more.
 func (t fitter) balance(subjects []examples, widening float32, known examples, struck []feature) (whole blend) {
 	blends, boosts := make([]blend, len(subjects)), make([]float32, len(subjects))
 	for i, subject := range subjects {
@@ -86,8 +97,9 @@ func (t fitter) balance(subjects []examples, widening float32, known examples, s
 		boosts[i] = sqrt(sqrt(float32(len(subject)))) / level
 	}
 	for i, b := range blends {
-		// A lone saved paper stays a mild yes, though it makes a subject of its own.
-		whole = append(whole, b.times(max(boosts[i]/slices.Max(boosts), 0.5)*min(subjects[i].weight(), 1))...)
+		share := max(boosts[i]/slices.Max(boosts), leastSubjectShare)
+		// A lone saved paper counts for less than a seed, even though it makes a subject of its own.
+		whole = append(whole, b.times(share*min(subjects[i].weight(), 1))...)
 	}
 	return whole
 }
@@ -106,8 +118,9 @@ func (t fitter) widen(subject blend, weight float32, known examples, struck []fe
 	var taken blend
 	closest := highest(scores, neighboursAmong(len(scores)))
 	for _, place := range closest {
-		if level += scores[place] / float32(len(closest)); scores[place] >= closeScore {
-			taken = append(taken, ingredient{t.past.papers[place], scores[place]})
+		level += scores[place] / float32(len(closest))
+		if scores[place] >= closeScore {
+			taken = append(taken, blendPart{t.past.papers[place], scores[place]})
 		}
 	}
 	if len(taken) > 0 {

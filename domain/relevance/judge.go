@@ -104,10 +104,13 @@ func currentModel(ctx context.Context, db postgres.DB, id profile.ID) (model, *s
 		return m, newSpace(b), err
 	}
 	sets, err := loadTrainingSets(ctx, db, []profile.ID{id})
-	if err != nil || len(sets) == 0 {
-		return m, nil, cmp.Or(err, ErrNoSeeds)
+	if err != nil {
+		return m, nil, err
 	}
-	s, err := b.presentSpace(ctx, db)
+	if len(sets) == 0 {
+		return m, nil, ErrNoSeeds
+	}
+	s, err := b.spaceForClick(ctx, db)
 	if err != nil {
 		return m, nil, err
 	}

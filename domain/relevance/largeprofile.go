@@ -17,13 +17,13 @@ const manyExamples = 2 * examplesUsed
 // isLarge holds for a row of models that has such a note, and whose profile $1 still has more than $2 examples.
 const isLarge = `(used_works IS NOT NULL AND EXISTS (SELECT FROM examples WHERE profile_id = $1 OFFSET $2))`
 
-// An exampleNote says which of a large profile's examples count, and how many it has of each kind. It is zero for any other profile.
-type exampleNote struct {
+// A usedSummary says which of a large profile's examples count, and how many it has of each kind. It is zero for any other profile.
+type usedSummary struct {
 	UsedWorks     []library.WorkID
 	ExampleCounts map[ExampleKind]int
 }
 
-func (all examples) note() (n exampleNote) {
+func (all examples) summary() (n usedSummary) {
 	if len(all) <= manyExamples {
 		return n
 	}
@@ -44,8 +44,9 @@ func (all examples) counts() map[ExampleKind]int {
 
 // usedExamples returns at least those of a profile's examples that count or are among the works, and how many it has of each kind.
 func usedExamples(ctx context.Context, db postgres.DB, id profile.ID, works []library.WorkID) (examples, map[ExampleKind]int, error) {
-	n, err := postgres.One[exampleNote](ctx, db, `
-		SELECT used_works, example_counts FROM models JOIN profiles ON id = profile_id WHERE id = $1 AND method = 'default' AND `+isLarge, id, manyExamples)
+	n, err := postgres.One[usedSummary](ctx, db, `
+		SELECT used_works, example_counts FROM models JOIN profiles ON id = profile_id
+		WHERE id = $1 AND method = 'default' AND `+isLarge, id, manyExamples)
 	if errors.Is(err, postgres.ErrNotFound) {
 		all, err := loadExamples(ctx, db, []profile.ID{id})
 		return all[id], all[id].counts(), err
@@ -53,6 +54,7 @@ func usedExamples(ctx context.Context, db postgres.DB, id profile.ID, works []li
 	if err != nil {
 		return nil, nil, fmt.Errorf("read which examples a model was made from: %w", err)
 	}
-	used, err := postgres.All[Example](ctx, db, `SELECT * FROM examples WHERE profile_id = $1 AND work_id = ANY ($2) `+exampleOrder, id, append(n.UsedWorks, works...))
+	used, err := postgres.All[Example](ctx, db, `
+		SELECT * FROM examples WHERE profile_id = $1 AND work_id = ANY ($2) `+exampleOrder, id, append(n.UsedWorks, works...))
 	return used, n.ExampleCounts, err
 }

@@ -57,15 +57,15 @@ func LearnedBy(ctx context.Context, db postgres.DB, user account.UserID, id prof
 	if used, l.Counts, err = usedExamples(ctx, db, id, nil); err != nil {
 		return l, err
 	}
-	wanted, err := readShelf(ctx, db, user, used.wanted())
+	wanted, err := readExampleText(ctx, db, user, used.wanted())
 	if err != nil {
 		return l, err
 	}
-	unwanted, err := readShelf(ctx, db, user, used.unwanted())
+	unwanted, err := readExampleText(ctx, db, user, used.unwanted())
 	if err != nil {
 		return l, err
 	}
-	l.name(m, wanted, unwanted)
+	l.addTraits(m, wanted, unwanted)
 	if err := nameReferences(ctx, db, user, l.References); err != nil {
 		return l, err
 	}
@@ -73,8 +73,8 @@ func LearnedBy(ctx context.Context, db postgres.DB, user account.UserID, id prof
 	return l, err
 }
 
-// A shelf is some examples, read for the names of their features.
-type shelf struct {
+// An exampleText is the records of some examples, from which their features get names that a user can read.
+type exampleText struct {
 	records  []paper.Record
 	spelling Spelling
 	// traits has their references and authors, and papers says how many of the examples have each.
@@ -82,8 +82,8 @@ type shelf struct {
 	papers map[string]int
 }
 
-func readShelf(ctx context.Context, db postgres.DB, user account.UserID, some examples) (shelf, error) {
-	s := shelf{traits: map[string]Trait{}, papers: map[string]int{}}
+func readExampleText(ctx context.Context, db postgres.DB, user account.UserID, some examples) (exampleText, error) {
+	s := exampleText{traits: map[string]Trait{}, papers: map[string]int{}}
 	works := make([]library.WorkID, len(some))
 	for i, e := range some {
 		works[i] = e.WorkID
@@ -112,7 +112,7 @@ func readShelf(ctx context.Context, db postgres.DB, user account.UserID, some ex
 	return s, nil
 }
 
-func (s shelf) add(t Trait) {
+func (s exampleText) add(t Trait) {
 	s.traits[t.Feature] = t
 	s.papers[t.Feature]++
 }
@@ -123,8 +123,8 @@ func authorFeature(author string) string {
 	return authorSign + name.Surname + ":" + strings.Join(name.Given[:min(len(name.Given), 1)], "")
 }
 
-// name lists the weightiest features that the examples account for. The rest come from their neighbours, and weigh little.
-func (l *Learned) name(m model, wanted, unwanted shelf) {
+// addTraits lists the model's weightiest features that some example has. The others come from papers near the examples, and weigh little.
+func (l *Learned) addTraits(m model, wanted, unwanted exampleText) {
 	struck := make(map[string]bool, len(l.Struck)) // a large profile's model may still have the latest of them
 	for _, t := range l.Struck {
 		struck[t.Feature] = true
@@ -143,7 +143,8 @@ func (l *Learned) name(m model, wanted, unwanted shelf) {
 			t, list, room = Trait{Feature: feature, Label: from.spelling[feature]}, &l.Terms, termsShown
 			known = t.Label != ""
 		}
-		if t.Against = against; known && !struck[feature] && len(Counting(*list, against)) < room {
+		t.Against = against
+		if known && !struck[feature] && len(Counting(*list, against)) < room {
 			*list = append(*list, t)
 		}
 	}

@@ -13,7 +13,8 @@ import (
 const (
 	// meaningWeight is what the cosine of two meanings counts for, beside that of their features.
 	meaningWeight = 0.3
-	// fewPapers make a centre only half as far out as their mean, since that is largely made of each of them.
+	// fewPapers is added to the count when the centre is averaged. In a small library each paper is a large
+	// part of the mean, and subtracting all of it would take away what that paper means.
 	fewPapers = 20
 )
 

@@ -27,12 +27,14 @@ type model struct {
 	Weights  []float32
 	// Direction is what a paper's meaning is multiplied with. It is empty if the model goes by words alone.
 	Direction meaning.Vector
-	StandIn   float32
+	// StandIn is what a paper that has no vector from the text model gets for its meaning, for each point of its score on words.
+	StandIn float32
 	// Neighbours are the background's best papers. Each passes its weight on to the papers that it is a neighbour of.
 	Neighbours       []library.PaperID
 	NeighbourWeights []float32
 	Threshold        float64
-	GoodWeekly       *float64
+	// GoodWeekly is how many papers a week score nearly as well as the liked ones. It is nil if none is liked.
+	GoodWeekly *float64
 }
 
 const modelColumns = `edition, features, weights, direction, stand_in, neighbours, neighbour_weights, threshold, good_weekly`

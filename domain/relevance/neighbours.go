@@ -54,13 +54,15 @@ func (s *space) readNeighbours(ctx context.Context, db postgres.DB, papers []lib
 		neighbourhood
 		PaperID library.PaperID
 	}](ctx, db, `
-		SELECT id AS paper_id, neighbours, shares FROM papers LEFT JOIN paper_neighbours ON paper_id = id AND edition = $2 WHERE id = ANY ($1) ORDER BY id`,
+		SELECT id AS paper_id, neighbours, shares FROM papers LEFT JOIN paper_neighbours ON paper_id = id AND edition = $2
+		WHERE id = ANY ($1) ORDER BY id`,
 		library.Distinct(slices.DeleteFunc(slices.Clone(papers), known)), s.background.Edition)
 	if err != nil {
 		return nil, fmt.Errorf("read papers' neighbours: %w", err)
 	}
 	for _, row := range stored {
-		if s.neighbours[row.PaperID] = row.neighbourhood; row.Neighbours == nil {
+		s.neighbours[row.PaperID] = row.neighbourhood
+		if row.Neighbours == nil {
 			missing = append(missing, row.PaperID)
 		}
 	}
@@ -69,25 +71,18 @@ func (s *space) readNeighbours(ctx context.Context, db postgres.DB, papers []lib
 
 // loadNeighbours gives papers their neighbours, and stores nothing.
 func (s *space) loadNeighbours(ctx context.Context, db postgres.DB, papers []library.PaperID) error {
-	missing, err := s.readNeighbours(ctx, db, papers)
-	if err != nil || len(missing) == 0 {
-		return err
-	}
-	f, err := s.finder(ctx, db, missing)
+	f, missing, err := s.finderForMissing(ctx, db, papers)
 	if err != nil {
 		return err
 	}
 	return f.find(ctx, missing)
 }
 
-// storeNeighbours is loadNeighbours for a matcher. Those that need the same papers share the work, each passing over the ones that another has locked.
+// storeNeighbours is loadNeighbours for a matcher, which stores those that it finds.
+// Matchers that need the same papers share the work, each passing over the ones that another has locked.
 func (s *space) storeNeighbours(ctx context.Context, db postgres.DB, papers []library.PaperID) error {
-	missing, err := s.readNeighbours(ctx, db, papers)
+	f, missing, err := s.finderForMissing(ctx, db, papers)
 	if err != nil || len(missing) == 0 {
-		return err
-	}
-	f, err := s.finder(ctx, db, missing)
-	if err != nil {
 		return err
 	}
 	for some := range slices.Chunk(missing, foundAtOnce) {
@@ -95,7 +90,7 @@ func (s *space) storeNeighbours(ctx context.Context, db postgres.DB, papers []li
 			return fmt.Errorf("store papers' neighbours: %w", err)
 		}
 	}
-	// Finding the few that are still in other hands is quicker than waiting for them.
+	// Finding the few that another matcher still has locked is quicker than waiting for them.
 	if missing, err = s.readNeighbours(ctx, db, missing); err != nil {
 		return err
 	}
@@ -105,23 +100,27 @@ func (s *space) storeNeighbours(ctx context.Context, db postgres.DB, papers []li
 // foundAtOnce papers take some hundredths of a second, which is as long as a writer of the library may have to wait for one.
 const foundAtOnce = 96
 
-// A finder finds papers' neighbours in the background.
-type finder struct {
+// A neighbourFinder finds papers' neighbours in the background.
+type neighbourFinder struct {
 	*space
 	among *index
-	words *bulk
+	words *bulkMultiplier
 }
 
-// finder returns one for the given papers.
-func (s *space) finder(ctx context.Context, db postgres.DB, papers []library.PaperID) (finder, error) {
-	if err := s.load(ctx, db, slices.Concat(papers, s.background.Papers)); err != nil {
-		return finder{}, err
+// finderForMissing reads the papers' stored neighbours. It returns the papers that have none, and a finder for them if there are any.
+func (s *space) finderForMissing(ctx context.Context, db postgres.DB, papers []library.PaperID) (neighbourFinder, []library.PaperID, error) {
+	missing, err := s.readNeighbours(ctx, db, papers)
+	if err != nil || len(missing) == 0 {
+		return neighbourFinder{}, nil, err
+	}
+	if err := s.load(ctx, db, slices.Concat(missing, s.background.Papers)); err != nil {
+		return neighbourFinder{}, nil, err
 	}
 	among := s.index(s.background.Papers)
-	return finder{s, among, s.bulk(among.words)}, nil
+	return neighbourFinder{s, among, s.bulk(among.words)}, missing, nil
 }
 
-func (f finder) storeUnlocked(ctx context.Context, tx pgx.Tx, papers []library.PaperID) error {
+func (f neighbourFinder) storeUnlocked(ctx context.Context, tx pgx.Tx, papers []library.PaperID) error {
 	claimed, err := postgres.Column[library.PaperID](ctx, tx, `
 		SELECT id FROM papers p WHERE id = ANY ($1) AND (SELECT edition FROM background) = $2
 		AND (SELECT edition FROM paper_neighbours WHERE paper_id = p.id) IS DISTINCT FROM $2 FOR NO KEY UPDATE SKIP LOCKED`, papers, f.background.Edition)
@@ -140,7 +139,7 @@ func (f finder) storeUnlocked(ctx context.Context, tx pgx.Tx, papers []library.P
 	return tx.SendBatch(ctx, &writes).Close()
 }
 
-func (f finder) find(ctx context.Context, papers []library.PaperID) error {
+func (f neighbourFinder) find(ctx context.Context, papers []library.PaperID) error {
 	for some := range slices.Chunk(papers, foundAtOnce) {
 		if err := ctx.Err(); err != nil {
 			return err
@@ -166,7 +165,8 @@ func (f finder) find(ctx context.Context, papers []library.PaperID) error {
 
 func (x *index) closest(likeness []float32) neighbourhood {
 	places := slices.DeleteFunc(highest(likeness, neighboursAmong(len(x.papers))), func(place int) bool { return likeness[place] <= 0 })
-	n, sum := neighbourhood{make([]library.PaperID, len(places)), make([]float32, len(places))}, float32(farNeighbours)
+	n := neighbourhood{make([]library.PaperID, len(places)), make([]float32, len(places))}
+	sum := float32(farNeighbours)
 	for _, place := range places {
 		sum += likeness[place]
 	}

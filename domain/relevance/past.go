@@ -13,16 +13,17 @@ import (
 	"citewatch/domain/postgres"
 )
 
-// A past is the public papers that models find neighbours among and measure their thresholds on.
+// A past is the newest public papers, with the pace at which they came. Models find neighbours among them and measure their thresholds on them.
 type past struct {
-	// Papers are newest first. The first Recent of them are the flow of Weeks, at today's pace.
+	// Papers are newest first. At today's pace, the first Recent of them take Weeks to arrive.
 	Papers []library.PaperID
 	Recent int
 	Weeks  float64
 }
 
 const (
-	week     = 7 * 24 * time.Hour
+	week = 7 * 24 * time.Hour
+	// The pace is measured over paceSpan, or over riseSpan if it has been higher in that.
 	paceSpan = 8 * week
 	riseSpan = 2 * week
 	// risePapers is the fewest that tell a rise from chance.
@@ -35,7 +36,8 @@ type datedPaper struct {
 }
 
 func loadPast(ctx context.Context, db postgres.DB) (past, error) {
-	papers, err := postgres.All[datedPaper](ctx, db, `SELECT id, date FROM papers WHERE owner_id IS NULL ORDER BY date DESC, id DESC LIMIT $1`, meaning.BackgroundPapers)
+	papers, err := postgres.All[datedPaper](ctx, db, `
+		SELECT id, date FROM papers WHERE owner_id IS NULL ORDER BY date DESC, id DESC LIMIT $1`, meaning.BackgroundPapers)
 	if err != nil {
 		return past{}, fmt.Errorf("list the newest papers: %w", err)
 	}
@@ -61,7 +63,7 @@ func pastOf(papers []datedPaper, now time.Time) past {
 	}
 	var weekly float64
 	p.Recent, weekly = paceWithin(ages, paceSpan)
-	// A rise is followed quickly, so that it floods nobody. A lull is not, so that it pads nothing.
+	// A rise is followed quickly, or readers would get too many suggestions. A lull is not, or weak papers would make up their amount.
 	if count, lately := paceWithin(ages, riseSpan); count >= risePapers {
 		weekly = max(weekly, lately)
 	}
@@ -76,6 +78,7 @@ func paceWithin(ages []time.Duration, span time.Duration) (count int, weekly flo
 		weeks += float64(ages[count]) / float64(week)
 	}
 	// In a steady flow the mean age is half the span. A library's first papers count as a week's at least.
+	// If they fill the whole background there are more beyond it, and they may be as little as a day's.
 	shortest := 1.0
 	if count == meaning.BackgroundPapers {
 		shortest = 1.0 / 7
@@ -96,6 +99,7 @@ func momentOf(date paper.Date, number int, now time.Time) time.Time {
 	case len("2006-01"):
 		span *= 30
 	}
+	// The fractions of the golden ratio's multiples are spread evenly, however many are taken.
 	_, share := math.Modf(float64(number) * math.Phi)
 	return start.Add(time.Duration(share * float64(min(span, now.Sub(start)))))
 }

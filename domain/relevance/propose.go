@@ -27,12 +27,12 @@ const (
 	recurring = 2
 )
 
-func (l Learned) propose(ctx context.Context, db postgres.DB, user account.UserID, id profile.ID, m model, wanted shelf) ([]Proposal, error) {
+func (l Learned) propose(ctx context.Context, db postgres.DB, user account.UserID, id profile.ID, m model, wanted exampleText) ([]Proposal, error) {
 	cited := make([]library.WorkID, len(l.References))
 	for i, t := range l.References {
 		cited[i] = t.work
 	}
-	interests, err := profile.InterestsNear(ctx, db, user, id, cited)
+	interests, err := profile.InterestsWithoutOtherWorks(ctx, db, user, id, cited)
 	if err != nil {
 		return nil, err
 	}
@@ -40,10 +40,11 @@ func (l Learned) propose(ctx context.Context, db postgres.DB, user account.UserI
 	made := map[profile.Kind]int{}
 	offer := func(d profile.Draft, label string) {
 		if made[d.Kind] < proposalsOfAKind && !slices.ContainsFunc(interests, func(i profile.Interest) bool { return covers(i, d) }) {
-			proposals, made[d.Kind] = append(proposals, Proposal{d, label}), made[d.Kind]+1
+			proposals = append(proposals, Proposal{d, label})
+			made[d.Kind]++
 		}
 	}
-	for _, phrase := range phrases(m, wanted.records) {
+	for _, phrase := range recurringPhrases(m, wanted.records) {
 		offer(profile.Draft{Kind: profile.Keywords, Value: `"` + phrase + `"`}, phrase)
 	}
 	for _, t := range slices.Concat(l.References, l.Authors) {
@@ -79,9 +80,9 @@ func stemmed(phrase string) string {
 	return stems
 }
 
-// phrases returns the pairs of weighty words that recur side by side, the weightiest first.
+// recurringPhrases returns the pairs of weighty words that recur side by side, the weightiest first.
 // A single word would match too much to make a good keyword.
-func phrases(m model, records []paper.Record) []string {
+func recurringPhrases(m model, records []paper.Record) []string {
 	weights := make(map[string]float32, len(m.Features))
 	for i, feature := range m.Features {
 		weights[feature] = m.Weights[i]

@@ -2,9 +2,9 @@ package relevance
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
-	"time"
 
 	"github.com/jackc/pgx/v5"
 
@@ -70,7 +70,7 @@ type Effect string
 const (
 	// Learns means that a profile's suggestions move by it.
 	Learns Effect = "learns"
-	// LearnsButHits is the same for a dislike of a paper that was also a hit, whose like will still come.
+	// LearnsButHits is for a dislike of a paper that was also a hit: suggestions move by it, but such hits will still come.
 	LearnsButHits Effect = "learns but hits"
 	// OnlyHits is for a dislike in a profile that suggests nothing.
 	OnlyHits Effect = "only hits"
@@ -109,39 +109,16 @@ func EffectOf(ctx context.Context, db postgres.DB, user account.UserID, id profi
 	return effect, nil
 }
 
-// A GivenRating is what a user has said of a paper in one profile.
-type GivenRating struct {
-	library.Paper
-	ProfileID profile.ID
-	Profile   string
-	Rating    Rating
-	RatedAt   time.Time
-}
-
-// RatingsOf returns a page of a user's ratings in one of their profiles or, for 0, in all, the latest first.
-func RatingsOf(ctx context.Context, db postgres.DB, user account.UserID, id profile.ID, page library.Page) ([]GivenRating, error) {
-	return readRatings(ctx, db, user, `
-		LATERAL (SELECT * FROM ratings WHERE profile_id = p.id ORDER BY rated_at DESC, work_id LIMIT $3::int + $4::int) g
-		WHERE p.user_id = $1 AND $2::bigint IN (0, p.id) ORDER BY rated_at DESC, work_id, p.id LIMIT $3 OFFSET $4`, id, page.Size, page.Offset)
-}
-
-// readRatings returns, with their papers, the ratings that the rest of a query picks for the profiles p. Its $1 is the user.
-func readRatings(ctx context.Context, db postgres.DB, user account.UserID, rest string, args ...any) ([]GivenRating, error) {
-	given, err := postgres.All[GivenRating](ctx, db, `
-		SELECT p.id AS profile_id, p.name AS profile, work_id, CASE WHEN wanted THEN 'more' ELSE 'less' END AS rating, rated_at
-		FROM profiles p, `+rest, append([]any{user}, args...)...)
-	if err != nil {
-		return nil, fmt.Errorf("list ratings: %w", err)
+// RatingIn returns the latest rating of a work in one of a user's profiles or, for 0, in any, with the profile that has it.
+func RatingIn(ctx context.Context, db postgres.DB, user account.UserID, id profile.ID, work library.WorkID) (
+	rating Rating, holder profile.ID, err error,
+) {
+	err = db.QueryRow(ctx, `
+		SELECT CASE WHEN wanted THEN $4::text ELSE $5::text END, p.id FROM ratings JOIN profiles p ON p.id = profile_id
+		WHERE user_id = $1 AND $2::bigint IN (0, p.id) AND work_id = $3 ORDER BY rated_at DESC LIMIT 1`,
+		user, id, work, MoreLikeThis, NotForMe).Scan(&rating, &holder)
+	if err != nil && !errors.Is(err, pgx.ErrNoRows) {
+		return "", 0, fmt.Errorf("read a rating: %w", err)
 	}
-	works := make([]library.WorkID, len(given))
-	for i, g := range given {
-		works[i] = g.WorkID
-	}
-	papers, err := library.Papers(ctx, db, user, works)
-	for i, g := range given {
-		// A work that has merged since the first read keeps its id, which is its place in the list.
-		given[i].Paper = papers[g.WorkID]
-		given[i].WorkID = g.WorkID
-	}
-	return given, err
+	return rating, holder, nil
 }

@@ -24,7 +24,7 @@ const recentPapers = 2000
 // BestRecent returns the recent papers that one of a user's profiles would suggest, best first,
 // whether they came as news or as history. A profile without seeds has none.
 func BestRecent(ctx context.Context, db postgres.DB, user account.UserID, id profile.ID, limit int) ([]Candidate, error) {
-	return recent(ctx, db, user, id, limit, func(verdicts []Verdict) ([]Verdict, error) {
+	return pickRecent(ctx, db, user, id, limit, func(verdicts []Verdict) ([]Verdict, error) {
 		return slices.DeleteFunc(verdicts, func(v Verdict) bool { return !v.Passes }), nil
 	})
 }
@@ -35,14 +35,18 @@ const nearEnough = 0.5
 // NearMisses returns the recent papers that fall just short of a profile's threshold, best first,
 // without those that the user has in some list or has rated there.
 func NearMisses(ctx context.Context, db postgres.DB, user account.UserID, id profile.ID, limit int) ([]Candidate, error) {
-	return recent(ctx, db, user, id, limit, func(verdicts []Verdict) ([]Verdict, error) {
+	return pickRecent(ctx, db, user, id, limit, func(verdicts []Verdict) ([]Verdict, error) {
 		verdicts = slices.DeleteFunc(verdicts, func(v Verdict) bool { return v.Passes || v.Relevance < nearEnough*v.Threshold })
-		listed, err := postgres.Column[library.WorkID](ctx, db, `SELECT work_id FROM alerts WHERE user_id = $1 AND work_id = ANY ($2) AND listed`, user, worksOf(verdicts))
+		listed, err := postgres.Column[library.WorkID](ctx, db, `
+			SELECT work_id FROM alerts WHERE user_id = $1 AND work_id = ANY ($2) AND listed`, user, worksOf(verdicts))
 		return slices.DeleteFunc(verdicts, func(v Verdict) bool { return slices.Contains(listed, v.WorkID) }), err
 	})
 }
 
-func recent(ctx context.Context, db postgres.DB, user account.UserID, id profile.ID, limit int, keep func([]Verdict) ([]Verdict, error)) ([]Candidate, error) {
+// pickRecent ranks the recent papers, and returns the first of those that keep leaves, explained.
+func pickRecent(ctx context.Context, db postgres.DB, user account.UserID, id profile.ID, limit int,
+	keep func([]Verdict) ([]Verdict, error),
+) ([]Candidate, error) {
 	papers, err := recentOthers(ctx, db, user, id)
 	if err != nil {
 		return nil, err

@@ -20,7 +20,8 @@ const profilesAtOnce = 1000
 
 // NeedsRefresh reports whether there is anything for Refresh to do, for any profile.
 func NeedsRefresh(ctx context.Context, db postgres.DB) (bool, error) {
-	return postgres.Value[bool](ctx, db, `SELECT EXISTS (SELECT FROM background WHERE `+drifted+`) OR EXISTS (SELECT FROM training_sets t WHERE `+outdated+`)`)
+	return postgres.Value[bool](ctx, db, `
+		SELECT EXISTS (SELECT FROM background WHERE `+drifted+`) OR EXISTS (SELECT FROM training_sets t WHERE `+outdated+`)`)
 }
 
 // Prepare renews the background if it is out of date, whether or not a profile needs it yet. A user's first model is then quick to make.
@@ -49,9 +50,10 @@ func Refresh(ctx context.Context, db postgres.DB, profiles []profile.ID) error {
 	if err := Prepare(ctx, db); err != nil {
 		return err
 	}
-	changed, err := postgres.Column[profile.ID](ctx, db, `SELECT profile_id FROM training_sets t WHERE profile_id = ANY ($1) AND `+outdated+` ORDER BY 1`, profiles)
+	changed, err := postgres.Column[profile.ID](ctx, db, `
+		SELECT profile_id FROM training_sets t WHERE profile_id = ANY ($1) AND `+outdated+` ORDER BY 1`, profiles)
 	if err != nil {
-		return err
+		return fmt.Errorf("find the outdated models: %w", err)
 	}
 	for some := range slices.Chunk(changed, profilesAtOnce) {
 		if err := storeModels(ctx, db, some); err != nil {
@@ -73,7 +75,7 @@ func preparedSpace(ctx context.Context, db postgres.DB) (*space, error) {
 
 // prepare loads papers, and stores the vectors and neighbours that they lack.
 func (s *space) prepare(ctx context.Context, db postgres.DB, papers []library.PaperID) error {
-	if err := weigh(ctx, db, papers); err != nil {
+	if err := storeVectors(ctx, db, papers); err != nil {
 		return err
 	}
 	if err := s.load(ctx, db, papers); err != nil {
@@ -83,12 +85,12 @@ func (s *space) prepare(ctx context.Context, db postgres.DB, papers []library.Pa
 }
 
 func storeModels(ctx context.Context, db postgres.DB, profiles []profile.ID) error {
-	// Weighing changes the fingerprints, so it comes before reading them.
+	// Storing an example's vector changes its profile's fingerprint, so that comes before reading them.
 	papers, err := postgres.Column[library.PaperID](ctx, db, `SELECT paper_id FROM examples WHERE profile_id = ANY ($1)`, profiles)
 	if err != nil {
-		return err
+		return fmt.Errorf("list the profiles' examples: %w", err)
 	}
-	if err := weigh(ctx, db, papers); err != nil {
+	if err := storeVectors(ctx, db, papers); err != nil {
 		return err
 	}
 	sets, err := loadTrainingSets(ctx, db, profiles)
@@ -106,7 +108,7 @@ func storeModels(ctx context.Context, db postgres.DB, profiles []profile.ID) err
 	const columns = `fingerprint, used_works, example_counts, ` + modelColumns
 	var writes pgx.Batch
 	for i, m := range models {
-		note := sets[i].examples.note()
+		note := sets[i].examples.summary()
 		writes.Queue(`
 			INSERT INTO models (profile_id, `+columns+`)
 			SELECT id, $2, $3, $4, $5, $6, $7, coalesce($8::real[], '{}'), $9, $10, $11, $12, $13 FROM profiles WHERE id = $1 FOR KEY SHARE
@@ -123,9 +125,10 @@ func storeModels(ctx context.Context, db postgres.DB, profiles []profile.ID) err
 func (s *space) train(ctx context.Context, db postgres.DB, sets []trainingSet) ([]model, error) {
 	papers := slices.Clone(s.background.Papers)
 	var liked []library.PaperID
-	for _, l := range sets {
-		liked = append(liked, l.examples.ofKind(Liked).papers()...)
-		papers = append(append(papers, l.examples.wanted().papers()...), l.examples.unwanted().papers()...)
+	for _, set := range sets {
+		liked = append(liked, set.examples.ofKind(Liked).papers()...)
+		papers = append(papers, set.examples.wanted().papers()...)
+		papers = append(papers, set.examples.unwanted().papers()...)
 	}
 	if err := s.load(ctx, db, papers); err != nil {
 		return nil, err
@@ -135,8 +138,8 @@ func (s *space) train(ctx context.Context, db postgres.DB, sets []trainingSet) (
 	}
 	fitter := fitter{s, s.index(s.background.Papers)}
 	models := make([]model, len(sets))
-	for i, l := range sets {
-		models[i] = fitter.train(l)
+	for i, set := range sets {
+		models[i] = fitter.train(set)
 	}
 	return models, nil
 }

@@ -69,7 +69,8 @@ func closestInMeaning(ctx context.Context, db postgres.DB, viewer account.UserID
 	}
 	scope := meaning.Scope{Viewer: viewer}
 	if newest > 0 {
-		if scope.Among, err = postgres.Column[library.PaperID](ctx, db, `SELECT id FROM visible_papers($1) ORDER BY date DESC, id DESC LIMIT $2`, viewer, newest); err != nil {
+		if scope.Among, err = postgres.Column[library.PaperID](ctx, db, `
+			SELECT id FROM visible_papers($1) ORDER BY date DESC, id DESC LIMIT $2`, viewer, newest); err != nil {
 			return nil, fmt.Errorf("list the newest papers: %w", err)
 		}
 	}

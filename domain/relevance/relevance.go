@@ -1,6 +1,15 @@
-// Package relevance finds the papers that a profile would want. The scores themselves are SQL
-// functions, in migrations/functions/relevance. This package learns the weights that
-// they use, sets the thresholds, and picks the pairs that are worth scoring.
+// Package relevance finds the papers that a profile would want. The scores themselves are SQL functions, in migrations/functions/relevance.
+// This package learns the weights that they use, sets the thresholds, and picks the pairs that are worth scoring.
+//
+// The classic method is CiteSeer's: a paper passes on its TFIDF or its CCIDF with one seed (classic.go). The default method has these parts:
+//
+//   - A profile's examples are its seeds, descriptions, and rated and saved papers (example.go).
+//   - The background is the newest public papers, as they were when it was last renewed (background.go).
+//   - A model is a weighted sum of the examples' vectors (fit.go). Its threshold is the score that would
+//     have let the wanted amount of the background through (trial.go, threshold.go).
+//   - A paper's score is its product with the model, in words, references, authors and meaning, and a share of its neighbours' scores.
+//
+// The matcher stores models with Refresh and scores news with a Suggester. Pages use Judge and Rank, which do not wait for it.
 package relevance
 
 import (

@@ -46,7 +46,8 @@ func (s Spelling) read(passage string) {
 			continue
 		}
 		if phrase := tokens[i-1].Stem + phraseJoint + token.Stem; s[phrase] == "" {
-			if s[phrase] = word(i-1) + gap + word(i); gapAfter(i-2) == "-" {
+			s[phrase] = word(i-1) + gap + word(i)
+			if gapAfter(i-2) == "-" {
 				s[phrase] = word(i-2) + "-" + s[phrase]
 			}
 		}
@@ -85,7 +86,9 @@ func (s Spelling) Words(features []string, limit int) []string {
 		if !canSay(t) {
 			continue
 		}
-		if words, said = append(words, s[t.name]), append(said, t.first); t.second != "" {
+		words = append(words, s[t.name])
+		said = append(said, t.first)
+		if t.second != "" {
 			said = append(said, t.second)
 		}
 	}

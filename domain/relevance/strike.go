@@ -44,21 +44,24 @@ func Restore(ctx context.Context, db postgres.DB, user account.UserID, id profil
 
 // RestemOldStrikes has the words that were struck in an earlier release go on being ignored, though their stems have changed.
 func RestemOldStrikes(ctx context.Context, tx pgx.Tx) error {
-	type strike struct {
+	old, err := postgres.All[struct {
 		ProfileID      profile.ID
 		Feature, Label string
+	}](ctx, tx, `UPDATE strikes SET in_old_words = false WHERE in_old_words RETURNING profile_id, feature, label`)
+	if err != nil {
+		return fmt.Errorf("find the words that an earlier release struck: %w", err)
 	}
-	old, err := postgres.All[strike](ctx, tx, `UPDATE strikes SET in_old_words = false WHERE in_old_words RETURNING profile_id, feature, label`)
 	for _, s := range old {
 		words, tokens := text.Words(s.Label), text.Tokens(s.Label)
-		if err == nil && len(words) == 1 && len(tokens) == 1 && text.Stem(words[0]) == s.Feature && tokens[0].Stem != s.Feature {
-			err = postgres.Exec(ctx, tx, `
-				WITH old AS (DELETE FROM strikes WHERE profile_id = $1 AND feature = $2)
-				INSERT INTO strikes VALUES ($1, $3, $4) ON CONFLICT DO NOTHING`, s.ProfileID, s.Feature, tokens[0].Stem, s.Label)
+		isOneWord := len(words) == 1 && len(tokens) == 1 && text.Stem(words[0]) == s.Feature
+		if !isOneWord || tokens[0].Stem == s.Feature {
+			continue
 		}
-	}
-	if err != nil {
-		return fmt.Errorf("give struck words their new stems: %w", err)
+		if err := postgres.Exec(ctx, tx, `
+			WITH old AS (DELETE FROM strikes WHERE profile_id = $1 AND feature = $2)
+			INSERT INTO strikes VALUES ($1, $3, $4) ON CONFLICT DO NOTHING`, s.ProfileID, s.Feature, tokens[0].Stem, s.Label); err != nil {
+			return fmt.Errorf("give a struck word its new stem: %w", err)
+		}
 	}
 	return nil
 }

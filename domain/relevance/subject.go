@@ -13,7 +13,7 @@ func (s *space) subjects(wanted examples) []examples {
 	var subjects []examples
 	for _, e := range wanted {
 		likeness := make([]float32, len(subjects))
-		s.spread(s.papers[e.PaperID], func(weights []float32) {
+		s.withDense(s.papers[e.PaperID], func(weights []float32) {
 			for i, subject := range subjects {
 				for _, member := range subject {
 					likeness[i] += s.papers[member.PaperID].dot(weights) / float32(len(subject))

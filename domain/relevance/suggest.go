@@ -38,16 +38,17 @@ type Suggester struct {
 	// These are made when a profile first needs them.
 	space *space
 	index *index
-	words *bulk
+	words *bulkMultiplier
 }
 
 // NewSuggester returns a Suggester for some news.
 func NewSuggester(arrivals []library.Arrival) *Suggester {
 	n := &Suggester{all: arrivals, arrivals: map[library.PaperID][]library.Arrival{}}
 	for _, a := range arrivals {
-		if n.arrivals[a.PaperID] = append(n.arrivals[a.PaperID], a); len(n.arrivals[a.PaperID]) == 1 {
+		if n.arrivals[a.PaperID] == nil {
 			n.papers = append(n.papers, a.PaperID)
 		}
+		n.arrivals[a.PaperID] = append(n.arrivals[a.PaperID], a)
 	}
 	return n
 }
@@ -115,7 +116,8 @@ func (n *Suggester) passing(ctx context.Context, db postgres.DB, all []profile.I
 	var verdicts [][]Verdict
 	for some := range slices.Chunk(all, modelsAtOnce) {
 		models, err := postgres.All[readerModel](ctx, db, `
-			SELECT profile_id, user_id, edition, array_to_string(features, ' ') AS joined, weights, direction, stand_in, neighbours, neighbour_weights, threshold
+			SELECT profile_id, user_id, edition, array_to_string(features, ' ') AS joined, weights,
+			direction, stand_in, neighbours, neighbour_weights, threshold
 			FROM models JOIN profiles ON id = profile_id
 			WHERE method = 'default' AND id = ANY ($1) AND `+hasWanted+` ORDER BY id`, some)
 		if err != nil {
@@ -155,27 +157,31 @@ func (n *Suggester) candidates(models []readerModel) (candidates []Verdict) {
 			}
 			if arrival, concerned := n.arrival(n.papers[place], m.UserID); concerned {
 				score := Score{PaperID: n.papers[place], Meaning: float64(meant), Neighbours: float64(around[place])}
-				candidates = append(candidates, Verdict{Score: score, ProfileID: m.ProfileID, WorkID: arrival.WorkID, Threshold: m.Threshold, arrival: arrival})
+				candidates = append(candidates, Verdict{
+					Score: score, ProfileID: m.ProfileID, WorkID: arrival.WorkID, Threshold: m.Threshold, arrival: arrival,
+				})
 			}
 		}
 	}
 	return candidates
 }
 
-// scoreWords gives candidates their other terms, and decides them.
+// scoreWords has Postgres add the candidates' TFIDF, CCIDF and authors, and decides whether each passes.
 func scoreWords(ctx context.Context, db postgres.DB, candidates []Verdict) ([]Verdict, error) {
 	type pair struct {
 		profile profile.ID
 		paper   library.PaperID
 	}
 	var profiles []profile.ID
-	var firsts, lasts []int
+	var firsts, lasts []int // each profile's part of papers, counted from 1 as Postgres does
 	papers, places := make([]library.PaperID, len(candidates)), make(map[pair]int, len(candidates))
 	for i, c := range candidates {
 		if i == 0 || c.ProfileID != candidates[i-1].ProfileID {
 			profiles, firsts, lasts = append(profiles, c.ProfileID), append(firsts, i+1), append(lasts, 0)
 		}
-		papers[i], places[pair{c.ProfileID, c.PaperID}], lasts[len(lasts)-1] = c.PaperID, i, i+1
+		papers[i] = c.PaperID
+		places[pair{c.ProfileID, c.PaperID}] = i
+		lasts[len(lasts)-1] = i + 1
 	}
 	var at pair
 	var terms Score
@@ -191,7 +197,7 @@ func scoreWords(ctx context.Context, db postgres.DB, candidates []Verdict) ([]Ve
 	return candidates, err
 }
 
-// explained explains verdicts, and drops those about a profile's own examples or owed to one that is newer than the news.
+// explained explains verdicts. It drops those about a profile's own examples, and those that pass only because of an example added after the news.
 func (n *Suggester) explained(ctx context.Context, db postgres.DB, verdicts []Verdict) ([]Verdict, error) {
 	if len(verdicts) == 0 {
 		return nil, nil

@@ -11,7 +11,7 @@ import (
 type limits struct {
 	// margin is how far a suggestion must score above an ordinary paper, however thin the week.
 	margin float64
-	// least is the share of the amount that ratings may bring it down to unasked.
+	// least is the smallest share of the amount that is sent when the liked papers call for a higher threshold.
 	least float64
 }
 
@@ -25,7 +25,8 @@ const (
 	// likedShare is how much of the liked papers' lead over an ordinary one a good suggestion has.
 	likedShare = 0.6
 
-	// The past foretells the amount only roughly. To keep the average under it, an excess is made up for over some weeks. A shortfall never is.
+	// A threshold gives the amount only roughly. After too many suggestions, fewer are sent for repaymentWeeks, though
+	// never under leastWhileRepaying of the amount. After too few, no more are sent.
 	repaymentWeeks, leastWhileRepaying = 2, 0.5
 
 	// Chance likenesses are stronger where the statistics are poor, so a small library adds up to this to the margin.
@@ -33,12 +34,12 @@ const (
 	smallLibrary       = 100
 )
 
-// threshold returns the score that would have let the wanted amount of the recent papers through, given the scores of the past
-// papers and of the liked ones, and how many too many were suggested lately.
-// It also says how many a week come up to the liked ones, if there are any.
-func (l trainingSet) threshold(scores, liked []float32, p past, excess float64) (threshold float64, goodWeekly *float64) {
-	allowed, recent, ordinary := appetiteLimits[l.Appetite], scores[:p.Recent], median(scores)
-	threshold = cutOff(recent, max(l.Amount-excess/repaymentWeeks, leastWhileRepaying*l.Amount)*p.Weeks)
+// threshold returns the score that would have let the wanted amount of the recent papers through. scores are those of
+// the past papers and liked those of the liked ones, and excess is how many too many were suggested lately.
+// goodWeekly is how many papers a week score nearly as well as the liked ones. It is nil if none is liked.
+func (set trainingSet) threshold(scores, liked []float32, p past, excess float64) (threshold float64, goodWeekly *float64) {
+	allowed, recent, ordinary := appetiteLimits[set.Appetite], scores[:p.Recent], median(scores)
+	threshold = cutOff(recent, max(set.Amount-excess/repaymentWeeks, leastWhileRepaying*set.Amount)*p.Weeks)
 	if len(liked) > 0 {
 		// One imagined like of an ordinary paper keeps a lone real one from setting the standard.
 		standard := ordinary
@@ -52,15 +53,16 @@ func (l trainingSet) threshold(scores, liked []float32, p past, excess float64) 
 			}
 		}
 		// Where the liked papers stand far above the threshold, those just over it are not what the reader is after.
-		threshold = max(threshold, min(standard, cutOff(recent, allowed.least*l.Amount*p.Weeks)))
+		threshold = max(threshold, min(standard, cutOff(recent, allowed.least*set.Amount*p.Weeks)))
 	}
-	return max(threshold, ordinary+allowed.margin+smallLibraryMargin*smallLibrary/float64(smallLibrary+l.LibrarySize)), goodWeekly
+	floor := ordinary + allowed.margin + smallLibraryMargin*smallLibrary/float64(smallLibrary+set.LibrarySize)
+	return max(threshold, floor), goodWeekly
 }
 
 // excess returns how many more of the recent papers a profile has suggested than its amount allows, counting from the oldest of them.
-func (t fitter) excess(l trainingSet) float64 {
+func (t fitter) excess(set trainingSet) float64 {
 	p, suggested, span := t.background.past, 0, 0
-	for _, work := range l.Suggested {
+	for _, work := range set.Suggested {
 		if place, ok := t.past.places[library.PaperID(work)]; ok && place < p.Recent {
 			suggested, span = suggested+1, max(span, place+1)
 		}
@@ -68,7 +70,7 @@ func (t fitter) excess(l trainingSet) float64 {
 	if suggested == 0 {
 		return 0
 	}
-	return max(float64(suggested)-l.Amount*max(p.Weeks*float64(span)/float64(p.Recent), 1), 0)
+	return max(float64(suggested)-set.Amount*max(p.Weeks*float64(span)/float64(p.Recent), 1), 0)
 }
 
 // cutOff returns the score between the last that passes and the first that fails, or 0 if all may pass.

@@ -6,20 +6,21 @@ import (
 	"citewatch/domain/library"
 )
 
-// bestNeighbours of the background pass on their lead over the next best. They are at most a quarter of it.
+// The bestNeighbours papers of the background, or a quarter of it if that is fewer, become a model's neighbours.
+// Each has as its weight how far it scores above the best of the rest.
 const bestNeighbours = 300
 
-// A trial is a new model tried on the background.
+// A trial is a new model with its scores on the background, from which its threshold is set.
 type trial struct {
 	fitter
 	model   *model
 	weights vector
-	// own is each past paper's score without its neighbours. Those above passedOn are the model's neighbours.
-	own      []float32
-	passedOn float32
+	// own is each past paper's score without its neighbours. Those above neighbourFloor are the model's neighbours.
+	own            []float32
+	neighbourFloor float32
 }
 
-// trial gives a model what only the background can tell: its stand-in and its neighbours.
+// trial scores the background with a new model, and from that sets the model's StandIn and Neighbours.
 func (t fitter) trial(m *model, weights vector) trial {
 	words, products := t.past.words.multiply(weights), t.past.multiplyMeanings(m.Direction).Row(0)
 	m.StandIn = t.standIn(words, products)
@@ -32,9 +33,9 @@ func (t fitter) trial(m *model, weights vector) trial {
 		return r
 	}
 	best := highest(r.own, min(bestNeighbours, len(r.own)/4)+1)
-	r.passedOn = max(r.own[best[len(best)-1]], 0)
+	r.neighbourFloor = max(r.own[best[len(best)-1]], 0)
 	for _, place := range best {
-		if lead := r.own[place] - r.passedOn; lead > 0 {
+		if lead := r.own[place] - r.neighbourFloor; lead > 0 {
 			m.Neighbours, m.NeighbourWeights = append(m.Neighbours, t.past.papers[place]), append(m.NeighbourWeights, lead)
 		}
 	}
@@ -42,6 +43,7 @@ func (t fitter) trial(m *model, weights vector) trial {
 }
 
 // scoresAsNew returns the scores that the past papers and the liked ones would get if they were new.
+// Those that the model was made from would otherwise score too well, and raise the threshold.
 func (r trial) scoresAsNew(madeOf blend, likes examples) (past, liked []float32) {
 	past = slices.Clone(r.own)
 	for place, around := range r.past.multiplyNeighbours(*r.model) {
@@ -76,10 +78,10 @@ func (r trial) scoreAsNew(id library.PaperID, share float32, kept map[feature]fl
 	}
 	own, near := r.meanings[id], r.neighbours[id]
 	score += r.meaningTerm(r.model.StandIn, score, r.model.Direction.Dot(own)-share*meaningWeight, own != nil)
-	r.spread(given, func(weights []float32) {
+	r.withDense(given, func(weights []float32) {
 		for i, neighbour := range near.Neighbours {
 			likeness := r.papers[neighbour].dot(weights) + r.likenessInMeaning(id, neighbour)
-			score += near.Shares[i] * max(r.own[r.past.places[neighbour]]-share*likeness-r.passedOn, 0)
+			score += near.Shares[i] * max(r.own[r.past.places[neighbour]]-share*likeness-r.neighbourFloor, 0)
 		}
 	})
 	return score

@@ -34,7 +34,8 @@ type component struct {
 
 type vector []component
 
-// A space numbers features, and holds the vectors that Postgres has given for some papers.
+// A space is the working memory of one scoring or training run. It numbers the features, and keeps the vectors,
+// meanings and neighbours of the papers that it has loaded. It is not safe for concurrent use.
 type space struct {
 	names   []string
 	numbers map[string]feature
@@ -55,8 +56,11 @@ func newSpace(b background) *space {
 func (s *space) feature(name string) feature {
 	f, known := s.numbers[name]
 	if !known {
-		f, name = feature(len(s.names)), strings.Clone(name)
-		s.numbers[name], s.names, s.scratch = f, append(s.names, name), append(s.scratch, 0)
+		f = feature(len(s.names))
+		name = strings.Clone(name) // or it would keep alive the long string that it is a part of
+		s.numbers[name] = f
+		s.names = append(s.names, name)
+		s.scratch = append(s.scratch, 0)
 	}
 	return f
 }
@@ -105,8 +109,8 @@ func (s *space) lacking(papers []library.PaperID) []library.PaperID {
 	return library.Distinct(slices.DeleteFunc(slices.Clone(papers), func(id library.PaperID) bool { return s.papers[id] != nil }))
 }
 
-// spread lays v out by feature, so that it can be multiplied with many others, for as long as use runs.
-func (s *space) spread(v vector, use func(weights []float32)) {
+// withDense calls use with v as a slice indexed by feature, which is quick to multiply with many sparse vectors. use must not keep it.
+func (s *space) withDense(v vector, use func(weights []float32)) {
 	for _, c := range v {
 		s.scratch[c.feature] = c.weight
 	}
@@ -130,38 +134,45 @@ func (v vector) squaredLength() (sum float32) {
 	return sum
 }
 
-// unweighed holds for a paper p that has no vector for the present background.
-const unweighed = `(SELECT edition FROM paper_vectors WHERE paper_id = p.id) IS DISTINCT FROM (SELECT edition FROM background)`
+// lacksVector holds for a paper p that has no vector for the present background.
+const lacksVector = `(SELECT edition FROM paper_vectors WHERE paper_id = p.id) IS DISTINCT FROM (SELECT edition FROM background)`
 
-// weigh stores the vectors of those papers that are unweighed. Matchers that need the same ones share the work,
+// storeVectors gives papers their vectors for the present background. Matchers that need the same ones share the work,
 // each passing over the papers that another has locked, and then waiting until those are done.
-func weigh(ctx context.Context, db postgres.DB, papers []library.PaperID) error {
-	const papersAtOnce = 100
+func storeVectors(ctx context.Context, db postgres.DB, papers []library.PaperID) error {
 	for {
-		missing, err := postgres.Column[library.PaperID](ctx, db, `SELECT id FROM papers p WHERE id = ANY ($1) AND `+unweighed+` ORDER BY id`, papers)
-		if err != nil || len(missing) == 0 {
+		missing, err := postgres.Column[library.PaperID](ctx, db, `SELECT id FROM papers p WHERE id = ANY ($1) AND `+lacksVector+` ORDER BY id`, papers)
+		if err != nil {
+			return fmt.Errorf("find the papers without a vector: %w", err)
+		}
+		stored, err := storeUnlockedVectors(ctx, db, missing)
+		if err != nil || stored == len(missing) {
 			return err
 		}
-		stored := 0
-		for some := range slices.Chunk(missing, papersAtOnce) {
-			tag, err := db.Exec(ctx, `
-				INSERT INTO paper_vectors (paper_id, features, weights, edition)
-				SELECT *, (SELECT edition FROM background) FROM compute_vectors(ARRAY (
-					SELECT id FROM papers p WHERE id = ANY ($1) AND `+unweighed+` FOR NO KEY UPDATE SKIP LOCKED))
-				ON CONFLICT (paper_id) DO UPDATE SET (features, weights, edition, weighed_at) = (excluded.features, excluded.weights, excluded.edition, excluded.weighed_at)
-				WHERE paper_vectors.edition < excluded.edition`, some)
-			if err != nil {
-				return fmt.Errorf("store papers' vectors: %w", err)
-			}
-			stored += int(tag.RowsAffected())
-		}
-		if stored == len(missing) {
-			return nil
-		}
-		if papers = missing; stored == 0 {
+		if stored == 0 {
 			if err := task.Sleep(ctx, 10*time.Millisecond); err != nil {
 				return err
 			}
 		}
+		papers = missing
 	}
+}
+
+// storeUnlockedVectors is one pass of storeVectors. It returns how many it stored.
+func storeUnlockedVectors(ctx context.Context, db postgres.DB, papers []library.PaperID) (stored int, err error) {
+	const papersAtOnce = 100
+	for some := range slices.Chunk(papers, papersAtOnce) {
+		tag, err := db.Exec(ctx, `
+			INSERT INTO paper_vectors (paper_id, features, weights, edition)
+			SELECT *, (SELECT edition FROM background) FROM compute_vectors(ARRAY (
+				SELECT id FROM papers p WHERE id = ANY ($1) AND `+lacksVector+` FOR NO KEY UPDATE SKIP LOCKED))
+			ON CONFLICT (paper_id) DO UPDATE
+			SET (features, weights, edition, weighed_at) = (excluded.features, excluded.weights, excluded.edition, excluded.weighed_at)
+			WHERE paper_vectors.edition < excluded.edition`, some)
+		if err != nil {
+			return stored, fmt.Errorf("store papers' vectors: %w", err)
+		}
+		stored += int(tag.RowsAffected())
+	}
+	return stored, nil
 }

@@ -37,7 +37,7 @@ type Wish struct {
 	Settled bool
 }
 
-// BestSoFar is how many to pick while more are coming. A paper that is shown stays, and the tenth best of the first hundred seldom deserves that.
+// BestSoFar is how many papers to pick while more are coming. A paper that is shown stays on the page, so few are picked from few.
 func (p Progress) BestSoFar() int {
 	const papersForEach = 200
 	return min(p.Papers/papersForEach, Best)
@@ -83,7 +83,7 @@ func (s Start) Pick(ctx context.Context, db postgres.DB, wish Wish) ([]inbox.Ale
 	return alerts, nil
 }
 
-// lead tells which of several profiles a paper belongs to. One that has been rated stays with the profile that has the rating.
+// lead says how well a paper suits a profile, so that it is shown under the best of several. A rated one stays with the profile that has the rating.
 func lead(c relevance.Candidate) float64 {
 	const rated = 1000
 	if c.Verdict.Itself.Kind != "" {
@@ -120,7 +120,8 @@ func (s Start) Sample(ctx context.Context, db postgres.DB) (delivery.Contents, e
 		reason := a.Reasons[0]
 		at := slices.IndexFunc(contents.Groups, func(g delivery.Group) bool { return g.ProfileID == reason.ProfileID })
 		if at < 0 {
-			at, contents.Groups = len(contents.Groups), append(contents.Groups, delivery.Group{Profile: reason.Profile, ProfileID: reason.ProfileID})
+			at = len(contents.Groups)
+			contents.Groups = append(contents.Groups, delivery.Group{Profile: reason.Profile, ProfileID: reason.ProfileID})
 		}
 		group := &contents.Groups[at]
 		group.Works, group.Alerts = append(group.Works, a.WorkID), append(group.Alerts, a)

@@ -70,7 +70,7 @@ func (s Start) Offers(ctx context.Context, db postgres.DB, catalogue *subject.Ca
 	return offers, nil
 }
 
-// UnreadField returns the subjects that are advised for the start if the server reads none of those on offer.
+// UnreadField returns the advised sources if the server reads none of those on offer, and so has no papers from the user's field.
 // A profile picks the closest papers that there are, however far off, so the user has to be told.
 func (s Start) UnreadField(ctx context.Context, db postgres.DB, catalogue *subject.Catalogue, encoder *meaning.Encoder) ([]subject.Offer, error) {
 	offers, err := s.Offers(ctx, db, catalogue, encoder)

@@ -25,7 +25,7 @@ const (
 	Email   Step = "email"
 )
 
-// A Start is one that is under way.
+// A Start is what one user has answered so far, and what was made of it.
 type Start struct {
 	UserID account.UserID
 	// Step is where the user goes on from. It is empty if they have not begun.
@@ -61,7 +61,8 @@ func (s Start) save(ctx context.Context, db postgres.DB) error {
 	if err := postgres.Exec(ctx, db, `
 		INSERT INTO starts (user_id, step, sentence, pasted, profile_id, upload_id, upload_hash, made_profile)
 		VALUES ($1, $2, $3, $4, nullif($5::bigint, 0), nullif($6::bigint, 0), $7, $8)
-		ON CONFLICT (user_id) DO UPDATE SET (step, sentence, pasted, profile_id, upload_id, upload_hash, made_profile) = ($2, $3, $4, excluded.profile_id, excluded.upload_id, $7, $8)`,
+		ON CONFLICT (user_id) DO UPDATE
+		SET (step, sentence, pasted, profile_id, upload_id, upload_hash, made_profile) = ($2, $3, $4, excluded.profile_id, excluded.upload_id, $7, $8)`,
 		s.UserID, s.Step, s.Sentence, s.Pasted, s.ProfileID, s.UploadID, s.UploadHash, s.MadeProfile); err != nil {
 		return fmt.Errorf("save a start: %w", err)
 	}
@@ -111,13 +112,13 @@ func (s Start) Profiles(ctx context.Context, db postgres.DB) ([]profile.Profile,
 	return profiles, nil
 }
 
-// Seeds counts the papers that the user has named one by one.
+// Seeds counts those of the papers that the user has named one by one which the library has no record of.
 type Seeds struct {
 	// Awaited are being looked up, and Missing were looked up in vain.
 	Awaited, Missing int
 }
 
-// Seeds says how many of them have no record.
+// Seeds says how the look-ups of the start's seeds stand.
 func (s Start) Seeds(ctx context.Context, db postgres.DB) (Seeds, error) {
 	seeds, err := postgres.One[Seeds](ctx, db, `
 		SELECT count(*) FILTER (WHERE untried) AS awaited, count(*) FILTER (WHERE NOT untried) AS missing FROM (

@@ -124,7 +124,8 @@ func (i *Internet) ArXiv(papers ...Preprint) {
 // Repository returns the OAI-PMH repository that ArXiv serves.
 func Repository(papers ...Preprint) oaitest.Repository {
 	// A deleted record makes the set known even when it has no papers.
-	repository := oaitest.Repository{Format: "arXivRaw", Records: []oaitest.Record{{Identifier: "oai:arXiv.org:0801.0001", Datestamp: "2008-01-01", Sets: []string{"q-bio:q-bio:PE"}}}}
+	deleted := oaitest.Record{Identifier: "oai:arXiv.org:0801.0001", Datestamp: "2008-01-01", Sets: []string{"q-bio:q-bio:PE"}}
+	repository := oaitest.Repository{Format: "arXivRaw", Records: []oaitest.Record{deleted}}
 	for _, p := range papers {
 		if p.Submitted == nil {
 			p.Submitted = []time.Time{time.Now().AddDate(0, 0, -1)}
@@ -140,7 +141,8 @@ func Repository(papers ...Preprint) oaitest.Repository {
 		for _, at := range p.Submitted {
 			metadata += "<version><date>" + at.UTC().Format(http.TimeFormat) + "</date></version>"
 		}
-		record := oaitest.Record{Identifier: "oai:arXiv.org:" + p.ArXiv, Datestamp: time.Now().UTC().Format(time.DateOnly), Metadata: metadata + "</arXivRaw>"}
+		today := time.Now().UTC().Format(time.DateOnly)
+		record := oaitest.Record{Identifier: "oai:arXiv.org:" + p.ArXiv, Datestamp: today, Metadata: metadata + "</arXivRaw>"}
 		for _, category := range p.Categories {
 			archive, subject, _ := strings.Cut(category, ".")
 			record.Sets = append(record.Sets, archive+":"+archive+":"+subject)

@@ -27,7 +27,8 @@ func (w *World) Stall(table string) (resume func()) {
 func (w *World) AwaitStalled(table string) {
 	w.t.Helper()
 	Eventually(w.t, "something waits for "+table, func() bool {
-		return w.Count(`pg_locks WHERE relation = $1::regclass AND NOT granted AND database = (SELECT oid FROM pg_database WHERE datname = current_database())`, table) > 0
+		return w.Count(`pg_locks WHERE relation = $1::regclass AND NOT granted
+		AND database = (SELECT oid FROM pg_database WHERE datname = current_database())`, table) > 0
 	})
 }
 
@@ -43,12 +44,4 @@ func (w *World) StallImport(record paper.Record) (finish func()) {
 	}()
 	w.AwaitStalled("paper_terms")
 	return func() { w.t.Helper(); resume(); w.Must(<-done) }
-}
-
-// Count counts the rows of a table, which may be followed by a condition.
-func (w *World) Count(from string, args ...any) int {
-	w.t.Helper()
-	count, err := postgres.Value[int](w.t.Context(), w.Pool, `SELECT count(*) FROM `+from, args...)
-	w.Must(err)
-	return count
 }

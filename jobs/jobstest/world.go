@@ -221,3 +221,11 @@ func Says(t testing.TB, text string, phrases ...string) {
 		}
 	}
 }
+
+// Count counts the rows of a table, which may be followed by a condition.
+func (w *World) Count(from string, args ...any) int {
+	w.t.Helper()
+	count, err := postgres.Value[int](w.t.Context(), w.Pool, `SELECT count(*) FROM `+from, args...)
+	w.Must(err)
+	return count
+}

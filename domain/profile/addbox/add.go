@@ -23,8 +23,9 @@ type Addition struct {
 // Add puts all the drafts into a profile, or none. One that the profile has, in whatever spelling, adds nothing.
 // If there is a name, they go into the profile with that name instead, which is made if the user has none.
 func Add(ctx context.Context, db postgres.DB, user account.UserID, id profile.ID, name string, drafts []profile.Draft) (Addition, error) {
-	a := Addition{Profile: id}
+	var a Addition
 	err := account.WithLock(ctx, db, user, func(tx pgx.Tx) (err error) {
+		a = Addition{Profile: id} // the transaction may run again
 		if name != "" || id == 0 {
 			if a.Profile, err = profile.Named(ctx, tx, user, name); err != nil {
 				return err
@@ -34,7 +35,7 @@ func Add(ctx context.Context, db postgres.DB, user account.UserID, id profile.ID
 		if err != nil {
 			return err
 		}
-		// Under the user's lock, whatever of theirs gets a higher id is made here.
+		// Nobody else can add an interest for this user while we hold their lock, so one of theirs with a higher id than this is new.
 		last, err := postgres.Value[profile.InterestID](ctx, tx, `SELECT coalesce(max(id), 0) FROM interests`)
 		if err != nil {
 			return fmt.Errorf("find the latest interest: %w", err)
@@ -49,8 +50,10 @@ func Add(ctx context.Context, db postgres.DB, user account.UserID, id profile.ID
 			case err != nil:
 				return err
 			case slices.Contains(a.New, added) || slices.Contains(a.Had, added):
+				// An earlier draft was the same.
 			case added > last:
-				a.New, tracked = append(a.New, added), append(tracked, profile.Interest{Draft: d, ID: added})
+				a.New = append(a.New, added)
+				tracked = append(tracked, profile.Interest{Draft: d, ID: added})
 			default:
 				a.Had = append(a.Had, added)
 			}

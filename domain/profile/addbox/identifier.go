@@ -1,14 +1,12 @@
 package addbox
 
 import (
-	"cmp"
 	"fmt"
 	"regexp"
 	"strings"
 
 	"citewatch/domain/format/link"
 	"citewatch/domain/format/pubmed"
-	"citewatch/domain/invalid"
 	"citewatch/domain/paper"
 	"citewatch/domain/profile"
 	"citewatch/domain/text"
@@ -22,11 +20,13 @@ var (
 	withScheme = regexp.MustCompile(`(?i)^(?:[a-z]+://|www\.)`)
 	// bareHost is an address without its scheme. "Node.js" and "E.coli" are none, so it needs a path or a common ending.
 	bareHost = regexp.MustCompile(`(?i)^(?:[a-z\d-]+\.)+(?:(?:com|org|net|edu|gov|io|info|ac\.[a-z]{2})|[a-z]{2,}(?::\d+)?/\S*)$`)
-	// listing is an address that can only be meant to be watched.
-	listing = regexp.MustCompile(`(?i)arxiv\.org/(?:list|a|rss)/|//rss\.|\.(?:rss|atom)$|/(?:rss|feed|atom)(?:\.xml|/)?$|/(?:publications|papers|pubs)(?:\.html?|/)?$`)
+	// listing is an address that can only be meant to be watched: an arXiv list, a feed, or a list of publications.
+	listing = regexp.MustCompile(`(?i)arxiv\.org/(?:list|a|rss)/` +
+		`|//rss\.|\.(?:rss|atom)$|/(?:rss|feed|atom)(?:\.xml|/)?$` +
+		`|/(?:publications|papers|pubs)(?:\.html?|/)?$`)
 
-	// misshapen are the things that are meant as identifiers, and must not pass for keywords because they are none.
-	misshapen = []struct {
+	// badIdentifiers are meant as identifiers but cannot be used. They are refused with advice, so that they are not taken for keywords.
+	badIdentifiers = []struct {
 		pattern *regexp.Regexp
 		problem string
 	}{
@@ -40,8 +40,8 @@ var (
 	}
 )
 
-// unwrap removes what a list or a sentence puts around a word. A closing bracket stays if the word has opened it.
-func unwrap(word string) string {
+// trimPunctuation removes what a list or a sentence puts around a word. A closing bracket stays if the word has opened it.
+func trimPunctuation(word string) string {
 	word = strings.TrimLeft(word, separators+"<([{\"'“‘`")
 	for {
 		trimmed := strings.TrimRight(word, separators+".\"'”’`")
@@ -57,10 +57,10 @@ func unwrap(word string) string {
 	}
 }
 
-func isNumber(word string) bool { return longNumber.MatchString(unwrap(word)) }
+func isNumber(word string) bool { return longNumber.MatchString(trimPunctuation(word)) }
 
 func isBareHost(word string) bool {
-	word = unwrap(word)
+	word = trimPunctuation(word)
 	return !strings.Contains(word, "/") && !withScheme.MatchString(word) && bareHost.MatchString(word)
 }
 
@@ -70,19 +70,21 @@ func isIdentifier(word string) bool { return isNumber(word) || isPlainlyIdentifi
 
 // isPlainlyIdentifier holds for an identifier or an address, sound or not, that cannot be meant as a word.
 func isPlainlyIdentifier(word string) bool {
-	const longest = 4000 // beyond any address, and what bounds the time that unwrapping takes
+	const longest = 4000 // beyond any address, and a bound on the time that trimming takes
 	if len(word) > longest {
 		return withScheme.MatchString(word)
 	}
-	word = unwrap(word)
+	word = trimPunctuation(word)
 	if shortCode.MatchString(word) {
-		return len(word) == len("0000000218250097") && paper.ParseAuthorID(word) != "" || misshapenAs(word) != ""
+		isBareORCID := len(word) == len("0000000218250097") && paper.ParseAuthorID(word) != ""
+		return isBareORCID || identifierProblem(word) != ""
 	}
-	return paperID(word) != "" || personID(word) != "" || isAddress(word) || misshapenAs(word) != ""
+	return paperID(word) != "" || personID(word) != "" || isAddress(word) || identifierProblem(word) != ""
 }
 
-func misshapenAs(word string) string {
-	for _, m := range misshapen {
+// identifierProblem says what is wrong with a word that is among the badIdentifiers. It is empty for any other.
+func identifierProblem(word string) string {
+	for _, m := range badIdentifiers {
 		if m.pattern.MatchString(word) {
 			return m.problem
 		}
@@ -90,7 +92,7 @@ func misshapenAs(word string) string {
 	return ""
 }
 
-// unlabelled is for a label before an address, as in "arXiv:https://arxiv.org/…".
+// unlabelled removes a label before an address, as in "arXiv:https://arxiv.org/…".
 func unlabelled(word string) string {
 	if _, address, _ := strings.Cut(word, ":"); withScheme.MatchString(address) {
 		return address
@@ -118,7 +120,7 @@ func withHTTPS(address string) string {
 
 // readIdentifier reads a word for which isIdentifier holds.
 func readIdentifier(word string) Item {
-	word = unwrap(word)
+	word = trimPunctuation(word)
 	item := Item{Text: word}
 	switch work, person := paperID(word), personID(word); {
 	case person != "":
@@ -126,32 +128,26 @@ func readIdentifier(word string) Item {
 		item.offer(profile.Citers, string(person))
 	case work != "":
 		item.Options = []Option{{Draft: profile.Draft{Kind: profile.Seed, Value: string(work)}}}
-	case misshapenAs(word) != "":
-		item.Problem = fmt.Sprintf("“%s” %s", text.Shorten(word, 100), misshapenAs(word))
+	case identifierProblem(word) != "":
+		item.Problem = fmt.Sprintf("“%s” %s", text.Shorten(word, 100), identifierProblem(word))
 	default:
-		item.offer(profile.URL, word)
-		if item.Refused() {
-			break
-		}
-		address := item.Options[0].Value
-		if item.sure = listing.MatchString(address) || pubmed.IsSearchAddress(address); item.sure {
-			break
-		}
-		if isBareHost(word) {
-			item.offer(profile.Keywords, word) // such as ClinicalTrials.gov
-		} else {
-			item.offer(profile.Seed, address)
-		}
+		item.offerAddress(word)
 	}
 	return item
 }
 
-// offer adds an option if the text is fit for that kind, and otherwise notes the first reason why not.
-func (i *Item) offer(kind profile.Kind, typed string) {
-	draft, err := profile.ParseDraft(kind, typed)
-	if message, refused := invalid.Message(err); refused {
-		i.Problem = cmp.Or(i.Problem, message)
+// offerAddress offers to watch an address. Unless that is plainly a list of papers, it offers the other thing that may be meant too.
+func (i *Item) offerAddress(word string) {
+	i.offer(profile.URL, word)
+	if i.Refused() {
 		return
 	}
-	i.Options = append(i.Options, Option{Draft: draft})
+	switch address := i.Options[0].Value; {
+	case listing.MatchString(address) || pubmed.IsSearchAddress(address):
+		i.sure = true
+	case isBareHost(word):
+		i.offer(profile.Keywords, word) // such as ClinicalTrials.gov
+	default:
+		i.offer(profile.Seed, address)
+	}
 }

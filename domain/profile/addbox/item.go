@@ -5,10 +5,12 @@
 package addbox
 
 import (
+	"cmp"
 	"fmt"
 	"hash/fnv"
 	"slices"
 
+	"citewatch/domain/invalid"
 	"citewatch/domain/library"
 	"citewatch/domain/profile"
 	"citewatch/domain/query/strategy"
@@ -68,4 +70,14 @@ func (o Option) Key() string {
 		return fmt.Sprint("work-", o.WorkID)
 	}
 	return string(o.Kind)
+}
+
+// offer adds an option if the text is fit for that kind, and otherwise notes the first reason why not.
+func (i *Item) offer(kind profile.Kind, typed string) {
+	draft, err := profile.ParseDraft(kind, typed)
+	if message, refused := invalid.Message(err); refused {
+		i.Problem = cmp.Or(i.Problem, message)
+		return
+	}
+	i.Options = append(i.Options, Option{Draft: draft})
 }

@@ -11,7 +11,7 @@ import (
 )
 
 var (
-	// schemeLabel is what stands before an identifier, with the space that would part the two.
+	// schemeLabel is a label such as "DOI: " or "PMID ", with the character before it and the start of the identifier after it.
 	schemeLabel = regexp.MustCompile(`(?i)(^|[\s,;(\["])(doi|arxiv|pmid|orcid|pmcid)s?(?: ?id)?(?: ?[:=] ?| )(\d|[a-z.-]+/\d|https?:|pmc\d)`)
 	// arXivClass is the "[cs.CL]" after an arXiv id.
 	arXivClass = regexp.MustCompile(`(\d) ?\[[a-z-]+(?:\.[A-Za-z-]+)?\]`)
@@ -21,8 +21,8 @@ var (
 
 const separators = ",;|\t "
 
-// closeUp makes one word of each identifier with its label, and two of a Markdown link.
-func closeUp(line string) string {
+// joinLabels makes one word of each identifier with its label, and two of a Markdown link.
+func joinLabels(line string) string {
 	line = arXivClass.ReplaceAllString(strings.ReplaceAll(line, "](http", "] (http"), "$1")
 	return schemeLabel.ReplaceAllString(line, "$1$2:$3")
 }
@@ -32,7 +32,7 @@ func readLine(line string) []Item {
 	if paper.ParseAuthorID(line) != "" { // an ORCID may be written with spaces
 		return []Item{readIdentifier(line)}
 	}
-	cells := cellsOf(closeUp(line))
+	cells := cellsOf(joinLabels(line))
 	if reference, ok := readReference(line, cells); ok {
 		return []Item{reference}
 	}
@@ -44,7 +44,8 @@ func readLine(line string) []Item {
 			words += cell
 			continue
 		}
-		items, words = slices.Concat(items, readWords(text.Tidy(strings.Trim(words, separators))), named), ""
+		items = slices.Concat(items, readWords(text.Tidy(strings.Trim(words, separators))), named)
+		words = ""
 	}
 	if len(items) == 0 {
 		words = line
@@ -56,7 +57,7 @@ func readLine(line string) []Item {
 func cellsOf(line string) (cells []string) {
 	for _, cell := range separated.FindAllString(line, -1) {
 		last := len(cells) - 1
-		if last >= 0 && continues(cells[last], cell) {
+		if last >= 0 && continuesIdentifier(cells[last], cell) {
 			cells[last] += cell
 		} else {
 			cells = append(cells, cell)
@@ -65,7 +66,8 @@ func cellsOf(line string) (cells []string) {
 	return cells
 }
 
-func continues(before, cell string) bool {
+// continuesIdentifier reports whether a cell is the rest of a DOI or an address that ends the cell before it.
+func continuesIdentifier(before, cell string) bool {
 	rest := strings.TrimLeft(cell, ",;|")
 	if rest == "" || rest[0] == ' ' || rest[0] == '\t' || strings.HasSuffix(before, " ") {
 		return false
@@ -81,7 +83,7 @@ func continues(before, cell string) bool {
 // identifiersIn returns the items of a cell that has identifiers. Among other words a number is no PMID.
 func identifiersIn(cell string, wholeLine bool) (items []Item) {
 	cell = strings.Trim(cell, separators)
-	words := slices.DeleteFunc(strings.Fields(cell), func(word string) bool { return word == "and" || word == "&" || unwrap(word) == "" })
+	words := slices.DeleteFunc(strings.Fields(cell), func(word string) bool { return word == "and" || word == "&" || trimPunctuation(word) == "" })
 	if !slices.ContainsFunc(words, func(word string) bool { return !isIdentifier(word) }) {
 		for _, word := range words {
 			items = append(items, readIdentifier(word))
@@ -109,7 +111,7 @@ func identifiersIn(cell string, wholeLine bool) (items []Item) {
 	return items
 }
 
-// readReference reads a printed reference that has an identifier, whose commas part nothing.
+// readReference reads a line as one printed reference with an identifier. Its commas then do not separate items.
 func readReference(line string, cells []string) (Item, bool) {
 	var papers []Item
 	prose := ""

@@ -20,7 +20,7 @@ var (
 	betweenNames       = regexp.MustCompile(`\s*(?:,?\s+(?:and|&)\s|[;|])\s*`)
 )
 
-// isName holds for what is written as one person's or one group's name is. "Machine Learning" is, too.
+// isName reports whether text is written like one person's or one group's name. So is "Machine Learning", which the user is asked about.
 func isName(typed string) bool {
 	if paper.IsGroup(typed) && nameWord.MatchString(strings.Fields(typed)[0]) && !isProse(typed) {
 		return true

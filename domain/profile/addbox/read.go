@@ -21,7 +21,7 @@ var (
 	operatorLast  = regexp.MustCompile(`(?:^|\s)(?:AND|OR|NOT)$|\($`)
 )
 
-// Read cuts what was typed into items, and says what each may be. Nothing comes twice.
+// Read cuts what was typed into items, and says what each may be. An item that is typed twice is returned once.
 func Read(typed string) ([]Item, error) {
 	typed = strategy.Tidy(typed)
 	if bibliography.MatchString(typed) {
@@ -39,7 +39,8 @@ func Read(typed string) ([]Item, error) {
 			}
 		}
 		if len(items) > MaxItems {
-			return nil, invalid.Input("The box takes up to %d things at a time. Paste a longer list of papers under Profiles → Import a library.", MaxItems)
+			return nil, invalid.Input(
+				"The box takes up to %d things at a time. Paste a longer list of papers under Profiles → Import a library.", MaxItems)
 		}
 	}
 	if len(items) == 0 {
@@ -63,7 +64,7 @@ func (i Item) repeats(other Item) bool {
 func cutStrategy(lines []string) (others []string, search string) {
 	var own []string
 	for _, line := range lines {
-		if slices.ContainsFunc(strings.Fields(closeUp(line)), isPlainlyIdentifier) {
+		if slices.ContainsFunc(strings.Fields(joinLabels(line)), isPlainlyIdentifier) {
 			others = append(others, line)
 		} else {
 			own = append(own, line)

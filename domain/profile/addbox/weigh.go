@@ -74,7 +74,12 @@ func (i *Item) putFirst(at int) {
 
 // offerTitled puts a paper with just this title before the other options, and after them the few whose titles have all its words.
 func (i *Item) offerTitled(ctx context.Context, db postgres.DB, user account.UserID) error {
-	const few, tellingWords = 3, 3
+	const (
+		// With more partial matches than this, the words are too vague to be meant as a title.
+		mostPartial = 3
+		// A title with fewer words is more likely meant as keywords.
+		tellingWords = 3
+	)
 	if i.Title == "" {
 		return nil
 	}
@@ -96,7 +101,7 @@ func (i *Item) offerTitled(ctx context.Context, db postgres.DB, user account.Use
 		i.Options, i.sure = append(exact, i.Options...), false
 	case len(exact) > 0: // "Deep learning" is a title, but seldom meant as one
 		i.Options, i.sure = append(i.Options, exact...), false
-	case !i.sure && isTelling && len(partial) <= few:
+	case !i.sure && isTelling && len(partial) <= mostPartial:
 		i.Options = append(i.Options, partial...)
 	}
 	return nil

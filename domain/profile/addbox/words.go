@@ -14,25 +14,31 @@ import (
 
 var (
 	// operator is what only a query has. Quotation marks and brackets are also found in titles and sentences.
-	operator = regexp.MustCompile(`(?:^|[\s)"])(?:AND|OR|NOT|(?:NEAR|PRE)(?:/\d+)?)(?:$|[\s("])|\*|(?:^|\s)-[\pL"(]|(?i:\b(?:(?:all)?in)?(?:title|abstract|body|header|venue|any|author|purpose|text)):\S`)
+	operator = regexp.MustCompile(`(?:^|[\s)"])(?:AND|OR|NOT|(?:NEAR|PRE)(?:/\d+)?)(?:$|[\s("])` +
+		`|\*` + // a wildcard
+		`|(?:^|\s)-[\pL"(]` + // an excluded word
+		`|(?i:\b(?:(?:all)?in)?(?:title|abstract|body|header|venue|any|author|purpose|text)):\S`) // a field
 	question = regexp.MustCompile(`^(?:how|what|why|whether|which)\s|\?$`)
 	// authorsFirst is how a printed reference starts.
-	authorsFirst = regexp.MustCompile(`^(?:\p{Lu}\. ?\p{Lu}|(?:\p{Ll}+ ){0,2}\p{Lu}[\pL'’-]+(?:, \p{Lu}| \p{Lu}{1,3}[,.]| et al)|\p{Lu}\pL+ \p{Lu}[\pL'’-]+(?:,| and| et al))`)
-	byWhom       = regexp.MustCompile(`^(?i:(?:new )?(?:papers|articles|publications|anything) )?by `)
-	citingWhom   = regexp.MustCompile(`^(?i:(?:(?:new )?(?:papers|articles|anything) )?(?:citing|that cites?|citations (?:of|to))) `)
-	listMark     = regexp.MustCompile(`\s*[,;|]\s*`)
+	authorsFirst = regexp.MustCompile(`^(?:\p{Lu}\. ?\p{Lu}` + // I. Mörk
+		`|(?:\p{Ll}+ ){0,2}\p{Lu}[\pL'’-]+(?:, \p{Lu}| \p{Lu}{1,3}[,.]| et al)` + // Mörk, I. or van der Berg J,
+		`|\p{Lu}\pL+ \p{Lu}[\pL'’-]+(?:,| and| et al))`) // Ida Mörk and
+	byWhom     = regexp.MustCompile(`^(?i:(?:new )?(?:papers|articles|publications|anything) )?by `)
+	citingWhom = regexp.MustCompile(`^(?i:(?:(?:new )?(?:papers|articles|anything) )?(?:citing|that cites?|citations (?:of|to))) `)
+	listMark   = regexp.MustCompile(`\s*[,;|]\s*`)
 )
 
 // readWords reads text that has no identifier. It may be a list of names or of terms.
 func readWords(typed string) []Item {
-	if !strings.ContainsFunc(typed, func(r rune) bool { return !strings.ContainsRune("[]{}", r) }) {
+	if strings.Trim(typed, "[]{}") == "" {
 		return nil
 	}
 	if operator.MatchString(typed) && !isProse(typed) || strategy.Detect(typed) != strategy.Own {
 		return []Item{readQuery(typed)}
 	}
 	if title := referenceTitle(typed); title != "" {
-		return []Item{{Text: typed, Title: title, Problem: "This reads as a reference, and the library has no paper called “" + text.Shorten(title, 200) + "”. Give its DOI, arXiv id or PMID."}}
+		problem := "This reads as a reference, and the library has no paper called “" + text.Shorten(title, 200) + "”. Give its DOI, arXiv id or PMID."
+		return []Item{{Text: typed, Title: title, Problem: problem}}
 	}
 	parts := namesIn(typed)
 	if parts == nil {
@@ -90,13 +96,17 @@ func isFiller(word string) bool {
 
 // isProse holds for words that run as a sentence or a title does.
 func isProse(typed string) bool {
-	const sentence, longRun = 5, 8
+	// A few words are prose if a small word such as "the" is among them. It takes more without one, since keywords can be many too.
+	const fewestWithFiller, fewestWithout = 5, 8
 	if strings.Contains(typed, " AND ") || strings.Contains(typed, " OR ") || strings.Contains(typed, " NOT ") {
 		return false
 	}
 	words := strings.Fields(typed)
 	hasFiller := slices.ContainsFunc(words, func(word string) bool { return isFiller(word) && word != "or" && word != "and" && word != "not" })
-	return len(words) >= sentence && hasFiller || len(words) >= longRun && !operator.MatchString(typed) && strategy.Detect(typed) == strategy.Own
+	if len(words) >= fewestWithFiller && hasFiller {
+		return true
+	}
+	return len(words) >= fewestWithout && !operator.MatchString(typed) && strategy.Detect(typed) == strategy.Own
 }
 
 // readPhrase reads a few words, a name, a title or a sentence.
@@ -106,7 +116,7 @@ func readPhrase(typed string) Item {
 	if len(words) > 1 {
 		item.Title = typed
 	}
-	leadsUp := profile.SubjectOf(typed) != typed
+	hasPreamble := profile.SubjectOf(typed) != typed
 	rest := strings.TrimSpace(profile.SubjectOf(byWhom.ReplaceAllString(typed, "")))
 	switch cited := citingWhom.ReplaceAllString(typed, ""); {
 	case cited != typed && isName(cited):
@@ -124,10 +134,11 @@ func readPhrase(typed string) Item {
 		if !surnameAndInitials.MatchString(typed) || item.Refused() {
 			item.offer(profile.Keywords, typed)
 		}
-	case leadsUp || isProse(typed):
+	case hasPreamble || isProse(typed):
 		item.offer(profile.Description, typed)
 		hasSyntax := operator.MatchString(typed) || strings.Contains(typed, `"`)
-		if item.sure = !item.Refused() && !hasSyntax && (leadsUp || question.MatchString(typed)); !item.sure && !item.Refused() {
+		item.sure = !item.Refused() && !hasSyntax && (hasPreamble || question.MatchString(typed))
+		if !item.sure && !item.Refused() {
 			item.offer(profile.Keywords, typed)
 		}
 	case strings.ContainsAny(typed, `"“(`):
@@ -142,7 +153,7 @@ func readPhrase(typed string) Item {
 	return item
 }
 
-// offerIfKnown is for a name in small letters, or a surname alone.
+// offerIfKnown offers an author whom Weigh keeps only if the library has papers by them. It is for a name in small letters, or a surname alone.
 func (i *Item) offerIfKnown(name string) {
 	if draft, err := profile.ParseDraft(profile.Author, name); err == nil {
 		i.Options = append(i.Options, Option{Draft: draft, ifKnown: true})

@@ -79,8 +79,11 @@ func importEntry(ctx context.Context, db postgres.DB, user account.UserID, into 
 		return "", err
 	}
 	work, err := library.Get(ctx, db, user, interest.WorkID)
-	if err != nil || work.ID != 0 || kind == profile.Citation && work.CitedBy > 0 {
+	if err != nil {
 		return "", err
+	}
+	if isKnown := work.ID != 0 || kind == profile.Citation && work.CitedBy > 0; isKnown {
+		return "", nil
 	}
 	return paper.ID(draft.Value).Label() + " is not in the library. It is kept and will be looked up; check that it is right.", nil
 }

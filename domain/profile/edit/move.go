@@ -26,7 +26,7 @@ func Move(ctx context.Context, db postgres.DB, user account.UserID, from, into p
 				return err
 			}
 		}
-		if _, _, err := checkEnds(ctx, tx, user, from, into); err != nil {
+		if _, _, err := checkSourceAndTarget(ctx, tx, user, from, into); err != nil {
 			return err
 		}
 		if len(ids) == 0 {
@@ -40,7 +40,7 @@ func Move(ctx context.Context, db postgres.DB, user account.UserID, from, into p
 // Merge moves all that one of a user's profiles has, or has been told, into another, and deletes it.
 func Merge(ctx context.Context, db postgres.DB, user account.UserID, from, into profile.ID) error {
 	return account.WithLock(ctx, db, user, func(tx pgx.Tx) error {
-		source, target, err := checkEnds(ctx, tx, user, from, into)
+		source, target, err := checkSourceAndTarget(ctx, tx, user, from, into)
 		if err != nil {
 			return err
 		}
@@ -55,7 +55,7 @@ func Merge(ctx context.Context, db postgres.DB, user account.UserID, from, into 
 		if err != nil {
 			return err
 		}
-		if err := profile.Inherit(ctx, tx, user, from, into, relevance.MaxAmount); err != nil {
+		if err := profile.MergeSettings(ctx, tx, user, from, into, relevance.MaxAmount); err != nil {
 			return err
 		}
 		if err := delivery.MoveChannels(ctx, tx, from, into); err != nil {
@@ -64,7 +64,7 @@ func Merge(ctx context.Context, db postgres.DB, user account.UserID, from, into 
 		if err := move(ctx, tx, inbox.Move{UserID: user, From: from, Into: into, Interests: ids, Whole: true}); err != nil {
 			return err
 		}
-		if err := relevance.MergeOpinions(ctx, tx, from, into); err != nil {
+		if err := relevance.MergeFeedback(ctx, tx, from, into); err != nil {
 			return err
 		}
 		if err := seeding.FollowMerge(ctx, tx, from, into); err != nil {
@@ -74,17 +74,21 @@ func Merge(ctx context.Context, db postgres.DB, user account.UserID, from, into 
 	})
 }
 
-func checkEnds(ctx context.Context, tx pgx.Tx, user account.UserID, from, into profile.ID) (source, target profile.Profile, err error) {
+func checkSourceAndTarget(ctx context.Context, tx pgx.Tx, user account.UserID, from, into profile.ID) (source, target profile.Profile, err error) {
 	if source, err = profile.Get(ctx, tx, user, from); err != nil {
 		return source, target, err
 	}
 	if into == 0 || into == from {
 		return source, target, invalid.Input("Choose another profile.")
 	}
-	if target, err = profile.Get(ctx, tx, user, into); err == nil && target.Paused && !source.Paused {
-		err = invalid.Input("“%s” is paused, so these papers would no longer be emailed. Resume it first, or pause “%s” too.", target.Name, source.Name)
+	if target, err = profile.Get(ctx, tx, user, into); err != nil {
+		return source, target, err
 	}
-	return source, target, err
+	if target.Paused && !source.Paused {
+		return source, target, invalid.Input(
+			"“%s” is paused, so these papers would no longer be emailed. Resume it first, or pause “%s” too.", target.Name, source.Name)
+	}
+	return source, target, nil
 }
 
 func move(ctx context.Context, tx pgx.Tx, m inbox.Move) error {
@@ -94,7 +98,8 @@ func move(ctx context.Context, tx pgx.Tx, m inbox.Move) error {
 	}
 	works := make([]library.WorkID, len(interests))
 	for at, i := range interests {
-		if works[at] = i.WorkID; i.ProfileID != m.From {
+		works[at] = i.WorkID
+		if i.ProfileID != m.From {
 			return invalid.Input("Some of these interests are in another profile by now. Tick them again.")
 		}
 	}
@@ -113,7 +118,7 @@ func move(ctx context.Context, tx pgx.Tx, m inbox.Move) error {
 	if err := profile.Move(ctx, tx, m.UserID, m.From, m.Into, m.Interests, m.Twins); err != nil {
 		return err
 	}
-	found, err := m.Follow(ctx, tx)
+	found, err := m.Apply(ctx, tx)
 	if err != nil {
 		return err
 	}

@@ -34,19 +34,23 @@ func JudgeAuthorship(ctx context.Context, db postgres.DB, user account.UserID, n
 			if visible[work].WorkID == 0 {
 				return postgres.ErrNotFound
 			}
-			if present[work] = verdicts[asked[i]]; present[work] == profile.NotTheirs {
+			present[work] = verdicts[asked[i]]
+			if present[work] == profile.NotTheirs {
 				disowned = append(disowned, work)
 			}
 		}
 		followers, err := profile.SetVerdicts(ctx, tx, user, name, present)
-		if err == nil && len(followers) == 0 {
-			err = invalid.Input("You no longer follow “%s”, so there is nothing to change.", name)
-		}
 		if err != nil {
 			return err
 		}
+		if len(followers) == 0 {
+			return invalid.Input("You no longer follow “%s”, so there is nothing to change.", name)
+		}
 		for _, i := range followers {
-			change := inbox.Change{UserID: user, ProfileID: i.ProfileID, Ended: map[profile.InterestID]string{i.ID: i.Value}, Cause: inbox.Edited, Resumed: i.ID, Disowned: disowned}
+			change := inbox.Change{
+				UserID: user, ProfileID: i.ProfileID, Cause: inbox.Edited,
+				Ended: map[profile.InterestID]string{i.ID: i.Value}, Resumed: i.ID, Disowned: disowned,
+			}
 			if err := reconsider(ctx, tx, change); err != nil {
 				return err
 			}

@@ -12,7 +12,9 @@ import (
 )
 
 // AnswerOwn records whether a work is the user's own, and returns it. A yes tracks its citations in the profile, and taking the yes back ends that.
-func AnswerOwn(ctx context.Context, db postgres.DB, user account.UserID, id profile.ID, work library.WorkID, verdict profile.Verdict) (p library.Paper, err error) {
+func AnswerOwn(ctx context.Context, db postgres.DB, user account.UserID, id profile.ID, work library.WorkID, verdict profile.Verdict) (
+	p library.Paper, err error,
+) {
 	err = account.WithLock(ctx, db, user, func(tx pgx.Tx) error {
 		if _, err := profile.Get(ctx, tx, user, id); err != nil {
 			return err

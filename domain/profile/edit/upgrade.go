@@ -10,7 +10,8 @@ import (
 	"citewatch/domain/relevance"
 )
 
-// FinishUpgrade does what the migrations have left for the program, since it needs to read words. It runs before any other work.
+// FinishUpgrade rewrites the stored queries and ignored words of an earlier release. A migration cannot, since it takes
+// the Go code that splits text into words. It must run before any other work.
 func FinishUpgrade(ctx context.Context, db postgres.DB) error {
 	return postgres.InTx(ctx, db, func(tx pgx.Tx) error {
 		if err := profile.RewriteOldQueries(ctx, tx); err != nil {

@@ -18,25 +18,18 @@ import (
 // The functions of this file are steps of an import or of its undoing, which hold the user's lock.
 
 // AddImported is AddWorks for an import, and notes what it added and what it called the profile.
-func AddImported(ctx context.Context, tx pgx.Tx, user account.UserID, id profile.ID, kind profile.Kind, works []library.WorkID, upload int64, name string) error {
-	before, err := profile.Interests(ctx, tx, user, id)
+func AddImported(ctx context.Context, tx pgx.Tx, user account.UserID, id profile.ID, kind profile.Kind, works []library.WorkID,
+	upload int64, name string,
+) error {
+	added, err := insertWorks(ctx, tx, user, id, kind, works)
 	if err != nil {
 		return err
 	}
-	if err := AddWorks(ctx, tx, user, id, kind, works); err != nil {
-		return err
+	ids := make([]profile.InterestID, len(added))
+	for at, i := range added {
+		ids[at] = i.ID
 	}
-	after, err := profile.Interests(ctx, tx, user, id)
-	if err != nil {
-		return err
-	}
-	var added []profile.InterestID
-	for _, i := range after {
-		if len(before) == 0 || i.ID > before[len(before)-1].ID {
-			added = append(added, i.ID)
-		}
-	}
-	return profile.NoteImport(ctx, tx, user, id, upload, strings.ToLower(name), added)
+	return profile.NoteImport(ctx, tx, user, id, upload, strings.ToLower(name), ids)
 }
 
 // Erase is Remove for good, from any of a user's profiles. A profile that an import made goes with its last interest.
@@ -45,20 +38,17 @@ func Erase(ctx context.Context, tx pgx.Tx, user account.UserID, ids []profile.In
 	if err != nil {
 		return err
 	}
-	active := map[profile.ID][]profile.Interest{}
+	byProfile := map[profile.ID][]profile.Interest{}
 	for _, i := range interests {
-		own := active[i.ProfileID]
-		if i.Active() {
-			own = append(own, i)
-		}
-		active[i.ProfileID] = own
+		byProfile[i.ProfileID] = append(byProfile[i.ProfileID], i)
 	}
-	for _, id := range slices.Sorted(maps.Keys(active)) {
-		if err := Remove(ctx, tx, user, active[id]...); err != nil {
+	for _, id := range slices.Sorted(maps.Keys(byProfile)) {
+		active := slices.DeleteFunc(byProfile[id], func(i profile.Interest) bool { return !i.Active() })
+		if err := Remove(ctx, tx, user, active...); err != nil {
 			return err
 		}
-		leftOver, err := profile.Erase(ctx, tx, user, id, ids)
-		if err == nil && leftOver {
+		profileUnused, err := profile.Erase(ctx, tx, user, id, ids)
+		if err == nil && profileUnused {
 			err = DeleteProfile(ctx, tx, user, id)
 		}
 		if err != nil {

@@ -22,7 +22,8 @@ import (
 // How many interests of a kind are tried. Works are looked up together, and each of the others costs a search.
 const worksTried, othersTried = 200, 3
 
-// Best returns a few such papers with the matcher's own reasons, those with the most reasons first. Nothing is stored.
+// Best returns a few of the earlier papers that a profile would have found, with the matcher's own reasons,
+// those with the most reasons first. Nothing is stored.
 func Best(ctx context.Context, db postgres.DB, user account.UserID, p profile.Sized, limit int) ([]inbox.Alert, error) {
 	works, err := candidates(ctx, db, user, p, limit)
 	if err != nil || len(works) == 0 {
@@ -114,7 +115,7 @@ func hits(ctx context.Context, db postgres.DB, i profile.Interest, page library.
 	if i.Kind == profile.Citers && i.FollowsName() {
 		return citingName(ctx, db, i, page)
 	}
-	if q, mistake := i.Query(); mistake == nil && q != nil {
+	if q, err := i.Query(); err == nil && q != nil {
 		results, _, err := search.Page(ctx, db, i.UserID, search.Request{Query: q, Order: search.Newest}, page)
 		return search.PapersOf(results), err
 	}

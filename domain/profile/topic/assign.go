@@ -11,7 +11,7 @@ import (
 const (
 	// maxSamples is how many of a profile's seeds stand for it.
 	maxSamples = 100
-	// knownShare of a cluster's papers were imported before if it is no new subject.
+	// A cluster is no new subject if this share of its papers was imported before.
 	knownShare = 0.25
 	// A paper fits a subject if it is fitShare as close to it as the subject's own papers are, and no less than leastFit.
 	fitShare, leastFit = 0.6, 0.15
@@ -91,8 +91,10 @@ func nearest(subjects []*subject, v vector) (best *subject, closeness float64) {
 	return best, closeness
 }
 
-// shareOut divides the clusters' unplaced papers among the earlier profiles, the topics that were dropped, and new topics.
-func shareOut(clusters []Topic, papers []library.Gist, filings map[library.WorkID]Filing, earlier []profile.Imported, seeds map[library.WorkID]library.Gist) (topics []Topic) {
+// assignClusters divides the clusters' unplaced papers among the earlier profiles, the topics that were dropped, and new topics.
+func assignClusters(clusters []Topic, papers []library.Gist, filings map[library.WorkID]Filing,
+	earlier []profile.Imported, seeds map[library.WorkID]library.Gist,
+) (topics []Topic) {
 	earlier = slices.DeleteFunc(slices.Clone(earlier), func(p profile.Imported) bool { return len(p.Works) == 0 })
 	if len(earlier) == 0 {
 		for _, t := range clusters {
@@ -106,7 +108,8 @@ func shareOut(clusters []Topic, papers []library.Gist, filings map[library.WorkI
 	}
 	for _, work := range Samples(earlier) {
 		if _, there := places[work]; !there {
-			places[work], all = len(all), append(all, seeds[work])
+			places[work] = len(all)
+			all = append(all, seeds[work])
 		}
 	}
 	vectors, inOrder := map[library.WorkID]vector{}, vectorsOf(all)
@@ -126,7 +129,9 @@ func shareOut(clusters []Topic, papers []library.Gist, filings map[library.WorkI
 		subjects = append(subjects, subjectOf(Topic{Name: leftOver, Home: p.ID}, sample(p.Works), vectors))
 	}
 	for _, t := range clusters {
-		if dropped := slices.DeleteFunc(unplaced(t.Works, filings), func(work library.WorkID) bool { return !filings[work].ImportedBefore }); len(dropped) > 0 {
+		// The papers of a topic that the user dropped are offered again together.
+		dropped := slices.DeleteFunc(unplaced(t.Works, filings), func(work library.WorkID) bool { return !filings[work].ImportedBefore })
+		if len(dropped) > 0 {
 			subjects = append(subjects, subjectOf(Topic{Name: nameOf(dropped), Works: dropped}, dropped, vectors))
 		}
 	}
@@ -148,7 +153,8 @@ func join(cluster []library.WorkID, subjects []*subject, filings map[library.Wor
 		s, closeness := nearest(subjects, vectors[work])
 		return closeness >= s.leastToFitIn
 	})
-	oldSubject := float64(len(cluster)-len(fresh)) >= knownShare*float64(len(cluster)) || 2*fitting > len(fresh)
+	partlyImportedBefore := float64(len(cluster)-len(fresh)) >= knownShare*float64(len(cluster))
+	oldSubject := partlyImportedBefore || 2*fitting > len(fresh)
 	own := subjectOf(Topic{}, fresh, vectors)
 	for _, work := range fresh {
 		s, closeness := nearest(subjects, vectors[work])

@@ -8,7 +8,7 @@ import (
 )
 
 const (
-	// sameSubject is the share, of the links that chance would put between two groups, from which they are one subject.
+	// Two groups are one subject if they have this share of the links that chance would put between them.
 	sameSubject = 0.45
 	maxClusters = 8
 	minMembers  = 3
@@ -21,15 +21,15 @@ type partition struct {
 	groupOf []int
 }
 
-// cluster first cuts the papers into small, closely linked groups, so that even a minority gets one, and then joins those that are kin.
+// cluster first cuts the papers into small, closely linked groups, so that even a minor subject gets one, and then joins the related groups.
 func cluster(vectors []vector) [][]int {
 	p := partition{graphOf(vectors), make([]int, len(vectors))}
 	for paper := range p.groupOf {
 		p.groupOf[paper] = paper
 	}
-	p.settle(1)
+	p.movePapers(1)
 	p.join()
-	p.settle(sameSubject)
+	p.movePapers(sameSubject)
 	return p.clusters()
 }
 
@@ -65,8 +65,9 @@ func (p partition) degrees() (ofGroup map[int]float64, total float64) {
 	return ofGroup, total
 }
 
-// settle moves each paper to the group that it has most links with, less a share of those that chance would give it.
-func (p partition) settle(share float64) {
+// movePapers moves each paper to the group that it has most links with, less a share of those that chance would give it.
+// This is the local step of Louvain clustering, with the share as its resolution.
+func (p partition) movePapers(share float64) {
 	degrees, total := p.degrees()
 	for round, moved := 0, true; moved && round < maxRounds; round++ {
 		moved = false
@@ -104,8 +105,8 @@ func (p partition) join() {
 		var pair [2]int
 		closest := math.Inf(-1)
 		for _, candidate := range slices.SortedFunc(maps.Keys(between), func(a, b [2]int) int { return slices.Compare(a[:], b[:]) }) {
-			if kinship := between[candidate] * total / degrees[candidate[0]] / degrees[candidate[1]]; kinship > closest {
-				pair, closest = candidate, kinship
+			if linkShare := between[candidate] * total / degrees[candidate[0]] / degrees[candidate[1]]; linkShare > closest {
+				pair, closest = candidate, linkShare
 			}
 		}
 		if len(between) == 0 || closest < sameSubject && len(degrees) <= maxClusters {

@@ -24,7 +24,7 @@ func Sort(papers []library.Gist, filings map[library.WorkID]Filing, earlier []pr
 	}
 	var filed, found []Topic
 	for _, t := range Propose(papers, collections) {
-		if t.Filed {
+		if t.StableName {
 			filed = append(filed, t)
 		} else {
 			found = append(found, t)
@@ -37,14 +37,14 @@ func Sort(papers []library.Gist, filings map[library.WorkID]Filing, earlier []pr
 			filed[i].Works = unplaced(t.Works, filings)
 		}
 	}
-	topics := slices.DeleteFunc(append(filed, shareOut(found, papers, filings, earlier, seeds)...), func(t Topic) bool { return len(t.Works) == 0 })
+	topics := slices.DeleteFunc(append(filed, assignClusters(found, papers, filings, earlier, seeds)...), func(t Topic) bool { return len(t.Works) == 0 })
 	slices.SortStableFunc(topics, func(a, b Topic) int { return len(b.Works) - len(a.Works) })
 	return topics
 }
 
 // Single is Sort for works that all go into one profile: the one that had this name, or else has most of what was imported.
 func Single(name string, works []library.WorkID, filings map[library.WorkID]Filing, earlier []profile.Imported) []Topic {
-	t, most := Topic{Name: name, Filed: true, Works: unplaced(works, filings)}, 0
+	t, most := Topic{Name: name, StableName: true, Works: unplaced(works, filings)}, 0
 	if len(t.Works) == 0 {
 		return nil
 	}

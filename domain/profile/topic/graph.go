@@ -19,7 +19,7 @@ const (
 	maxLandmarks = 2000
 )
 
-// graphOf links each paper with those most like it.
+// graphOf links each paper with those most like it. In a large library it looks for them only among an even sample, the landmarks.
 func graphOf(vectors []vector) graph {
 	neighbours, stride := min(maxNeighbours, 2+len(vectors)/10), len(vectors)/maxLandmarks+1
 	having := map[int][]link{}
@@ -38,7 +38,9 @@ func graphOf(vectors []vector) graph {
 		}
 		var nearest []link
 		for landmark, cosine := range cosines {
-			if other := landmark * stride; other != paper && cosine > 0 && (len(nearest) < neighbours || cosine > nearest[neighbours-1].weight) {
+			other := landmark * stride
+			amongNearest := len(nearest) < neighbours || cosine > nearest[neighbours-1].weight
+			if other != paper && cosine > 0 && amongNearest {
 				at, _ := slices.BinarySearchFunc(nearest, cosine, func(l link, cosine float64) int { return cmp.Compare(cosine, l.weight) })
 				nearest = slices.Insert(nearest, at, link{other, cosine})
 				nearest = nearest[:min(len(nearest), neighbours)]

@@ -25,6 +25,27 @@ const secondPhraseShare = 0.3
 
 // name calls a cluster by the one or two phrases that its titles have and the others lack.
 func name(papers []library.Gist, members []int) string {
+	ranked := slices.SortedFunc(maps.Values(countPhrases(papers, members)), func(a, b *phrase) int {
+		return cmp.Or(cmp.Compare(b.score(), a.score()), cmp.Compare(a.spelling, b.spelling))
+	})
+	var chosen, usedStems []string
+	var leastScore float64
+	for _, p := range ranked {
+		hasEnoughWords := len(p.stems) > len(chosen)
+		repeatsWord := slices.ContainsFunc(p.stems, func(stem string) bool { return slices.Contains(usedStems, stem) })
+		if len(chosen) < 2 && p.inside > 0 && p.score() >= leastScore && hasEnoughWords && !repeatsWord {
+			chosen = append(chosen, p.spelling)
+			usedStems = append(usedStems, p.stems...)
+			leastScore = p.score() * secondPhraseShare
+		}
+	}
+	joined := cmp.Or(text.Shorten(strings.Join(chosen, " and "), maxNameLength), leftOver)
+	first, size := utf8.DecodeRuneInString(joined)
+	return string(unicode.ToUpper(first)) + joined[size:]
+}
+
+// countPhrases counts the titles, inside a cluster and outside it, that have each phrase that may name it.
+func countPhrases(papers []library.Gist, members []int) map[string]*phrase {
 	isMember := map[int]bool{}
 	for _, member := range members {
 		isMember[member] = true
@@ -38,30 +59,22 @@ func name(papers []library.Gist, members []int) string {
 			if phrases[key] == nil {
 				phrases[key] = found
 			}
-			if found = phrases[key]; isMember[i] {
-				found.inside++
+			if isMember[i] {
+				phrases[key].inside++
 			} else {
-				found.outside++
+				phrases[key].outside++
 			}
 		}
 	}
-	score := func(p *phrase) float64 {
-		purity := float64(p.inside) / float64(p.inside+p.outside)
-		// Two words say more than one, unless they occur only once.
-		return float64(p.inside) * purity * purity * math.Pow(3, float64(min(len(p.stems), p.inside)-1))
-	}
-	var chosen, used []string
-	var bar float64
-	for _, p := range slices.SortedFunc(maps.Values(phrases), func(a, b *phrase) int {
-		return cmp.Or(cmp.Compare(score(b), score(a)), cmp.Compare(a.spelling, b.spelling))
-	}) {
-		if p.inside > 0 && len(chosen) < 2 && score(p) >= bar && len(p.stems) > len(chosen) && !slices.ContainsFunc(p.stems, func(stem string) bool { return slices.Contains(used, stem) }) {
-			chosen, used, bar = append(chosen, p.spelling), append(used, p.stems...), score(p)*secondPhraseShare
-		}
-	}
-	joined := cmp.Or(text.Shorten(strings.Join(chosen, " and "), 90), leftOver)
-	first, size := utf8.DecodeRuneInString(joined)
-	return string(unicode.ToUpper(first)) + joined[size:]
+	return phrases
+}
+
+// score is high for a phrase that many of a cluster's titles have, and few others.
+func (p *phrase) score() float64 {
+	// Two words say more than one, unless they occur only once.
+	const twoWordBonus = 3
+	purity := float64(p.inside) / float64(p.inside+p.outside)
+	return float64(p.inside) * purity * purity * math.Pow(twoWordBonus, float64(min(len(p.stems), p.inside)-1))
 }
 
 // candidatesOf returns the stems of the phrases that may name a cluster. Those are common in it, so a large one need not keep all in memory.
@@ -82,7 +95,8 @@ func phrasesOf(title string) map[string]*phrase {
 	var before *phrase
 	for _, token := range text.Tokens(title) {
 		word := title[token.Start:token.End]
-		if text.IsStopWord(token.Word) || len(word) < 2 || !strings.ContainsFunc(word, unicode.IsLetter) || token.Stem == "base" || token.Stem == "use" {
+		isFiller := text.IsStopWord(token.Word) || token.Stem == "base" || token.Stem == "use" // "based on", "using"
+		if isFiller || len(word) < 2 || !strings.ContainsFunc(word, unicode.IsLetter) {
 			before = nil
 			continue
 		}

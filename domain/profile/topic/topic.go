@@ -1,4 +1,4 @@
-// Package topic sorts a user's library into a few named subjects.
+// Package topic sorts the papers of an import into a few named topics, each of which becomes a profile or joins one.
 package topic
 
 import (
@@ -15,15 +15,17 @@ import (
 type Topic struct {
 	Name  string
 	Works []library.WorkID
-	// Filed is set if the name does not depend on the papers, so that the next import will use it again.
-	Filed bool
+	// StableName is set if the name does not depend on the papers, as a collection's does not, so that the next import will use it again.
+	StableName bool
 	// Home is the profile that the papers are to join, if it is there already.
 	Home profile.ID
 }
 
 const (
 	maxCollections = 12
-	leftOver       = "Other papers"
+	// maxNameLength is within the limit on a profile's name.
+	maxNameLength = 90
+	leftOver      = "Other papers"
 )
 
 // Propose sorts papers by the user's own collections where there are some, and by their words otherwise. The largest topic comes first.
@@ -47,7 +49,7 @@ func Propose(papers []library.Gist, collections map[library.WorkID][]string) []T
 	}
 	slices.SortStableFunc(topics, func(a, b Topic) int { return len(b.Works) - len(a.Works) })
 	if len(unsorted) > 0 {
-		topics = append(topics, Topic{Name: leftOver, Works: unsorted, Filed: true})
+		topics = append(topics, Topic{Name: leftOver, Works: unsorted, StableName: true})
 	}
 	return topics
 }
@@ -63,7 +65,7 @@ func byCollection(papers []library.Gist, collections map[library.WorkID][]string
 	names := slices.SortedFunc(maps.Keys(members), func(a, b string) int { return cmp.Or(len(members[b])-len(members[a]), cmp.Compare(a, b)) })
 	names = names[:min(len(names), maxCollections)]
 	for _, collection := range names {
-		topics = append(topics, Topic{Name: text.Shorten(collection, 90), Works: members[collection], Filed: true})
+		topics = append(topics, Topic{Name: text.Shorten(collection, maxNameLength), Works: members[collection], StableName: true})
 	}
 	return topics, slices.DeleteFunc(slices.Clone(papers), func(p library.Gist) bool {
 		return slices.ContainsFunc(collections[p.WorkID], func(collection string) bool { return slices.Contains(names, collection) })

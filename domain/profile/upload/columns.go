@@ -31,7 +31,8 @@ func (u Upload) Ask(ctx context.Context, db postgres.DB, file int64, sheet *form
 // Question returns the first that the upload waits to have answered, or postgres.ErrNotFound.
 func (u Upload) Question(ctx context.Context, db postgres.DB) (Question, error) {
 	return postgres.One[Question](ctx, db, `
-		SELECT id AS file_id, name AS file_name, question AS sheet FROM upload_files WHERE upload_id = $1 AND question IS NOT NULL ORDER BY id LIMIT 1`, u.ID)
+		SELECT id AS file_id, name AS file_name, question AS sheet
+		FROM upload_files WHERE upload_id = $1 AND question IS NOT NULL ORDER BY id LIMIT 1`, u.ID)
 }
 
 // Answer has a file read by the chosen columns, and with it the upload's other sheets that have the same headings.

@@ -46,11 +46,9 @@ func (u Upload) EraseWithdrawn(ctx context.Context, db postgres.DB) error {
 	return postgres.Exec(ctx, db, `UPDATE uploads SET stage = $2 WHERE id = $1`, u.ID, Undone)
 }
 
+// eraseSome deletes a few withdrawn entries, and then the marks, records and private works that only they needed.
 func (u Upload) eraseSome(ctx context.Context, e library.Eraser) error {
-	erased, err := postgres.One[struct {
-		Works []library.WorkID
-		Keys  []string
-	}](ctx, e, `
+	erased, err := postgres.One[erasedEntries](ctx, e, `
 		WITH erased AS (
 			DELETE FROM upload_entries WHERE (upload_id, file_id, position) IN (
 				SELECT upload_id, file_id, position FROM upload_entries WHERE upload_id = $1 AND withdrawn LIMIT $2)
@@ -63,7 +61,7 @@ func (u Upload) eraseSome(ctx context.Context, e library.Eraser) error {
 	if err := u.markAgain(ctx, e, erased.Works); err != nil {
 		return err
 	}
-	// No click has taken the marks off what has left a synced library.
+	// An undo has taken the marks off already, but nothing has for a paper that has left a synced library.
 	unimported, err := postgres.Column[library.WorkID](ctx, e, `
 		SELECT unnest($2::bigint[]) EXCEPT SELECT work_id FROM imported_works WHERE user_id = $1 AND work_id = ANY ($2)`, u.UserID, erased.Works)
 	if err != nil {
@@ -72,19 +70,7 @@ func (u Upload) eraseSome(ctx context.Context, e library.Eraser) error {
 	if err := inbox.UnmarkImported(ctx, e, u.UserID, unimported, nil); err != nil {
 		return err
 	}
-	// The same entry in two files is one record. An entry that did not note its record stands for all of its work's.
-	// A private paper with tags or a note stays, since those would go with it.
-	// Nobody is asked before a paper leaves a synced library, so it also stays if it is saved or still an interest.
-	keys, err := postgres.Column[string](ctx, e, `
-		SELECT key FROM records r WHERE owner_id = $1 AND origin = $2 AND (key = ANY ($3) OR work_id = ANY ($4))
-		AND NOT EXISTS (SELECT FROM imported_works WHERE user_id = $1 AND record_key = r.key AND record_key <> '')
-		AND NOT EXISTS (SELECT FROM imported_works WHERE user_id = $1 AND work_id = r.work_id AND record_key IS NULL)
-		AND NOT EXISTS (SELECT FROM marks m JOIN works w ON w.id = m.work_id
-		                WHERE (m.user_id, m.work_id, w.owner_id) = ($1, r.work_id, $1) AND (tags <> '{}' OR note <> ''))
-		AND NOT (work_id = ANY ($5) AND $6 AND EXISTS (SELECT FROM works WHERE (id, owner_id) = (r.work_id, $1)) AND (
-			EXISTS (SELECT FROM marks WHERE (user_id, work_id) = ($1, r.work_id) AND saved)
-			OR EXISTS (SELECT FROM active_interests WHERE (work_id, user_id) = (r.work_id, $1))))`,
-		u.UserID, Origin, erased.Keys, erased.Works, unimported, u.Purpose == Synced)
+	keys, err := u.unneededRecords(ctx, e, erased, unimported)
 	if err != nil {
 		return fmt.Errorf("find the records that no import has any more: %w", err)
 	}
@@ -105,7 +91,32 @@ func (u Upload) eraseSome(ctx context.Context, e library.Eraser) error {
 	return edit.ReleaseUnimported(ctx, e, u.UserID, erased.Works)
 }
 
-// markAgain restores the marks that the click took off works which another import was bringing at that very moment.
+// erasedEntries has the works and the records' keys of some entries that have been deleted.
+type erasedEntries struct {
+	Works []library.WorkID
+	Keys  []string
+}
+
+// unneededRecords returns the keys of the records that can go with some entries.
+func (u Upload) unneededRecords(ctx context.Context, db postgres.DB, erased erasedEntries, unimported []library.WorkID) ([]string, error) {
+	return postgres.Column[string](ctx, db, `
+		SELECT key FROM records r WHERE owner_id = @user AND origin = @origin AND (key = ANY (@keys) OR work_id = ANY (@works))
+		-- The same entry in two files is one record. An entry that did not note its record keeps all of its work's.
+		AND NOT EXISTS (SELECT FROM imported_works WHERE user_id = @user AND record_key = r.key AND record_key <> '')
+		AND NOT EXISTS (SELECT FROM imported_works WHERE user_id = @user AND work_id = r.work_id AND record_key IS NULL)
+		-- A private paper with tags or a note stays, since those would go with it.
+		AND NOT EXISTS (SELECT FROM marks m JOIN works w ON w.id = m.work_id
+		                WHERE (m.user_id, m.work_id, w.owner_id) = (@user, r.work_id, @user) AND (tags <> '{}' OR note <> ''))
+		-- Nobody is asked before a paper leaves a synced library, so it also stays if it is saved or still an interest.
+		AND NOT (work_id = ANY (@unimported) AND @synced AND EXISTS (SELECT FROM works WHERE (id, owner_id) = (r.work_id, @user)) AND (
+			EXISTS (SELECT FROM marks WHERE (user_id, work_id) = (@user, r.work_id) AND saved)
+			OR EXISTS (SELECT FROM active_interests WHERE (work_id, user_id) = (r.work_id, @user))))`,
+		pgx.StrictNamedArgs{
+			"user": u.UserID, "origin": Origin, "keys": erased.Keys, "works": erased.Works, "unimported": unimported, "synced": u.Purpose == Synced,
+		})
+}
+
+// markAgain restores the marks that the undo took off works which another import was storing at that very moment.
 func (u Upload) markAgain(ctx context.Context, tx pgx.Tx, works []library.WorkID) error {
 	for _, read := range []bool{true, false} {
 		unmarked, err := postgres.Column[library.WorkID](ctx, tx, `

@@ -48,13 +48,17 @@ func (u Upload) store(ctx context.Context, tx pgx.Tx, file File) error {
 		if _, err := io.CopyN(io.MultiWriter(&part, hash), file.Content, partBytes); err != nil && !errors.Is(err, io.EOF) {
 			return err
 		}
-		if size += part.Len(); part.Len() == 0 {
-			return postgres.Exec(ctx, tx, `UPDATE upload_files SET size = $2, fingerprint = $3 WHERE id = $1`, id, size, fmt.Sprintf("%.8x", hash.Sum(nil)))
+		if part.Len() == 0 {
+			break
 		}
-		if err := postgres.Exec(ctx, tx, `INSERT INTO upload_parts (file_id, position, content) VALUES ($1, $2, $3)`, id, position, part.Bytes()); err != nil {
+		size += part.Len()
+		if err := postgres.Exec(ctx, tx, `
+			INSERT INTO upload_parts (file_id, position, content) VALUES ($1, $2, $3)`, id, position, part.Bytes()); err != nil {
 			return err
 		}
 	}
+	fingerprint := fmt.Sprintf("%.8x", hash.Sum(nil))
+	return postgres.Exec(ctx, tx, `UPDATE upload_files SET size = $2, fingerprint = $3 WHERE id = $1`, id, size, fingerprint)
 }
 
 // NextFile returns a file that has not been read to its end, or postgres.ErrNotFound.

@@ -27,8 +27,11 @@ func (p Purpose) kind() profile.Kind {
 // FillProfiles puts the upload's papers where its purpose says and finishes it, once its look-ups have all been tried.
 func (u Upload) FillProfiles(ctx context.Context, db postgres.DB) error {
 	answered, err := postgres.Value[bool](ctx, db, `SELECT NOT `+unanswered+` FROM uploads u WHERE id = $1`, u.ID)
-	if !answered || err != nil {
-		return err
+	if err != nil {
+		return fmt.Errorf("check an import's look-ups: %w", err)
+	}
+	if !answered {
+		return nil
 	}
 	topics, leftOut, err := u.topics(ctx, db)
 	if err != nil {
@@ -40,8 +43,9 @@ func (u Upload) FillProfiles(ctx context.Context, db postgres.DB) error {
 		}
 		var refusals []Entry
 		if leftOut > 0 {
-			refusals = append(refusals, Entry{Outcome: Warning,
-				Remark: fmt.Sprintf("Only the first %d papers were offered to your profiles, since an account can have no more. That left out %d.", profile.MaxWorks, leftOut)})
+			refusals = append(refusals, Entry{Outcome: Warning, Remark: fmt.Sprintf(
+				"Only the first %d papers were offered to your profiles, since an account can have no more. That left out %d.",
+				profile.MaxWorks, leftOut)})
 		}
 		for _, t := range topics {
 			err := postgres.InTx(ctx, tx, func(tx pgx.Tx) error { return u.fill(ctx, tx, t) })
@@ -67,7 +71,7 @@ func (u Upload) fill(ctx context.Context, tx pgx.Tx, t topic.Topic) error {
 	if err != nil {
 		return err
 	}
-	if !t.Filed {
+	if !t.StableName {
 		if err := profile.NotePrivateName(ctx, tx, u.UserID, t.Home, t.Works); err != nil {
 			return fmt.Errorf("note where a profile's name is from: %w", err)
 		}
@@ -96,13 +100,14 @@ func (u Upload) filedWorks(ctx context.Context, db postgres.DB) ([]filedWork, er
 			SELECT work_id, place, collections,
 			       EXISTS (SELECT FROM interests i WHERE (i.user_id, i.work_id, i.kind) = ($2, e.work_id, $3)
 			               AND (i.upload_id IS NOT NULL OR e.outcome = 'already there')) AS placed,
-			       EXISTS (SELECT FROM imported_works w WHERE (w.user_id, w.work_id, w.purpose) = ($2, e.work_id, $4) AND w.upload_id <> $1) AS imported_before
+			       EXISTS (SELECT FROM imported_works w WHERE (w.user_id, w.work_id, w.purpose) = ($2, e.work_id, $4)
+			       AND w.upload_id <> $1) AS imported_before
 			FROM brought e)
 		SELECT work_id, collections, placed, imported_before, (SELECT count(*) FROM filed WHERE NOT placed) AS unplaced
 		FROM (TABLE filed ORDER BY placed, place LIMIT $5) taken ORDER BY place`, u.ID, u.UserID, u.Purpose.kind(), u.Purpose, profile.MaxWorks)
 }
 
-// topics also returns how many papers were too many to sort.
+// topics sorts the upload's papers for its purpose. It also returns how many were left out because an account can have no more.
 func (u Upload) topics(ctx context.Context, db postgres.DB) (topics []topic.Topic, leftOut int, err error) {
 	if u.Purpose == Read {
 		return nil, 0, nil
@@ -113,7 +118,9 @@ func (u Upload) topics(ctx context.Context, db postgres.DB) (topics []topic.Topi
 	}
 	works, filings := make([]library.WorkID, len(filed)), make(map[library.WorkID]topic.Filing, len(filed))
 	for i, f := range filed {
-		works[i], filings[f.WorkID], leftOut = f.WorkID, f.Filing, max(0, f.Unplaced-len(filed))
+		works[i] = f.WorkID
+		filings[f.WorkID] = f.Filing
+		leftOut = max(0, f.Unplaced-len(filed)) // the same in every row
 	}
 	earlier, err := profile.ImportedInto(ctx, db, u.UserID, u.Purpose.kind())
 	if err != nil {

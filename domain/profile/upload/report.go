@@ -42,7 +42,8 @@ func (u Upload) Account(ctx context.Context, tx pgx.Tx, file int64, position int
 		WITH stepped AS (UPDATE uploads SET stepped_at = now() WHERE id = @upload),
 		entry AS (
 			SELECT *, row_number() OVER (PARTITION BY "WorkID" ORDER BY ordinality) > 1 AS repeated
-			FROM ROWS FROM (jsonb_to_recordset(@entries) AS ("Outcome" text, "WorkID" bigint, "Remark" text, "Collections" text[], "RecordKey" text)) WITH ORDINALITY),
+			FROM ROWS FROM (jsonb_to_recordset(@entries) AS (
+				"Outcome" text, "WorkID" bigint, "Remark" text, "Collections" text[], "RecordKey" text)) WITH ORDINALITY),
 		added AS (
 			INSERT INTO upload_entries (upload_id, file_id, position, outcome, work_id, remark, collections, record_key, read_before)
 			SELECT @upload, @file, @position + ordinality, CASE
@@ -53,7 +54,8 @@ func (u Upload) Account(ctx context.Context, tx pgx.Tx, file int64, position int
 			FROM entry, LATERAL (
 				-- A paper whose topic was dropped is not there any more.
 				SELECT bool_or(read_before) AS read_before,
-				       bool_or(@kind = '' OR finished_at IS NULL OR EXISTS (SELECT FROM interests WHERE user_id = @user AND work_id = "WorkID" AND kind = @kind)) AS stands
+				       bool_or(@kind = '' OR finished_at IS NULL
+				       OR EXISTS (SELECT FROM interests WHERE user_id = @user AND work_id = "WorkID" AND kind = @kind)) AS stands
 				FROM imported_works WHERE user_id = @user AND work_id = "WorkID" AND purpose = @purpose) earlier
 			RETURNING work_id)
 		SELECT work_id FROM added WHERE work_id IS NOT NULL`,
@@ -95,6 +97,7 @@ func (u Upload) Entries(ctx context.Context, db postgres.DB, page library.Page, 
 		stored = append(stored, Added)
 	}
 	return postgres.All[Entry](ctx, db, `
-		SELECT outcome, work_id, remark, collections FROM `+report+` WHERE outcome = ANY ($3) AND stored = ANY ($6) ORDER BY file_id, position LIMIT nullif($4, 0) OFFSET $5`,
+		SELECT outcome, work_id, remark, collections FROM `+report+` WHERE outcome = ANY ($3) AND stored = ANY ($6)
+		ORDER BY file_id, position LIMIT nullif($4, 0) OFFSET $5`,
 		u.ID, u.UserID, outcomes, page.Size, page.Offset, stored)
 }

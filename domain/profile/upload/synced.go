@@ -20,7 +20,8 @@ const Synced Purpose = "synced"
 // StartSync adds an empty import for a library.
 func StartSync(ctx context.Context, tx pgx.Tx, user account.UserID, name string) (ID, error) {
 	return postgres.Value[ID](ctx, tx, `
-		INSERT INTO uploads (user_id, name, purpose, author, stage, finished_at) VALUES ($1, $2, $3, '', $4, now()) RETURNING id`, user, name, Synced, Done)
+		INSERT INTO uploads (user_id, name, purpose, author, stage, finished_at) VALUES ($1, $2, $3, '', $4, now()) RETURNING id`,
+		user, name, Synced, Done)
 }
 
 // EndSync makes a synced import an ordinary one. Its papers and seeds stay until it is undone.
@@ -35,7 +36,7 @@ func ResumeSync(ctx context.Context, tx pgx.Tx, user account.UserID, id ID) erro
 
 // KeepSyncing fails with ErrStopped unless the import is still synced, and keeps it so until tx ends.
 func (u Upload) KeepSyncing(ctx context.Context, tx pgx.Tx) error {
-	// Having stepped, it is not taken for an import that a crash has left.
+	// A fresh stepped_at keeps the scheduler from taking it for an import that a crash has left.
 	err := postgres.Change(ctx, tx, `UPDATE uploads SET stepped_at = now() WHERE id = $1 AND purpose = $2`, u.ID, Synced)
 	if errors.Is(err, postgres.ErrNotFound) {
 		return ErrStopped

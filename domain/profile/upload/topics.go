@@ -51,7 +51,8 @@ func (u Upload) KeepTopics(ctx context.Context, db postgres.DB, choices map[prof
 			switch choice, chosen := choices[f.ProfileID]; {
 			case !chosen:
 			case choice.Keep:
-				kept, err = append(kept, f.ProfileID), profile.Rename(ctx, tx, u.UserID, f.ProfileID, rand.Text())
+				kept = append(kept, f.ProfileID)
+				err = profile.Rename(ctx, tx, u.UserID, f.ProfileID, rand.Text())
 			default:
 				err = u.dropTopic(ctx, tx, f.ProfileID)
 			}
@@ -73,7 +74,8 @@ func (u Upload) KeepTopics(ctx context.Context, db postgres.DB, choices map[prof
 
 // dropTopic takes the seeds that the upload added out of a profile. Their papers stay imported, and another import offers them again.
 func (u Upload) dropTopic(ctx context.Context, tx pgx.Tx, id profile.ID) error {
-	added, err := postgres.Column[profile.InterestID](ctx, tx, `SELECT id FROM interests WHERE profile_id = $1 AND upload_id = $2 AND version = 1`, id, u.ID)
+	added, err := postgres.Column[profile.InterestID](ctx, tx, `
+		SELECT id FROM interests WHERE profile_id = $1 AND upload_id = $2 AND version = 1`, id, u.ID)
 	if err != nil {
 		return fmt.Errorf("list what an import added: %w", err)
 	}

@@ -26,7 +26,8 @@ func Undo(ctx context.Context, db postgres.DB, user account.UserID, id ID) error
 			return err
 		}
 		if err := postgres.Exec(ctx, tx, `
-			WITH unread AS (DELETE FROM upload_files WHERE upload_id = $1) UPDATE uploads SET stage = $2, stepped_at = now() WHERE id = $1`, id, Undoing); err != nil {
+			WITH unread AS (DELETE FROM upload_files WHERE upload_id = $1)
+			UPDATE uploads SET stage = $2, stepped_at = now() WHERE id = $1`, id, Undoing); err != nil {
 			return fmt.Errorf("start to undo an import: %w", err)
 		}
 		if err := u.withdrawAll(ctx, tx); err != nil {
@@ -57,7 +58,8 @@ func RemovePaper(ctx context.Context, db postgres.DB, user account.UserID, work 
 			return invalid.Input("An import that has this paper is not finished. Wait for it, or undo all of it.")
 		}
 		uploads, err := postgres.Column[int64](ctx, tx, `
-			WITH taken AS (UPDATE upload_entries e SET withdrawn = true FROM uploads u WHERE u.id = upload_id AND user_id = $1 AND work_id = $2 RETURNING u.id)
+			WITH taken AS (UPDATE upload_entries e SET withdrawn = true FROM uploads u
+			WHERE u.id = upload_id AND user_id = $1 AND work_id = $2 RETURNING u.id)
 			SELECT DISTINCT id FROM taken`, user, p.WorkID)
 		if err != nil {
 			return fmt.Errorf("take work %d out of imports: %w", p.WorkID, err)
@@ -74,7 +76,8 @@ func RemovePaper(ctx context.Context, db postgres.DB, user account.UserID, work 
 }
 
 func (u Upload) withdrawAll(ctx context.Context, tx pgx.Tx) error {
-	works, err := postgres.Column[library.WorkID](ctx, tx, `SELECT DISTINCT work_id FROM upload_entries WHERE upload_id = $1 AND work_id IS NOT NULL`, u.ID)
+	works, err := postgres.Column[library.WorkID](ctx, tx, `
+		SELECT DISTINCT work_id FROM upload_entries WHERE upload_id = $1 AND work_id IS NOT NULL`, u.ID)
 	if err != nil {
 		return fmt.Errorf("list what an import brought: %w", err)
 	}
@@ -88,17 +91,17 @@ func (u Upload) withdrawAll(ctx context.Context, tx pgx.Tx) error {
 		return err
 	}
 	// A split can leave an interest on another work than its entry.
-	strays, err := postgres.Column[profile.InterestID](ctx, tx, `SELECT id FROM interests i WHERE upload_id = $1 AND `+unclaimed, u.ID)
+	strays, err := postgres.Column[profile.InterestID](ctx, tx, `SELECT id FROM interests i WHERE upload_id = $1 AND `+withoutImport, u.ID)
 	if err != nil {
 		return fmt.Errorf("list what an import added: %w", err)
 	}
 	return edit.Erase(ctx, tx, u.UserID, strays)
 }
 
-// unclaimed holds for an imported interest i that no import stands for any more. An import stands for the interests that it
-// added or found there, and not for one that was added after it, as when a topic that was dropped is offered again.
+// withoutImport holds for an imported interest i whose work is in no import any more. Only an import that added the interest or found it
+// there counts, and not one that ended before it was added, as when a topic that was dropped is offered again.
 // The seeds of a synced import are left to its sync.
-const unclaimed = `i.upload_id IN (SELECT id FROM uploads WHERE user_id = i.user_id AND purpose <> 'synced') AND i.version = 1 AND NOT EXISTS (
+const withoutImport = `i.upload_id IN (SELECT id FROM uploads WHERE user_id = i.user_id AND purpose <> 'synced') AND i.version = 1 AND NOT EXISTS (
 	SELECT FROM imported_works w WHERE (w.user_id, w.work_id) = (i.user_id, i.work_id)
 	AND w.purpose = CASE i.kind WHEN 'seed' THEN 'seeds' ELSE 'mine' END AND coalesce(w.finished_at >= i.created_at, true))`
 
@@ -108,7 +111,7 @@ func takeBack(ctx context.Context, tx pgx.Tx, user account.UserID, works []libra
 		Interests          []profile.InterestID
 		Unimported, Unread []library.WorkID
 	}](ctx, tx, `
-		SELECT ARRAY (SELECT id FROM interests i WHERE user_id = $1 AND work_id = ANY ($2) AND `+unclaimed+`) AS interests,
+		SELECT ARRAY (SELECT id FROM interests i WHERE user_id = $1 AND work_id = ANY ($2) AND `+withoutImport+`) AS interests,
 		       ARRAY (SELECT unnest($2::bigint[]) EXCEPT SELECT work_id FROM imported_works WHERE user_id = $1 AND work_id = ANY ($2)) AS unimported,
 		       ARRAY (SELECT work_id FROM upload_entries JOIN uploads u ON u.id = upload_id
 		              WHERE user_id = $1 AND work_id = ANY ($2) AND purpose = $3 AND withdrawn GROUP BY work_id HAVING NOT bool_or(read_before)

@@ -83,34 +83,26 @@ func Start(ctx context.Context, db postgres.DB, user account.UserID, purpose Pur
 	case !slices.Contains([]Purpose{Seeds, Mine, Read}, purpose):
 		return 0, invalid.Input("Say what these papers are to you.")
 	}
-	name, author := text.Shorten(text.Tidy(files[0].Name), 100), paper.ID("")
+	name := text.Shorten(text.Tidy(files[0].Name), 100)
 	if len(files) > 1 {
 		name += fmt.Sprintf(" and %d more", len(files)-1)
-	} else {
-		const longestORCID = 100
-		content := bufio.NewReader(files[0].Content)
-		files = []File{{Name: files[0].Name, Content: content}}
-		if start, err := content.Peek(longestORCID); errors.Is(err, io.EOF) {
-			if author = paper.ParseAs(paper.ORCID, string(start)); author != "" {
-				name, files = author.Label(), nil
-			}
-		} else if err != nil {
-			return 0, fmt.Errorf("read an uploaded file: %w", err)
-		}
+	}
+	author, files, err := soleORCID(files)
+	if err != nil {
+		return 0, fmt.Errorf("read an uploaded file: %w", err)
+	}
+	if author != "" {
+		name = author.Label()
 	}
 	var u Upload
 	// The files can be read only once, so this transaction is not run again after a deadlock.
-	err := pgx.BeginFunc(ctx, db, func(tx pgx.Tx) error {
-		unfinished, err := postgres.Value[int](ctx, tx, `SELECT count(*) FROM uploads WHERE user_id = $1 AND stage IN ('reading', 'asking')`, user)
-		if err != nil {
+	err = pgx.BeginFunc(ctx, db, func(tx pgx.Tx) (err error) {
+		if err := checkUnfinished(ctx, tx, user); err != nil {
 			return err
 		}
-		if unfinished >= maxUnfinished {
-			return invalid.Input("%d of your imports are still being read, or wait for your answer. Finish or cancel one first.", unfinished)
-		}
-		u, err = postgres.One[Upload](ctx, tx, `INSERT INTO uploads (user_id, name, purpose, author) VALUES ($1, $2, $3, $4) RETURNING `+columns, user, name, purpose, author)
-		if err != nil {
-			return err
+		if u, err = postgres.One[Upload](ctx, tx, `
+			INSERT INTO uploads (user_id, name, purpose, author) VALUES ($1, $2, $3, $4) RETURNING `+columns, user, name, purpose, author); err != nil {
+			return fmt.Errorf("start an import: %w", err)
 		}
 		for _, file := range files {
 			if err := u.store(ctx, tx, file); err != nil {
@@ -122,6 +114,36 @@ func Start(ctx context.Context, db postgres.DB, user account.UserID, purpose Pur
 	return u.ID, err
 }
 
+// soleORCID returns the ORCID if there is one file and it holds nothing else. Otherwise it returns the files, to be read from their start.
+func soleORCID(files []File) (paper.ID, []File, error) {
+	const longestORCID = 100 // as an address, with white space around it
+	if len(files) != 1 {
+		return "", files, nil
+	}
+	content := bufio.NewReader(files[0].Content)
+	start, err := content.Peek(longestORCID)
+	if isShort := errors.Is(err, io.EOF); isShort {
+		if author := paper.ParseAs(paper.ORCID, string(start)); author != "" {
+			return author, nil, nil
+		}
+	} else if err != nil {
+		return "", nil, err
+	}
+	return "", []File{{Name: files[0].Name, Content: content}}, nil
+}
+
+func checkUnfinished(ctx context.Context, db postgres.DB, user account.UserID) error {
+	unfinished, err := postgres.Value[int](ctx, db, `SELECT count(*) FROM uploads WHERE user_id = $1 AND stage IN ('reading', 'asking')`, user)
+	if err != nil {
+		return fmt.Errorf("count unfinished imports: %w", err)
+	}
+	if unfinished >= maxUnfinished {
+		return invalid.Input("%d of your imports are still being read, or wait for your answer. Finish or cancel one first.", unfinished)
+	}
+	return nil
+}
+
+// next returns the job that carries the upload on from its stage.
 func (u Upload) next() task.Task {
 	if u.Author != "" && u.Stage == Reading {
 		return task.FetchAuthor{UploadID: int64(u.ID)}
@@ -140,12 +162,18 @@ const unanswered = `EXISTS (
 func EnqueueDue(ctx context.Context, tx pgx.Tx, everything bool) error {
 	due, err := postgres.All[Upload](ctx, tx, `
 		UPDATE uploads u SET stepped_at = now()
-		WHERE (stage IN ('reading', 'undoing') OR id IN (SELECT upload_id FROM upload_entries WHERE withdrawn)) AND ($1 OR stepped_at < now() - interval '5 minutes')
+		WHERE (stage IN ('reading', 'undoing') OR id IN (SELECT upload_id FROM upload_entries WHERE withdrawn))
+		      AND ($1 OR stepped_at < now() - interval '5 minutes')
 		   OR stage = 'looking up' AND NOT `+unanswered+` RETURNING `+columns, everything)
-	for i := 0; i < len(due) && err == nil; i++ {
-		err = task.Enqueue(ctx, tx, due[i].next())
+	if err != nil {
+		return fmt.Errorf("find the imports that can go on: %w", err)
 	}
-	return err
+	for _, u := range due {
+		if err := task.Enqueue(ctx, tx, u.next()); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // Get returns one of a user's uploads, unless it is synced.

@@ -25,7 +25,8 @@ CREATE OR REPLACE FUNCTION how_cleared(reader bigint, work bigint) RETURNS text 
         SELECT min(how) FROM answered_works JOIN alerts USING (user_id, work_id) WHERE user_id = reader AND work_id = work AND answered_at >= created_at))
 $$;
 
--- The listed alerts for which how_cleared is null. OFFSET 0 has each looked up, so that a page does not read all of a user's marks.
+-- The listed alerts that the user has not dealt with: those for which how_cleared is null.
+-- OFFSET 0 makes Postgres look each one up, so that a page does not read all of a user's marks.
 CREATE OR REPLACE VIEW unread_alerts AS
 SELECT user_id, work_id, state, listed, digest_id, created_at FROM alerts a
 WHERE listed AND NOT cleared
@@ -77,7 +78,7 @@ CREATE OR REPLACE FUNCTION reconcile_alerts(readers bigint[], works bigint[]) RE
             SELECT FROM alerts gone WHERE (gone.user_id, gone.work_id) = (a.user_id, a.repeats_id) AND NOT gone.listed AND gone.state = 'pending'));
 $$;
 
--- Alerts and reasons have no foreign keys, so a user's go by this.
+-- Alerts and reasons have no foreign keys, so this trigger deletes those of a deleted user.
 CREATE OR REPLACE FUNCTION inbox_forgets_users() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
     DELETE FROM reasons WHERE user_id IN (SELECT id FROM deleted);

@@ -1,12 +1,12 @@
 -- alerts.cleared follows the last change to a mark or a rating. Without it, finding what is unread would look up every alert that a user has ever had.
 -- It may be false for an alert that has been dealt with, but is never true for one that has not.
 
--- A mark deals with an alert that had come by this time, or with none.
+-- The latest time at which an alert can have come and still count as dealt with by a mark. It is null if the mark deals with none.
 CREATE OR REPLACE FUNCTION clears_through(m marks) RETURNS timestamptz LANGUAGE sql IMMUTABLE AS $$
     SELECT CASE WHEN m.read OR m.dismissed OR m.imported THEN 'infinity' WHEN m.saved THEN m.saved_at END
 $$;
 
--- Setting it can be left out, so that waits for no lock.
+-- Sets an alert's flag from such a time. A flag that is wrongly false does no harm, so setting it passes over a row that is locked.
 CREATE OR REPLACE FUNCTION note_clearing(reader bigint, work bigint, through timestamptz) RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
     UPDATE alerts SET cleared = false WHERE (user_id, work_id) = (reader, work) AND cleared AND (created_at <= through) IS NOT TRUE;

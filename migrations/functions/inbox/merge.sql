@@ -1,3 +1,4 @@
+-- Copies the inbox's rows about both works to merged_rows, so that a split can put them back. It is called before the merge and after it.
 CREATE OR REPLACE FUNCTION keep_inbox_rows(m merges, after_merge boolean) RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
     both_works bigint[] := ARRAY[m.loser_id, m.survivor_id];
@@ -34,6 +35,7 @@ CREATE OR REPLACE FUNCTION key_of_reason(r reasons) RETURNS jsonb LANGUAGE sql S
                        ELSE jsonb_build_object('kind', r.kind, 'interest_id', r.interest_id) END
 $$;
 
+-- Moves the loser's reasons to the survivor, and leaves each user one alert for the two.
 CREATE OR REPLACE FUNCTION merge_alerts(loser bigint, survivor bigint) RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
     readers bigint[] := ARRAY (SELECT user_id FROM alerts WHERE work_id = loser UNION SELECT user_id FROM alerts WHERE repeats_id = loser);
@@ -58,6 +60,7 @@ BEGIN
     PERFORM reconcile_alerts(readers, array_fill(survivor, ARRAY[cardinality(readers)]));
 END $$;
 
+-- Moves all the inbox's rows to the survivor. Where two interests become one, the older takes the newer's reasons.
 CREATE OR REPLACE FUNCTION inbox_follows_merge() RETURNS trigger LANGUAGE plpgsql AS $$
 DECLARE
     loser bigint := NEW.loser_id;

@@ -1,3 +1,4 @@
+-- One step of a split: gives each of the two works the reasons and the alert that are its own.
 CREATE OR REPLACE FUNCTION part_alerts(p partings) RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
     sides bigint[] := ARRAY[p.rest_id, p.part_id];
@@ -13,7 +14,7 @@ BEGIN
         UNION ALL SELECT FROM alerts WHERE (user_id, work_id) = (j.user_id, j.work_id) AND digest_id IS NOT NULL)
     ON CONFLICT DO NOTHING;
 
-    -- A digest told of the one that was shown. The other is still owed, if it has a reason.
+    -- A digest that had the joint work counts for the one that it showed. The other is still to be sent, if it has a reason.
     WITH joint AS (DELETE FROM alerts WHERE work_id = p.rest_id RETURNING *), parted AS (
         SELECT parted.* FROM joint j LEFT JOIN digests d ON d.id = j.digest_id,
             parted_rows(p, 'alerts', j.user_id, to_jsonb(j), '{}', coalesce(d.created_at, j.created_at)) content, jsonb_populate_record(NULL::alerts, content) parted)
@@ -30,7 +31,7 @@ BEGIN
     PERFORM reconcile_alerts(readers, array_fill(side, ARRAY[cardinality(readers)])) FROM unnest(sides) side;
 END $$;
 
--- A twin that is back takes its reasons from the interest that stood for both, or shares them if both had one.
+-- Twins are two interests that a merge made one. The one that a split brings back takes its reasons from the other, or copies those that both had.
 CREATE OR REPLACE FUNCTION part_twins_reasons(p partings) RETURNS void LANGUAGE sql AS $$
     WITH kept AS (
         SELECT b.content, newer, older, (content->'user_id')::bigint AS user_id, coalesce(r.work_id, b.work_id) AS work_id, (content->'doubled')::boolean AS doubled
@@ -42,6 +43,7 @@ CREATE OR REPLACE FUNCTION part_twins_reasons(p partings) RETURNS void LANGUAGE 
         jsonb_populate_record(r, content - 'profile_id' - 'work_id') own WHERE doubled ON CONFLICT DO NOTHING
 $$;
 
+-- One step of a split: divides the marks, dropped reasons, alerts and notices between the two works.
 CREATE OR REPLACE FUNCTION inbox_follows_parting() RETURNS trigger LANGUAGE plpgsql AS $$
 DECLARE
     rest bigint := NEW.rest_id;
@@ -76,7 +78,7 @@ END $$;
 
 CREATE OR REPLACE TRIGGER inbox_follows AFTER INSERT ON partings FOR EACH ROW EXECUTE FUNCTION inbox_follows_parting();
 
--- Notices follow the facts, as each of the two has them by itself.
+-- At the end of a split, moves or deletes notices so that each is about the work that has its fact.
 CREATE OR REPLACE FUNCTION inbox_follows_split() RETURNS trigger LANGUAGE plpgsql AS $$
 DECLARE
     sides bigint[] := ARRAY[NEW.rest_id, NEW.part_id];
@@ -105,7 +107,8 @@ END $$;
 
 CREATE OR REPLACE TRIGGER inbox_follows AFTER INSERT ON splits FOR EACH ROW EXECUTE FUNCTION inbox_follows_split();
 
--- "Cites B" goes from a paper that turns out to cite only A, even if it was sent. The matcher finds anew whose papers it cites.
+-- After a split, a paper may turn out to cite only one of the two works. Its reason for the other goes, even if it was sent.
+-- So do its reasons for citing a person, which the matcher finds again if they still hold.
 CREATE OR REPLACE FUNCTION inbox_follows_relinking() RETURNS trigger LANGUAGE plpgsql AS $$
 DECLARE
     misled bigint[];

@@ -1,7 +1,7 @@
--- A paper that is written again keeps its vector if its title and abstract are the same.
+-- Queues new papers for the text model. A paper that is written again keeps its vector if its title and abstract are the same.
 CREATE OR REPLACE FUNCTION queue_for_encoding() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
-    -- A model that is taking over cannot queue the papers that are being written, so it and this take turns.
+    -- A switch to another model cannot see the papers that are being written, so this lock makes one wait for the other.
     PERFORM FROM text_model FOR KEY SHARE;
     DELETE FROM paper_meanings WHERE paper_id = ANY (ARRAY (
         SELECT id FROM added p WHERE (SELECT text_hash FROM paper_meanings WHERE paper_id = p.id) <> md5(encoded_text(title, abstract))::uuid));
@@ -11,7 +11,7 @@ END $$;
 
 CREATE OR REPLACE TRIGGER meaning_follows AFTER INSERT ON papers REFERENCING NEW TABLE AS added EXECUTE FUNCTION queue_for_encoding();
 
--- Only at the commit is it known that a deleted paper is gone for good.
+-- Deletes a deleted paper's vector. A paper is rewritten by deleting and inserting it, so this waits until the commit.
 CREATE OR REPLACE FUNCTION drop_meaning() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
     DELETE FROM paper_meanings WHERE paper_id = OLD.id AND NOT EXISTS (SELECT FROM papers WHERE id = OLD.id);

@@ -1,4 +1,4 @@
--- Whoever writes a vector writes its signs.
+-- A vector's signs are one bit for each of its numbers, set if that is positive. They are stored with every vector, to find close ones quickly.
 CREATE OR REPLACE FUNCTION store_signs() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
     INSERT INTO meaning_signs VALUES (NEW.paper_id, NEW.model, array_to_string(ARRAY (SELECT (x > 0)::int FROM unnest(NEW.vector) x), '')::varbit)

@@ -1,3 +1,4 @@
+-- Copies the verdicts on both works to merged_rows, so that a split can put them back.
 CREATE OR REPLACE FUNCTION keep_novelty_rows(m merges, after_merge boolean) RETURNS void LANGUAGE sql AS $$
     SELECT keep_row(m, after_merge, user_id, 'novelty_verdicts', to_jsonb(v)) FROM novelty_verdicts v WHERE work_id IN (m.loser_id, m.survivor_id) AND m.undoable
 $$;

@@ -1,3 +1,4 @@
+-- The present version of each interest that has not been removed.
 CREATE OR REPLACE VIEW active_interests AS
 SELECT id, profile_id, user_id, kind, value, label, work_id, known_facts, version, since, created_at, unreadable_since, removed_at AS until,
        dialect, at_pubmed

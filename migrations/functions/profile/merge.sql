@@ -8,6 +8,7 @@ CREATE OR REPLACE FUNCTION keep_author_verdicts(m merges, after_merge boolean) R
     SELECT keep_row(m, after_merge, user_id, 'author_verdicts', to_jsonb(v)) FROM author_verdicts v WHERE work_id IN (m.loser_id, m.survivor_id) AND m.undoable
 $$;
 
+-- Points interests and verdicts on authors at the survivor, and deletes the newer of two interests that become the same.
 CREATE OR REPLACE FUNCTION profile_follows_merge() RETURNS trigger LANGUAGE plpgsql AS $$
 DECLARE
     loser bigint := NEW.loser_id;
@@ -52,6 +53,7 @@ CREATE OR REPLACE FUNCTION restored_twins(p partings) RETURNS TABLE (newer bigin
     SELECT i.id, (content->'older')::bigint FROM rows_before(p, 'twins') JOIN interests i ON i.id = (content->'id')::bigint
 $$;
 
+-- One step of a split: points each interest and verdict at the work that it was meant for, and brings deleted twins back.
 CREATE OR REPLACE FUNCTION profile_follows_parting() RETURNS trigger LANGUAGE plpgsql AS $$
 DECLARE
     rest bigint := NEW.rest_id;

@@ -1,3 +1,4 @@
+-- Copies the ratings of both works, and the strikes of them as references, to merged_rows, so that a split can put them back.
 CREATE OR REPLACE FUNCTION keep_relevance_rows(m merges, after_merge boolean) RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
     IF NOT m.undoable THEN

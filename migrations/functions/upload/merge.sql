@@ -1,3 +1,4 @@
+-- Points imports' entries at the survivor, and notes which work each had, for a split.
 CREATE OR REPLACE FUNCTION upload_follows_merge() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
     PERFORM keep_row(NEW, false, u.user_id, 'upload_entries', to_jsonb(e))
