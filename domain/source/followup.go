@@ -26,8 +26,8 @@ const (
 
 const followUpColumns = `name, watermark, ` + HealthColumns
 
-// EnqueueFollowUp starts the follow-ups if one is due, or at once if everything is set.
-// One that no user's paper needs is put off for an hour without calling anybody.
+// EnqueueFollowUp starts the follow-ups that are due, or all of them if everything is set. One is only wanted if some
+// user has a paper with a DOI that it covers. Otherwise it is looked at again in an hour, and nobody is called.
 func EnqueueFollowUp(ctx context.Context, tx pgx.Tx, everything bool) error {
 	return task.EnqueueEach(ctx, tx, func(int64) task.Task { return task.FollowUp{} }, `
 		WITH due AS (
@@ -45,7 +45,8 @@ func TakeFollowUps(ctx context.Context, db postgres.DB) ([]FollowUp, error) {
 
 // FollowUps returns the follow-ups that have ever been asked.
 func FollowUps(ctx context.Context, db postgres.DB) ([]FollowUp, error) {
-	return postgres.All[FollowUp](ctx, db, `SELECT `+followUpColumns+` FROM follow_ups WHERE last_success_at IS NOT NULL OR failures > 0 ORDER BY name`)
+	return postgres.All[FollowUp](ctx, db, `
+		SELECT `+followUpColumns+` FROM follow_ups WHERE last_success_at IS NOT NULL OR failures > 0 ORDER BY name`)
 }
 
 // From returns the first day that the follow-up should ask about.
@@ -61,10 +62,13 @@ func (f FollowUp) From() time.Time {
 
 // Succeed records that the follow-up has been read up to a day.
 func (f FollowUp) Succeed(ctx context.Context, db postgres.DB, until time.Time) error {
-	return postgres.Exec(ctx, db, `UPDATE follow_ups SET `+Succeeded+`, watermark = $2, next_at = now() + interval '1 day' WHERE name = $1`, f.Name, until)
+	return postgres.Exec(ctx, db, `
+		UPDATE follow_ups SET `+Succeeded+`, watermark = $2, next_at = now() + interval '1 day' WHERE name = $1`, f.Name, until)
 }
 
 // Fail records that it could not be read.
 func (f FollowUp) Fail(ctx context.Context, db postgres.DB, cause error, retry time.Time) error {
-	return postgres.Exec(ctx, db, `UPDATE follow_ups SET `+FailedAgain+`, error = $2, next_at = $3 WHERE name = $1`, f.Name, postgres.Storable(cause), retry)
+	return postgres.Exec(ctx, db, `
+		UPDATE follow_ups SET `+FailedAgain+`, error = $2, next_at = $3 WHERE name = $1`,
+		f.Name, postgres.Storable(cause), retry)
 }

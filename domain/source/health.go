@@ -6,7 +6,7 @@ import (
 	"citewatch/domain/paper"
 )
 
-// Health says how the asking of a source, or after an interest, has gone.
+// Health says how the recent attempts to read a source, or to poll an interest, have gone.
 type Health struct {
 	LastSuccessAt *time.Time
 	FailingSince  *time.Time // nil while it works
@@ -41,11 +41,12 @@ func (h Health) Untried() bool { return h.LastSuccessAt == nil && !h.Failing() }
 // Retry returns when to try again after one more failure. The wait doubles from
 // five minutes to about ten hours; a source is never given up.
 func (h Health) Retry(now time.Time) time.Time {
-	return now.Add(5 * time.Minute << min(h.Failures, 7))
+	const firstWait, mostDoublings = 5 * time.Minute, 7
+	return now.Add(firstWait << min(h.Failures, mostDoublings))
 }
 
-// CameWhileFailing reports whether a paper was published since something was added whose first read has not succeeded yet.
-// That read is history, but must not swallow what appeared while it failed.
+// CameWhileFailing reports whether a paper was published after a source or an interest was added, while its first
+// read kept failing. What a first read finds is history, but such a paper is still news.
 func (h Health) CameWhileFailing(published paper.Date, added time.Time) bool {
 	return h.LastSuccessAt == nil && h.Failing() && published >= paper.DateOf(added.UTC())
 }

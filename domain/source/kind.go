@@ -1,13 +1,15 @@
-// Package source keeps the places that are crawled, their schedules and their health.
 package source
 
 import "errors"
 
 // A Kind describes one sort of source to the admin who adds it.
 type Kind struct {
-	Name   string // stored with each source: "arxiv"
-	Label  string // "arXiv category"
-	Covers string // one sentence on what it delivers
+	Name  string // stored with each source: "arxiv"
+	Label string // "arXiv category"
+	// Service is the fetch.Service's name if all sources of the kind are served from one fixed address, which
+	// an admin can then replace. It is empty if each has its own, as feeds do.
+	Service string
+	Covers  string // one sentence on what it delivers
 	// Prompt and Example label the field in which the target is given.
 	Prompt, Example string
 	// Choices lists every target, for kinds that have a fixed list.
@@ -20,7 +22,8 @@ type Kind struct {
 	Parse func(input string) (Target, error)
 }
 
-// HasAddress reports whether the kind's target is typed, and so can be corrected. A picked one would become another source.
+// HasAddress reports whether the kind's target is typed, and so can be corrected later.
+// Changing one that was picked from a list would make it another source.
 func (k Kind) HasAddress() bool { return len(k.Choices) == 0 && !k.ByName }
 
 // ErrOnlyAName is what Parse returns for a name that has yet to be looked for.

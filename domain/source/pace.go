@@ -2,11 +2,13 @@ package source
 
 import (
 	"context"
+	"fmt"
 	"time"
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"citewatch/domain/postgres"
+	"citewatch/domain/task"
 )
 
 // longestWait is how long a worker waits for its turn rather than putting its job off.
@@ -20,16 +22,14 @@ func TakeTurn(ctx context.Context, pool *pgxpool.Pool, key string, request func(
 		wait, err := postgres.Value[time.Duration](ctx, pool, `
 			SELECT coalesce((SELECT next_at - clock_timestamp() FROM paces WHERE key = $1 AND next_at > clock_timestamp()), '0')`, key)
 		if err != nil {
-			return err
+			return fmt.Errorf("read the pace of %s: %w", key, err)
 		}
 		if wait > longestWait {
 			busyUntil = time.Now().Add(wait)
 			return nil
 		}
-		select {
-		case <-time.After(wait):
-		case <-ctx.Done():
-			return ctx.Err()
+		if err := task.Sleep(ctx, wait); err != nil {
+			return err
 		}
 		rest := request()
 		// A request that was cut short still counts against the rate.

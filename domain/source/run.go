@@ -38,7 +38,8 @@ type Run struct {
 	FinishedAt                    *time.Time
 }
 
-const runColumns = `id, source_id, window_from, window_until, backfill, outcome, total, found, new, unreadable, problems, message, started_at, finished_at`
+const runColumns = `id, source_id, window_from, window_until, backfill, outcome,
+	total, found, new, unreadable, problems, message, started_at, finished_at`
 
 const (
 	// overlapDays are read again in each run, because services index late and cache their answers.
@@ -53,15 +54,17 @@ func Today() time.Time { return time.Now().UTC().Truncate(24 * time.Hour) }
 // DayAdded returns the day on which the source was added.
 func (s Source) DayAdded() time.Time { return s.CreatedAt.UTC().Truncate(24 * time.Hour) }
 
-// FirstDay returns the day on which the backfill starts. Even one of no days covers the overlap, or the second run would take those days for news.
+// FirstDay returns the day on which the backfill starts. Even a backfill of no days covers the overlap,
+// or the second run would take the papers of those days for news.
 func (s Source) FirstDay() time.Time {
 	return s.DayAdded().AddDate(0, 0, -max(s.BackfillDays, overlapDays))
 }
 
-// IsNews reports whether a record that a source serves in a run is news, should it be the
-// first of its work. served is when the source added it, if known; firstVersion is set for a revision.
+// IsNews reports whether a record comes as news in a run. The library may still find that it is an old work's.
+// served is when the source added it, if known. For a revision, firstVersion is the date of the paper's first version.
 func (s Source) IsNews(run Run, served time.Time, firstVersion *time.Time) bool {
-	if firstVersion != nil && firstVersion.Before(s.DayAdded().AddDate(0, 0, -max(s.BackfillDays, minHorizonDays))) {
+	horizon := s.DayAdded().AddDate(0, 0, -max(s.BackfillDays, minHorizonDays))
+	if revisesOldPaper := firstVersion != nil && firstVersion.Before(horizon); revisesOldPaper {
 		return false
 	}
 	if run.Backfill {
@@ -98,7 +101,8 @@ func Begin(ctx context.Context, db postgres.DB, s Source) (run Run, cursor strin
 	return begun.Run, begun.Cursor, nil
 }
 
-// FewestToTurnOver is the fewest items of a feed whose turning over is reported. One of the latest one or two always does.
+// FewestToTurnOver is how many items a feed needs before it is reported for having only new ones.
+// A feed that shows just its latest one or two would be reported all the time.
 const FewestToTurnOver = 3
 
 // Progress is what one page added to a run.
@@ -119,24 +123,40 @@ var ErrChanged = errors.New("its address was changed during this run")
 // Advance records a page whose papers are stored. The watermark moves only with the last page.
 func Advance(ctx context.Context, tx pgx.Tx, s Source, run Run, p Progress) error {
 	const problemsKept = 20
-	if err := postgres.Change(ctx, tx, `SELECT FROM sources WHERE id = $1 AND target = $2 FOR NO KEY UPDATE`, s.ID, s.Target); errors.Is(err, postgres.ErrNotFound) {
+	err := postgres.Change(ctx, tx, `SELECT FROM sources WHERE id = $1 AND target = $2 FOR NO KEY UPDATE`, s.ID, s.Target)
+	if errors.Is(err, postgres.ErrNotFound) {
 		return ErrChanged
-	} else if err != nil {
-		return err
+	}
+	if err != nil {
+		return fmt.Errorf("lock the source: %w", err)
 	}
 	if err := postgres.Exec(ctx, tx, `
 		WITH run AS (
-			UPDATE source_runs SET total = greatest(total, $3), found = found + $4, new = new + $5,
-				unreadable = unreadable + coalesce(cardinality($6::text[]), 0), problems = (problems || $6)[1:$7],
-				message = coalesce(nullif($8, ''), message), has_gap = has_gap OR $12
-			WHERE id = $2)
-		UPDATE sources SET cursor = $9, name = coalesce(nullif($10, ''), name), next_at = now() + $11,
-			last_new_at = CASE WHEN $5 > 0 THEN now() ELSE last_new_at END,
-			hurried_until = CASE WHEN $13 THEN now() + interval '7 days' ELSE hurried_until END
-		WHERE id = $1`, s.ID, run.ID, p.Total, p.Found, p.New, p.Problems, problemsKept, cmp.Or(p.Gap, p.Note), p.Next, p.Name, lease,
-		p.Gap != "", p.TurnedOver); err != nil || p.Next != "" {
-		return err
+			UPDATE source_runs SET
+				total = greatest(total, @total), found = found + @found, new = new + @new,
+				unreadable = unreadable + coalesce(cardinality(@problems::text[]), 0),
+				problems = (problems || @problems)[1:@problems_kept],
+				message = coalesce(nullif(@message, ''), message), has_gap = has_gap OR @has_gap
+			WHERE id = @run)
+		UPDATE sources SET
+			cursor = @cursor, name = coalesce(nullif(@name, ''), name), next_at = now() + @lease,
+			last_new_at = CASE WHEN @new > 0 THEN now() ELSE last_new_at END,
+			hurried_until = CASE WHEN @turned_over THEN now() + interval '7 days' ELSE hurried_until END
+		WHERE id = @source`, pgx.StrictNamedArgs{
+		"source": s.ID, "run": run.ID, "cursor": p.Next, "name": p.Name, "lease": lease,
+		"total": p.Total, "found": p.Found, "new": p.New, "problems": p.Problems, "problems_kept": problemsKept,
+		"message": cmp.Or(p.Gap, p.Note), "has_gap": p.Gap != "", "turned_over": p.TurnedOver,
+	}); err != nil {
+		return fmt.Errorf("note the run's progress: %w", err)
 	}
+	if p.Next != "" {
+		return nil
+	}
+	return finish(ctx, tx, s, run)
+}
+
+// finish ends a run that has read its whole window, moves the watermark, and schedules the next run.
+func finish(ctx context.Context, tx pgx.Tx, s Source, run Run) error {
 	next, err := s.nextRun(time.Now())
 	if err != nil {
 		return err
@@ -149,7 +169,7 @@ func Advance(ctx context.Context, tx pgx.Tx, s Source, run Run, p Progress) erro
 }
 
 // Fail ends a run that could not finish. The next one goes on from the same page, unless that has failed twice:
-// then the cursor itself may be at fault, and the window starts again. A service that only asked to wait casts no such doubt.
+// then the cursor itself may be at fault, and the window starts again. If the service only asked to wait, the cursor is kept.
 func Fail(ctx context.Context, db postgres.DB, run Run, cause error, retry time.Time, askedToWait bool) error {
 	return postgres.Exec(ctx, db, `
 		WITH run AS (

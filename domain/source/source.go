@@ -1,3 +1,4 @@
+// Package source keeps the places that are crawled, their schedules and their health.
 package source
 
 import (
@@ -52,7 +53,8 @@ const (
 	MaxBackfillDays     = 3650
 )
 
-// The usual gap is between the runs that brought something or, until there are a few, between its first papers.
+// columns are those of a Source. It is stale after four times its usual gap without a new paper, and four days at least.
+// The usual gap is the mean between the runs that brought something. Until there are three, it is guessed from how many papers came.
 const columns = `id, kind, target, name, schedule, backfill_days, full_text, paused, watermark, last_new_at, created_at, ` + HealthColumns + `,
 	coalesce(last_success_at - last_new_at > greatest(interval '4 days', 4 * (
 		SELECT CASE WHEN count(*) >= 3 THEN (max(started_at) - min(started_at)) / (count(*) - 1)
@@ -63,7 +65,7 @@ const columns = `id, kind, target, name, schedule, backfill_days, full_text, pau
 func (s Source) Origin() string { return fmt.Sprintf("source:%d", s.ID) }
 
 func parseSchedule(spec string) (cron.Schedule, error) {
-	// The parser panics on a time zone without a schedule, and zones would bring skipped and doubled hours.
+	// Time zones are refused: the parser panics on one without a schedule, and summer time would skip or double runs.
 	if !strings.Contains(spec, "TZ=") {
 		if schedule, err := cron.ParseStandard(spec); err == nil && !schedule.Next(time.Now()).IsZero() {
 			return schedule, nil
@@ -135,7 +137,8 @@ func Configure(ctx context.Context, db postgres.DB, id ID, s Settings) error {
 	if err != nil {
 		return err
 	}
-	return postgres.Change(ctx, db, `UPDATE sources SET schedule = $2, paused = $3, next_at = least(next_at, $4), full_text = $5 WHERE id = $1`,
+	return postgres.Change(ctx, db, `
+		UPDATE sources SET schedule = $2, paused = $3, next_at = least(next_at, $4), full_text = $5 WHERE id = $1`,
 		id, s.Schedule, s.Paused, next, s.FullText)
 }
 
@@ -149,7 +152,8 @@ func ChangeAddress(ctx context.Context, db postgres.DB, kind Kind, s Source, inp
 		return invalid.Input("This kind of source cannot be changed into another. Add a new one.")
 	}
 	return postgres.InTx(ctx, db, func(tx pgx.Tx) error {
-		err := postgres.Change(ctx, tx, `UPDATE sources SET target = $2, name = $3, cursor = '', next_at = now() WHERE id = $1`, s.ID, target.Value, target.Name)
+		err := postgres.Change(ctx, tx, `
+			UPDATE sources SET target = $2, name = $3, cursor = '', next_at = now() WHERE id = $1`, s.ID, target.Value, target.Name)
 		if postgres.IsDuplicate(err) {
 			return invalid.Input("%s is already a source.", target.Name)
 		}

@@ -25,44 +25,49 @@ func (c *Crawler) FetchAuthor(ctx context.Context, id upload.ID) error {
 			return err
 		}
 		var records []paper.Record
-		failure := c.readAll(ctx, c.openalex.ByAuthor, harvest.Request{Target: string(u.Author)}, func(_ context.Context, page []paper.Record) error {
+		request := harvest.Request{Target: string(u.Author)}
+		failure := readAll(ctx, c.openalex.ByAuthor, request, func(_ context.Context, page []paper.Record) error {
 			records = append(records, page...)
 			return nil
 		})
 		if failure == nil && len(records) == 0 {
 			failure = fmt.Errorf("OpenAlex has no works for %s", u.Author.Label())
 		}
-		stored, err := c.storeHistory(ctx, openAlexOrigin, library.Public, records, nil)
+		stored, err := c.storeHistory(ctx, openAlexOrigin, library.Public, records)
 		if err != nil {
 			return err
 		}
-		return postgres.InTx(ctx, c.pool, func(tx pgx.Tx) error {
-			works, err := library.Pin(ctx, tx, stored)
-			if err != nil {
-				return err
-			}
-			var entries []upload.Entry
-			for i, work := range works {
-				entries = append(entries, upload.Entry{WorkID: work, Outcome: upload.Unreadable})
-				if work == 0 {
-					entries[i].Remark = "OpenAlex's record " + records[i].OpenAlex + " has no usable title"
-				}
-			}
-			if failure != nil {
-				entries = append(entries, upload.Entry{Outcome: upload.Unreadable, Remark: postgres.Storable(failure)})
-			}
-			if err := u.KeepReading(ctx, tx); errors.Is(err, upload.ErrStopped) {
-				return nil
-			} else if err != nil {
-				return err
-			}
-			if err := u.Expect(ctx, tx, 0, len(entries)); err != nil {
-				return err
-			}
-			if err := u.Account(ctx, tx, 0, 0, entries); err != nil {
-				return err
-			}
-			return u.AwaitLookups(ctx, tx)
-		})
+		return postgres.InTx(ctx, c.pool, func(tx pgx.Tx) error { return reportAuthorsWorks(ctx, tx, u, records, stored, failure) })
 	})
+}
+
+// reportAuthorsWorks writes the import's report: an entry for each record, and one for the failure if there was one.
+// stored has the work of each record, or 0 for one that the library refused.
+func reportAuthorsWorks(ctx context.Context, tx pgx.Tx, u upload.Upload, records []paper.Record, stored []library.WorkID, failure error) error {
+	works, err := library.Pin(ctx, tx, stored)
+	if err != nil {
+		return err
+	}
+	var entries []upload.Entry
+	for i, work := range works {
+		entries = append(entries, upload.Entry{WorkID: work, Outcome: upload.Unreadable})
+		if work == 0 {
+			entries[i].Remark = "OpenAlex's record " + records[i].OpenAlex + " has no usable title"
+		}
+	}
+	if failure != nil {
+		entries = append(entries, upload.Entry{Outcome: upload.Unreadable, Remark: postgres.Storable(failure)})
+	}
+	if err := u.KeepReading(ctx, tx); errors.Is(err, upload.ErrStopped) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	if err := u.Expect(ctx, tx, 0, len(entries)); err != nil {
+		return err
+	}
+	if err := u.Account(ctx, tx, 0, 0, entries); err != nil {
+		return err
+	}
+	return u.AwaitLookups(ctx, tx)
 }

@@ -16,12 +16,12 @@ const firstSpanDays = 4
 // A span is some whole days, both ends included.
 type span struct{ from, until time.Time }
 
-// spansOf divides a window, the newest days first. Each span is twice as long as the one before, so that ten years take only ten.
+// spansOf divides a window, the newest days first. Each span is twice as long as the one before, so that ten years make only ten spans.
 func spansOf(from, until time.Time) []span {
 	var spans []span
 	for days := firstSpanDays; ; days *= 2 {
 		first := until.AddDate(0, 0, 1-days)
-		if lessThanThatLeft := first.AddDate(0, 0, -days).Before(from); lessThanThatLeft {
+		if restIsShort := first.AddDate(0, 0, -days).Before(from); restIsShort {
 			return append(spans, span{from, until})
 		}
 		spans, until = append(spans, span{first, until}), first.AddDate(0, 0, -1)
@@ -36,6 +36,7 @@ func newestFirst(read pager) pager {
 	return func(ctx context.Context, request harvest.Request) (harvest.Page, error) {
 		spans, at := spansOf(request.From, request.Until), 0
 		place, inSpans := strings.CutPrefix(request.Cursor, spanMark)
+		// A run that began on the whole window, under an earlier release, goes on that way.
 		if begunWhole := request.Cursor != "" && !inSpans; begunWhole || len(spans) == 1 {
 			return read(ctx, request)
 		}

@@ -31,12 +31,12 @@ type probe struct {
 func (c *Crawler) CheckUp(ctx context.Context) ([]checkup.Finding, error) {
 	sources, err := source.List(ctx, c.pool)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("list the sources: %w", err)
 	}
 	sources = slices.DeleteFunc(sources, func(s source.Source) bool { return s.Paused })
 	others, err := c.serviceProbes(ctx)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("find the services in use: %w", err)
 	}
 	probes := append(c.sourceProbes(sources), others...)
 
@@ -45,10 +45,15 @@ func (c *Crawler) CheckUp(ctx context.Context) ([]checkup.Finding, error) {
 	var running sync.WaitGroup
 	for i, p := range probes {
 		turns <- struct{}{}
-		running.Go(func() { findings[i] = p.run(ctx); <-turns })
+		running.Go(func() {
+			findings[i] = p.run(ctx)
+			<-turns
+		})
 	}
 	if running.Wait(); len(sources) == 0 {
-		findings = append(findings, checkup.Finding{Subject: "Sources", Verdict: checkup.NeedsALook, Detail: "None is being crawled. Add some under Admin → Sources."})
+		findings = append(findings, checkup.Finding{
+			Subject: "Sources", Verdict: checkup.NeedsALook, Detail: "None is being crawled. Add some under Admin → Sources.",
+		})
 	}
 	return findings, nil
 }
@@ -58,7 +63,8 @@ func (p probe) run(ctx context.Context) checkup.Finding {
 	if failure == nil {
 		return checkup.Finding{Subject: p.subject, Verdict: checkup.Works, Detail: answer}
 	}
-	return checkup.Finding{Subject: p.subject, Verdict: checkup.Fails, Detail: strings.TrimSpace(strings.TrimSuffix(postgres.Storable(failure), ".") + ". " + adviceOn(failure))}
+	detail := strings.TrimSuffix(postgres.Storable(failure), ".") + ". " + adviceOn(failure)
+	return checkup.Finding{Subject: p.subject, Verdict: checkup.Fails, Detail: strings.TrimSpace(detail)}
 }
 
 func adviceOn(failure error) string {
@@ -71,18 +77,22 @@ func adviceOn(failure error) string {
 	case errors.Is(failure, fetch.ErrBotWall), listing.HasStatus(failure, http.StatusForbidden):
 		return "The service, or a filter on this network, turns citewatch away. A contact address under Admin → Users may help."
 	case errors.Is(failure, reply.ErrUnexpected):
-		return "Either something else answers in the service's place, such as a network's sign-in page, or the service has changed and citewatch needs an upgrade."
+		return "Either something else answers in the service's place, such as a network's sign-in page, " +
+			"or the service has changed and citewatch needs an upgrade."
 	case status != nil && status.Status >= http.StatusInternalServerError:
 		return "The fault is the service's. citewatch will catch up once it is back."
 	}
 	return ""
 }
 
-// sourceProbes has one source stand for all that are served from one place. That is one that is failing, if there is one.
+// sourceProbes tries one source of each kind that has a single service, a failing one if there is any.
+// Sources with addresses of their own, such as feeds, are all tried.
 func (c *Crawler) sourceProbes(sources []source.Source) []probe {
 	var chosen []source.Source
 	for _, s := range sources {
-		sharesService := func(other source.Source) bool { return other.Kind == s.Kind && !slices.Contains(ownAddress, s.Kind) }
+		harvester := c.harvesterOf(s.Kind)
+		hasOneService := harvester != nil && harvester.Kind().Service != ""
+		sharesService := func(other source.Source) bool { return hasOneService && other.Kind == s.Kind }
 		if at := slices.IndexFunc(chosen, sharesService); at < 0 {
 			chosen = append(chosen, s)
 		} else if s.Failing() {
@@ -96,9 +106,6 @@ func (c *Crawler) sourceProbes(sources []source.Source) []probe {
 	return probes
 }
 
-// ownAddress names the kinds whose sources each have a server or folder of their own.
-var ownAddress = []string{"feed", "oai", "folder"}
-
 func pageProbe(subject string, page pager, request harvest.Request) probe {
 	return probe{subject, func(ctx context.Context) (string, error) {
 		p, err := page(ctx, request)
@@ -109,7 +116,7 @@ func pageProbe(subject string, page pager, request harvest.Request) probe {
 	}}
 }
 
-// serviceProbes are for what users' interests need, whatever the sources are. They ask nothing that a user has typed.
+// serviceProbes tries the services that users' interests need, whatever the sources are. It sends nothing that a user has typed.
 func (c *Crawler) serviceProbes(ctx context.Context) ([]probe, error) {
 	// muchCited is the work that OpenAlex's own manual asks about.
 	const muchCited paper.ID = "openalex:W2741809807"
@@ -135,8 +142,8 @@ func (c *Crawler) serviceProbes(ctx context.Context) ([]probe, error) {
 	}
 	copies, err := fulltext.Samples(ctx, c.pool)
 	for _, open := range copies {
-		place, get := c.wayTo(open.Head)
-		if subject := "Open copies from " + place; !slices.ContainsFunc(probes, func(p probe) bool { return p.subject == subject }) {
+		site, get := c.locateCopy(open.Head)
+		if subject := "Open copies from " + site; !slices.ContainsFunc(probes, func(p probe) bool { return p.subject == subject }) {
 			probes = append(probes, probe{subject, func(ctx context.Context) (string, error) { return tryCopy(ctx, get) }})
 		}
 	}

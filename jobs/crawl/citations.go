@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 	"time"
@@ -33,8 +34,11 @@ func (c *Crawler) PollCitations(ctx context.Context) error {
 		r := c.newResolver()
 		for {
 			interests, err := poll.DueCitations(ctx, c.pool, watchesAtOnce)
-			if err != nil || len(interests) == 0 {
-				return err
+			if err != nil {
+				return fmt.Errorf("list the citation polls that are due: %w", err)
+			}
+			if len(interests) == 0 {
+				return nil
 			}
 			polls, err := poll.ByInterest(ctx, c.pool, interests)
 			if err != nil {
@@ -55,13 +59,14 @@ func (c *Crawler) PollCitations(ctx context.Context) error {
 type citationRound struct {
 	resolver
 	watches []*citationWatch
-	counts  map[paper.ID]*int
-	gone    map[paper.ID]bool
+	counts  map[paper.ID]*int // of citations, or nil where OpenAlex does not say
+	gone    map[paper.ID]bool // the works that OpenAlex has merged away or removed
 	// failures says why a work could not be counted, or its list be read.
 	failures map[paper.ID]error
 }
 
-// openAlexLists names, among a resolver's services, the requests that OpenAlex charges for. Its look-ups go on when those stop.
+// openAlexLists is the resolver's name for the requests that OpenAlex charges for. It is apart from openAlexOrigin,
+// because single look-ups are free and go on when the day's allowance is spent.
 const openAlexLists = "OpenAlex's lists"
 
 func (r citationRound) run(ctx context.Context) error {
@@ -71,13 +76,14 @@ func (r citationRound) run(ctx context.Context) error {
 		return !slices.ContainsFunc(w.cited, func(id paper.ID) bool { return r.gone[id] })
 	}))
 
-	settle := map[paper.ID]bool{}
+	// A first poll takes all that a list holds for history, so that list must be complete.
+	firstPolled := map[paper.ID]bool{}
 	for _, w := range r.watches {
 		for _, id := range w.cited {
-			settle[id] = settle[id] || !w.poll.FindsNews()
+			firstPolled[id] = firstPolled[id] || !w.poll.FindsNews()
 		}
 	}
-	if err := citing.TakeCounts(ctx, r.pool, r.counts, settle); err != nil {
+	if err := citing.TakeCounts(ctx, r.pool, r.counts, firstPolled); err != nil {
 		return err
 	}
 	if err := r.readLists(ctx); err != nil {
@@ -126,6 +132,7 @@ func (r citationRound) askForList(request func() error) error {
 	return failure
 }
 
+// readLists reads the lists of citations whose counts have changed, until all are read or OpenAlex stops answering.
 func (r citationRound) readLists(ctx context.Context) error {
 	works := slices.Collect(maps.Keys(r.counts))
 	var failed []int64
@@ -145,7 +152,7 @@ func (r citationRound) readLists(ctx context.Context) error {
 		if failure == nil || mustWait(failure) {
 			continue
 		}
-		if err := settle(ctx, failure, func() error { return read.Fail(ctx, r.pool) }); err != nil {
+		if err := recordFailure(ctx, failure, func() error { return read.Fail(ctx, r.pool) }); err != nil {
 			return err
 		}
 		failed = append(failed, read.ID)
@@ -169,7 +176,7 @@ func (c *Crawler) readList(ctx context.Context, read citing.Read) error {
 		if err != nil {
 			return err
 		}
-		if _, err := c.storeHistory(ctx, openAlexOrigin, library.Public, wanted, nil); err != nil {
+		if _, err := c.storeHistory(ctx, openAlexOrigin, library.Public, wanted); err != nil {
 			return err
 		}
 		if err := read.Advance(ctx, c.pool, page.Records(), page.Next); err != nil {
@@ -179,13 +186,14 @@ func (c *Crawler) readList(ctx context.Context, read citing.Read) error {
 	return nil
 }
 
-// report ends a watch's poll. One that is past its first is given what was found even if some list is still unread.
+// report gives a watch the citing works that it has not seen, and ends its poll. After a failure it still does so,
+// except at a first poll, which would take an incomplete list for the whole history.
 func (r citationRound) report(ctx context.Context, w *citationWatch) error {
 	for _, id := range w.cited {
 		w.failure = cmp.Or(w.failure, r.failures[id])
 	}
 	if w.failure == nil || w.poll.FindsNews() {
-		if err := r.sight(ctx, w); err != nil {
+		if err := r.recordCitingWorks(ctx, w); err != nil {
 			return err
 		}
 	}
@@ -194,10 +202,11 @@ func (r citationRound) report(ctx context.Context, w *citationWatch) error {
 		next = next.AddDate(0, 0, 1)
 	}
 	w.found.next = time.Until(next)
-	return r.conclude(ctx, w.watch, w.found, w.failure)
+	return r.recordPoll(ctx, w.watch, w.found, w.failure)
 }
 
-func (c *Crawler) sight(ctx context.Context, w *citationWatch) error {
+// recordCitingWorks adds the unseen citing works to what a watch has seen, each as news or as history.
+func (c *Crawler) recordCitingWorks(ctx context.Context, w *citationWatch) error {
 	unseen, err := citing.Works(ctx, c.pool, w.cited, w.Interest)
 	if err != nil || len(unseen) == 0 {
 		return err

@@ -3,8 +3,8 @@ package crawl
 
 import (
 	"context"
-	"errors"
 	"log/slog"
+	"slices"
 	"time"
 
 	"github.com/jackc/pgx/v5/pgxpool"
@@ -25,12 +25,22 @@ import (
 	"citewatch/jobs/zotero"
 )
 
-// Services names the services whose address can be replaced.
-var Services = []string{"arxiv", "arxiv-pdf", "biorxiv", "crossref", "europepmc", "openalex", "pubmed", "zotero"}
+// Services names the services whose address can be replaced: that of each kind of source, and two that serve no source.
+var Services = serviceNames("arxiv-pdf", "zotero")
+
+func serviceNames(names ...string) []string {
+	for _, kind := range New(nil, nil, Options{}).Kinds() {
+		if kind.Service != "" {
+			names = append(names, kind.Service)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
 
 // Options say where the crawler may go, and with which keys.
 type Options struct {
-	// Fetch needs no Contact, and no Pace unless it is to differ from the one that all processes share.
+	// Fetch configures the HTTP client. New sets its Contact and, if it has no Pace, one that all processes share.
 	Fetch                fetch.Options
 	OpenAlexKey, NCBIKey string
 }
@@ -61,10 +71,17 @@ func New(pool *pgxpool.Pool, log *slog.Logger, o Options) *Crawler {
 	}
 	client := fetch.New(o.Fetch)
 	c := &Crawler{
-		pool: pool, log: log, client: client,
-		arxiv: arxiv.New(client), biorxiv: biorxiv.New(client, biorxiv.BioRxiv), medrxiv: biorxiv.New(client, biorxiv.MedRxiv),
-		crossref: crossref.New(client), openalex: openalex.New(client, o.OpenAlexKey), pubmed: pubmed.New(client, o.NCBIKey),
+		pool:     pool,
+		log:      log,
+		client:   client,
+		arxiv:    arxiv.New(client),
+		biorxiv:  biorxiv.New(client, biorxiv.BioRxiv),
+		medrxiv:  biorxiv.New(client, biorxiv.MedRxiv),
+		crossref: crossref.New(client),
+		openalex: openalex.New(client, o.OpenAlexKey),
+		pubmed:   pubmed.New(client, o.NCBIKey),
 	}
+	// Every kind of source, in the order in which an admin is offered them.
 	c.harvesters = []harvest.Harvester{
 		c.arxiv,
 		c.biorxiv,
@@ -80,6 +97,7 @@ func New(pool *pgxpool.Pool, log *slog.Logger, o Options) *Crawler {
 	return c
 }
 
+// sharedPace keeps each service's rate across all processes, through Postgres.
 func sharedPace(pool *pgxpool.Pool) fetch.Pacer {
 	return func(ctx context.Context, key string, request func() time.Duration) error {
 		busyUntil, err := source.TakeTurn(ctx, pool, key, request)
@@ -104,21 +122,7 @@ func (c *Crawler) SyncZotero(ctx context.Context, user account.UserID) error {
 	return zotero.Sync(ctx, c.pool, c.client, user)
 }
 
-// retryAfter returns when to try again after a failure: when the service said, or else by backing off.
-func retryAfter(cause error, h source.Health) time.Time {
-	if busy, ok := errors.AsType[*fetch.BusyError](cause); ok {
-		return busy.Until
-	}
-	return h.Retry(time.Now())
-}
-
-// mustWait reports whether a failure is only a service's wish to be asked later.
-func mustWait(failure error) bool { return errors.As(failure, new(*fetch.BusyError)) }
-
-// settle passes a failure on to record it, unless the job was only told to stop.
-func settle(ctx context.Context, failure error, record func() error) error {
-	if failure == nil || ctx.Err() != nil {
-		return ctx.Err()
-	}
-	return record()
+// PostWebhook posts to a chat through the crawler's client, so that the same guard, proxy and pace apply.
+func (c *Crawler) PostWebhook(ctx context.Context, w fetch.Webhook) (fetch.Response, error) {
+	return c.client.PostWebhook(ctx, w)
 }

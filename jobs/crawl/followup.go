@@ -3,6 +3,7 @@ package crawl
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	"citewatch/domain/library"
 	"citewatch/domain/paper"
@@ -17,21 +18,27 @@ const publicationLagDays = 90
 // FollowUp asks which papers have been retracted or published, so that their readers can be told.
 func (c *Crawler) FollowUp(ctx context.Context) error {
 	followUps, err := source.TakeFollowUps(ctx, c.pool)
+	if err != nil {
+		return fmt.Errorf("take the follow-ups that are due: %w", err)
+	}
 	for _, f := range followUps {
-		request := harvest.Request{From: f.From(), Until: source.Today(), TakesGaps: f.HasBeenRetried()}
-		var failure error
-		if f.Name == source.Retractions {
-			failure = c.readAll(ctx, c.pagerOfFollowUp(f), request, c.storeRetractions)
-		} else {
-			request.From = request.From.AddDate(0, 0, -publicationLagDays)
-			failure = c.readAll(ctx, c.pagerOfFollowUp(f), request, c.storePublications)
-		}
-		if failure == nil {
-			err = errors.Join(err, f.Succeed(ctx, c.pool, request.Until))
-		}
-		err = errors.Join(err, settle(ctx, failure, func() error { return f.Fail(ctx, c.pool, failure, retryAfter(failure, f.Health)) }))
+		err = errors.Join(err, c.followUp(ctx, f))
 	}
 	return err
+}
+
+func (c *Crawler) followUp(ctx context.Context, f source.FollowUp) error {
+	request := harvest.Request{From: f.From(), Until: source.Today(), TakesGaps: f.HasBeenRetried()}
+	store := c.storeRetractions
+	if f.Name != source.Retractions {
+		store = c.storePublications
+		request.From = request.From.AddDate(0, 0, -publicationLagDays)
+	}
+	failure := readAll(ctx, c.pagerOfFollowUp(f), request, store)
+	if failure == nil {
+		return f.Succeed(ctx, c.pool, request.Until)
+	}
+	return recordFailure(ctx, failure, func() error { return f.Fail(ctx, c.pool, failure, retryAfter(failure, f.Health)) })
 }
 
 func (c *Crawler) pagerOfFollowUp(f source.FollowUp) pager {
@@ -42,19 +49,6 @@ func (c *Crawler) pagerOfFollowUp(f source.FollowUp) pager {
 		return c.medrxiv.Published
 	}
 	return c.crossref.Retractions
-}
-
-// readAll stores each page of a window as it comes.
-func (c *Crawler) readAll(ctx context.Context, page pager, request harvest.Request, store func(context.Context, []paper.Record) error) error {
-	for p, err := range pages(ctx, page, request) {
-		if err != nil {
-			return err
-		}
-		if err := store(ctx, p.Records()); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 func (c *Crawler) storeRetractions(ctx context.Context, notices []paper.Record) error {
@@ -76,6 +70,6 @@ func (c *Crawler) storePublications(ctx context.Context, preprints []paper.Recor
 			return err
 		}
 	}
-	_, err := c.storeHistory(ctx, "biorxiv-published", library.Public, known, nil)
+	_, err := c.storeHistory(ctx, publishedOrigin, library.Public, known)
 	return err
 }

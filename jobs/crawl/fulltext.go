@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
 	"net/url"
 	"time"
 
@@ -17,8 +16,6 @@ import (
 	"citewatch/jobs/crawl/arxiv"
 	"citewatch/jobs/crawl/europepmc"
 	"citewatch/jobs/crawl/fetch"
-	"citewatch/jobs/crawl/listing"
-	"citewatch/jobs/proxy"
 )
 
 // A cycle that is run by hand waits for one job before it sends mail, so that citations from the new papers'
@@ -51,7 +48,7 @@ func (c *Crawler) ReadFullTexts(ctx context.Context, backfill bool) error {
 
 // readCopy fetches an open copy and stores its text, or else records why it could not.
 func (r resolver) readCopy(ctx context.Context, open fulltext.Copy) error {
-	site, get := r.wayTo(open.Head)
+	site, get := r.locateCopy(open.Head)
 	if outage := r.whyDown(site); outage != nil {
 		return fulltext.Postpone(ctx, r.pool, open, outage, postponedUntil(outage))
 	}
@@ -63,7 +60,7 @@ func (r resolver) readCopy(ctx context.Context, open fulltext.Copy) error {
 		failure = response.Err()
 	}
 	switch {
-	case closedToUs(failure):
+	case isSiteWide(failure):
 		r.down[site] = failure
 	case mayBeOutage(failure):
 		r.noteReply(site, failure)
@@ -84,7 +81,7 @@ func (c *Crawler) storeCopy(ctx context.Context, open fulltext.Copy, file []byte
 	text, failure := parseFullText(ctx, file)
 	if failure != nil {
 		_, inFile := errors.AsType[pdf.Fault](failure)
-		return settle(ctx, failure, func() error { return fulltext.Fail(ctx, c.pool, open, failure, inFile) })
+		return recordFailure(ctx, failure, func() error { return fulltext.Fail(ctx, c.pool, open, failure, inFile) })
 	}
 
 	// The header stays the service's. Only what it lacks is taken from the file.
@@ -95,14 +92,14 @@ func (c *Crawler) storeCopy(ctx context.Context, open fulltext.Copy, file []byte
 		record.Affiliations = text.Affiliations
 	}
 	record.FromPDF = true // so that a later version's record outranks this copy of the header
-	if _, err := c.storeHistory(ctx, fullTextOrigin, open.Owner, []paper.Record{record}, nil); err != nil {
+	if _, err := c.storeHistory(ctx, fullTextOrigin, open.Owner, []paper.Record{record}); err != nil {
 		return err
 	}
 	return fulltext.Finish(ctx, c.pool, open)
 }
 
-// wayTo returns where a record's open copy is, and how to fetch it.
-func (c *Crawler) wayTo(r paper.Record) (place string, get func(context.Context) (fetch.Response, error)) {
+// locateCopy returns the site that has a record's open copy, and the function that fetches it.
+func (c *Crawler) locateCopy(r paper.Record) (site string, get func(context.Context) (fetch.Response, error)) {
 	switch {
 	case r.ArXiv != "":
 		return "arXiv", func(ctx context.Context) (fetch.Response, error) { return arxiv.PDF(ctx, c.client, r.ArXiv) }
@@ -110,27 +107,9 @@ func (c *Crawler) wayTo(r paper.Record) (place string, get func(context.Context)
 		return "Europe PMC", func(ctx context.Context) (fetch.Response, error) { return europepmc.JATS(ctx, c.client, r.PMCID) }
 	}
 	if address, err := url.Parse(r.FullTextURL); err == nil {
-		place = address.Host
+		site = address.Host
 	}
-	return place, func(ctx context.Context) (fetch.Response, error) { return c.client.File(ctx, r.FullTextURL) }
-}
-
-// closedToUs reports whether a failure is about the whole site rather than one file.
-func closedToUs(failure error) bool {
-	_, stoppedAtProxy := errors.AsType[*proxy.Error](failure)
-	unreachable := stoppedAtProxy || errors.Is(failure, fetch.ErrOffline) || errors.Is(failure, fetch.ErrUnchecked)
-	return unreachable || isThrottled(failure) || errors.Is(failure, fetch.ErrBotWall) || listing.HasStatus(failure, http.StatusForbidden)
-}
-
-// mayBeOutage reports whether a request got no reply, or a server's error. Several in a row mean that the site is down.
-func mayBeOutage(failure error) bool {
-	status, _ := errors.AsType[*fetch.StatusError](failure)
-	return errors.As(failure, new(*fetch.UnreachableError)) || status != nil && status.Status >= http.StatusInternalServerError
-}
-
-// isThrottled reports whether a site asks us to slow down. arXiv does so with 406 too.
-func isThrottled(failure error) bool {
-	return mustWait(failure) || listing.HasStatus(failure, http.StatusTooManyRequests) || listing.HasStatus(failure, http.StatusNotAcceptable)
+	return site, func(ctx context.Context) (fetch.Response, error) { return c.client.File(ctx, r.FullTextURL) }
 }
 
 func parseFullText(ctx context.Context, file []byte) (paper.Record, error) {

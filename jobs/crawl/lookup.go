@@ -9,6 +9,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"citewatch/domain/format/biorxiv"
 	"citewatch/domain/library"
 	"citewatch/domain/paper"
 	"citewatch/domain/postgres"
@@ -19,40 +20,41 @@ import (
 	"citewatch/jobs/crawl/harvest"
 )
 
-type finder struct {
+// A lookupService is a service that can be asked for one paper. Its name is also the origin of the records that it gives.
+type lookupService struct {
 	name string
 	find func(context.Context, paper.ID) (paper.Record, error)
 }
 
-// findersFor returns the services that may know an identifier, the one that issued it first.
-func (c *Crawler) findersFor(id paper.ID) []finder {
-	openAlex := finder{openAlexOrigin, c.openalex.Lookup}
+// servicesFor returns the services that may know an identifier, the one that issued it first.
+func (c *Crawler) servicesFor(id paper.ID) []lookupService {
+	openAlex := lookupService{openAlexOrigin, c.openalex.Lookup}
 	switch id.Scheme() {
 	case paper.ArXiv:
-		return []finder{{"arXiv", c.arxiv.Lookup}, openAlex}
+		return []lookupService{{"arXiv", c.arxiv.Lookup}, openAlex}
 	case paper.PMID:
-		return []finder{{pubMedOrigin, c.pubmed.Lookup}, openAlex}
+		return []lookupService{{pubMedOrigin, c.pubmed.Lookup}, openAlex}
 	case paper.DOI:
-		finders := []finder{{"Crossref", c.crossref.Lookup}, openAlex}
-		if strings.HasPrefix(id.Value(), "10.1101/") || strings.HasPrefix(id.Value(), "10.64898/") {
-			finders = append(finders, finder{"bioRxiv", c.biorxiv.Lookup})
+		services := []lookupService{{"Crossref", c.crossref.Lookup}, openAlex}
+		if biorxiv.IsDOI(id.Value()) {
+			services = append(services, lookupService{"bioRxiv", c.biorxiv.Lookup})
 		}
-		return finders
+		return services
 	}
-	return []finder{openAlex}
+	return []lookupService{openAlex}
 }
 
-// An answer is what the services had on a paper.
-type answer struct {
+// A lookupResult is what the services had on a paper.
+type lookupResult struct {
 	work     library.WorkID // 0 if none had it
-	first    paper.Record
+	first    paper.Record   // what the first service that had it said
 	complete bool
 	// unanswered is why some service that might have had more could not be asked.
 	unanswered error
 }
 
 // ask stores what one service says of a paper.
-func (r resolver) ask(ctx context.Context, service finder, id paper.ID) (paper.Record, library.WorkID, error) {
+func (r resolver) ask(ctx context.Context, service lookupService, id paper.ID) (paper.Record, library.WorkID, error) {
 	if failure := r.whyDown(service.name); failure != nil {
 		return paper.Record{}, 0, failure
 	}
@@ -63,7 +65,7 @@ func (r resolver) ask(ctx context.Context, service finder, id paper.ID) (paper.R
 	if !slices.Contains(record.Clean().IDs(), id) {
 		record.Versions = append(record.Versions, id) // the service knows it by another name now
 	}
-	works, err := r.storeHistory(ctx, service.name, library.Public, []paper.Record{record}, nil)
+	works, err := r.storeHistory(ctx, service.name, library.Public, []paper.Record{record})
 	if err != nil {
 		return record, 0, err
 	}
@@ -71,9 +73,9 @@ func (r resolver) ask(ctx context.Context, service finder, id paper.ID) (paper.R
 }
 
 // resolve asks the services about a paper in turn, until together they have said enough.
-func (r resolver) resolve(ctx context.Context, id paper.ID, enough func(paper.Record) bool) (a answer, err error) {
+func (r resolver) resolve(ctx context.Context, id paper.ID, enough func(paper.Record) bool) (a lookupResult, err error) {
 	var found []paper.Record
-	for _, service := range r.findersFor(id) {
+	for _, service := range r.servicesFor(id) {
 		record, work, failure := r.ask(ctx, service, id)
 		if failure != nil && !errors.Is(failure, harvest.ErrUnknownPaper) && a.unanswered == nil {
 			a.unanswered = fmt.Errorf("%s could not be asked: %w", service.name, failure)
@@ -89,15 +91,17 @@ func (r resolver) resolve(ctx context.Context, id paper.ID, enough func(paper.Re
 	return a, ctx.Err()
 }
 
+// lookupsAtOnce is small, so that someone who has just asked does not wait behind a long list.
+const lookupsAtOnce = 5
+
 // LookUp works through the look-ups that are due.
 func (c *Crawler) LookUp(ctx context.Context) error {
 	return postgres.AloneOrSkip(ctx, c.pool, "look-ups", func() error {
 		r := c.newResolver()
 		for {
-			// A few at a time, so that someone who has just asked does not wait behind a long list.
-			due, err := lookup.Due(ctx, c.pool, 5)
+			due, err := lookup.Due(ctx, c.pool, lookupsAtOnce)
 			if err != nil {
-				return err
+				return fmt.Errorf("list the look-ups that are due: %w", err)
 			}
 			if len(due) == 0 {
 				// An import may have been waiting for these.
@@ -105,7 +109,7 @@ func (c *Crawler) LookUp(ctx context.Context) error {
 			}
 			for _, l := range due {
 				if err := r.lookUp(ctx, l); err != nil {
-					return err
+					return fmt.Errorf("work on look-up %d: %w", l.ID, err)
 				}
 			}
 		}
@@ -116,17 +120,24 @@ func (r resolver) lookUp(ctx context.Context, l lookup.Lookup) error {
 	if l.Key.Scheme() == paper.Page {
 		return r.lookUpPage(ctx, l)
 	}
-	var a answer
-	var err error
-	if a.complete, err = lookup.Answered(ctx, r.pool, l); err == nil && !a.complete {
-		a, err = r.resolve(ctx, l.Key, lookup.Complete)
+	answered, err := lookup.Answered(ctx, r.pool, l)
+	if err != nil {
+		return err
 	}
-	if err == nil && a.work != 0 && !a.complete && l.User != library.Public {
-		err = fulltext.Want(ctx, r.pool, fulltext.Copy{Head: a.first, Work: a.work}) // its references may be in there
+	if answered {
+		return lookup.Finish(ctx, r.pool, l)
+	}
+	a, err := r.resolve(ctx, l.Key, lookup.Complete)
+	if err != nil {
+		return err
+	}
+	// The references that a user's paper lacks may be in its open copy.
+	if a.work != 0 && !a.complete && l.User != library.Public {
+		if err := fulltext.Want(ctx, r.pool, fulltext.Copy{Head: a.first, Work: a.work}); err != nil {
+			return err
+		}
 	}
 	switch {
-	case err != nil:
-		return err
 	case a.complete:
 		return lookup.Finish(ctx, r.pool, l)
 	case a.work != 0:
@@ -135,7 +146,7 @@ func (r resolver) lookUp(ctx context.Context, l lookup.Lookup) error {
 		return lookup.Postpone(ctx, r.pool, l, a.unanswered, postponedUntil(a.unanswered))
 	}
 	var names []string
-	for _, service := range r.findersFor(l.Key) {
+	for _, service := range r.servicesFor(l.Key) {
 		names = append(names, service.name)
 	}
 	return lookup.AskAgainLater(ctx, r.pool, l,
@@ -146,9 +157,9 @@ func (r resolver) lookUp(ctx context.Context, l lookup.Lookup) error {
 func (r resolver) lookUpPage(ctx context.Context, l lookup.Lookup) error {
 	record, failure := r.readPaper(ctx, l.Key.Value())
 	if failure != nil {
-		return settle(ctx, failure, func() error { return lookup.AskAgainLater(ctx, r.pool, l, failure) })
+		return recordFailure(ctx, failure, func() error { return lookup.AskAgainLater(ctx, r.pool, l, failure) })
 	}
-	works, err := r.storeHistory(ctx, poll.PageOrigin, l.User, []paper.Record{record}, nil)
+	works, err := r.storeHistory(ctx, poll.PageOrigin, l.User, []paper.Record{record})
 	if err != nil {
 		return err
 	}

@@ -25,8 +25,8 @@ import (
 const maxFollowedLinks = 1000
 
 // pollPage reads a watched page or feed, and notes the links that are new to it.
-func (c *Crawler) pollPage(ctx context.Context, w watch) (finding, error) {
-	unchanged := finding{Answer: w.poll.Answer, next: pageInterval}
+func (c *Crawler) pollPage(ctx context.Context, w watch) (pollResult, error) {
+	unchanged := pollResult{Answer: w.poll.Answer, next: pageInterval}
 	if w.poll.Hurried() {
 		unchanged.next = hurriedInterval
 	}
@@ -35,18 +35,25 @@ func (c *Crawler) pollPage(ctx context.Context, w watch) (finding, error) {
 	case err != nil || response.Status == http.StatusNotModified:
 		return unchanged, err
 	case len(response.Body) == 0:
-		return finding{}, errors.New("the address leads to a file or an empty page, not to a page with links")
+		return pollResult{}, errors.New("the address leads to a file or an empty page, not to a page with links")
 	}
-	found := finding{next: pageInterval}
-	found.ETag, found.LastModified = response.Validators().ETag, response.Validators().LastModified
+	version := response.Validators()
+	found := pollResult{Answer: poll.Answer{ETag: version.ETag, LastModified: version.LastModified}, next: pageInterval}
 
-	if items, err := feed.Parse(decode.XML(response.Body)); !errors.Is(err, feed.ErrNotFeed) {
-		found.label, found.Note = items.Title, fmt.Sprintf("This is a feed, with %d items at present. Each new item is a hit.", len(items.Items))
-		if err != nil {
-			return found, err
-		}
-		return found.withTurnover(w.poll.After(titlesOf(items))), c.takeItems(ctx, w, items.Items, w.poll.FindsNews())
+	parsed, err := feed.Parse(decode.XML(response.Body))
+	if errors.Is(err, feed.ErrNotFeed) {
+		return c.takeWebPage(ctx, w, response, found)
 	}
+	if err != nil {
+		return found, err
+	}
+	found.label = parsed.Title
+	found.Note = fmt.Sprintf("This is a feed, with %d items at present. Each new item is a hit.", len(parsed.Items))
+	return found.withTurnover(w.poll.After(titlesOf(parsed))), c.takeItems(ctx, w, parsed.Items, w.poll.FindsNews())
+}
+
+// takeWebPage is the rest of pollPage for a reply that is not a feed.
+func (c *Crawler) takeWebPage(ctx context.Context, w watch, response fetch.Response, found pollResult) (pollResult, error) {
 	page, err := webpage.Parse(response.Body, response.Header.Get("Content-Type"), response.URL)
 	if err != nil {
 		return found, err
@@ -68,6 +75,7 @@ func (c *Crawler) pollPage(ctx context.Context, w watch) (finding, error) {
 	if len(page.Feeds) == 0 || slices.ContainsFunc(page.Links, func(link webpage.Link) bool { return link.ID != "" }) {
 		return found, nil
 	}
+	// This drops the page's ETag, since its feed can change while the page does not.
 	found.Answer = poll.Answer{Note: "Each paper that this page, or the feed that it advertises, newly links to is a hit."}
 	turnover, err := c.pollAdvertisedFeed(ctx, w, page.Feeds[0])
 	return found.withTurnover(turnover), err
@@ -82,11 +90,11 @@ func titlesOf(f feed.Feed) []string {
 }
 
 // withTurnover tells the watcher of a feed that has turned over lately, and has it read more often.
-func (f finding) withTurnover(t poll.Turnover) finding {
+func (f pollResult) withTurnover(t poll.Turnover) pollResult {
 	if f.Turnover = t; t.Hurried() {
 		f.next = hurriedInterval
-		f.Note += fmt.Sprintf(" On %s the feed had none of the items of the check before, so some may have come and gone between. It is checked every hour for a week from then.",
-			paper.DateOf(t.TurnedOverAt.UTC()).Label())
+		f.Note += fmt.Sprintf(" On %s the feed had none of the items of the check before, so some may have come and gone between. "+
+			"It is checked every hour for a week from then.", paper.DateOf(t.TurnedOverAt.UTC()).Label())
 	}
 	return f
 }
@@ -151,6 +159,7 @@ func (c *Crawler) pollAdvertisedFeed(ctx context.Context, w watch, address strin
 			others = append(others, webpage.Link{URL: item.Record.URL, Text: item.Record.Title})
 		}
 	}
+	// What a feed has when the page first advertises it is history.
 	news := known && w.poll.FindsNews()
 	if err := errors.Join(c.takeItems(ctx, w, papers, news), c.addLinks(ctx, w, others, news)); err != nil {
 		return w.poll.Turnover, err

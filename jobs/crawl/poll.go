@@ -30,17 +30,17 @@ const (
 	maxTranslationLength = 1000
 )
 
-// A watch is one poll of one interest.
+// A watch is an interest that is being polled, with the state that its earlier polls left.
 type watch struct {
 	profile.Interest
 	poll poll.Poll
 }
 
-// A finding is how a poll ended, if it succeeded.
-type finding struct {
+// A pollResult is what a successful poll leaves behind.
+type pollResult struct {
 	poll.Answer
-	label string
-	next  time.Duration
+	label string        // if set, the interest's new label
+	next  time.Duration // the wait until the next poll
 }
 
 // Poll checks a watched URL, or an author, for papers that it has not shown before.
@@ -68,19 +68,20 @@ func (c *Crawler) Poll(ctx context.Context, id profile.InterestID) error {
 			read = c.pollPubMed
 		}
 		found, failure := read(ctx, w)
-		if err := c.conclude(ctx, w, found, failure); err != nil {
+		if err := c.recordPoll(ctx, w, found, failure); err != nil {
 			return err
 		}
 		return c.followLinks(ctx, w.Interest)
 	})
 }
 
-func (c *Crawler) conclude(ctx context.Context, w watch, f finding, failure error) error {
+// recordPoll records how a poll ended, and when the next is due.
+func (c *Crawler) recordPoll(ctx context.Context, w watch, f pollResult, failure error) error {
 	if failure == nil {
 		f.Note, f.ETag, f.LastModified = text.Tidy(f.Note), text.Tidy(f.ETag), text.Tidy(f.LastModified)
 		return poll.Succeed(ctx, c.pool, w.Interest, f.Answer, text.Shorten(text.Tidy(f.label), maxLabelLength), time.Now().Add(f.next))
 	}
-	return settle(ctx, failure, func() error { return poll.Fail(ctx, c.pool, w.Interest, failure, retryAfter(failure, w.poll.Health)) })
+	return recordFailure(ctx, failure, func() error { return poll.Fail(ctx, c.pool, w.Interest, failure, retryAfter(failure, w.poll.Health)) })
 }
 
 // since returns the day from which to ask: some days before the last success, or before the first
@@ -110,17 +111,17 @@ func (c *Crawler) storeFinds(w watch, origin string) func(context.Context, []pap
 }
 
 // pollPubMed sends the user's query as it stands, and takes every PMID that PubMed has added lately.
-func (c *Crawler) pollPubMed(ctx context.Context, w watch) (finding, error) {
+func (c *Crawler) pollPubMed(ctx context.Context, w watch) (pollResult, error) {
 	const overlapDays = 14 // indexers add the MeSH terms that a query may need days after the record
 	search := w.PubMedQuery()
 	count, translation, err := c.pubmed.Describe(ctx, search)
 	if err != nil {
-		return finding{}, err
+		return pollResult{}, err
 	}
 	request := harvest.Request{Target: search, From: w.since(overlapDays), Until: source.Today()}
 	note := fmt.Sprintf("PubMed counts %d papers in all, and reads the search as: %s", count, text.Shorten(translation, maxTranslationLength))
-	err = c.readAll(ctx, c.pubmed.Page, request, c.storeFinds(w, pubMedOrigin))
-	return finding{Answer: poll.Answer{Note: note}, next: serviceInterval}, err
+	err = readAll(ctx, c.pubmed.Page, request, c.storeFinds(w, pubMedOrigin))
+	return pollResult{Answer: poll.Answer{Note: note}, next: serviceInterval}, err
 }
 
 // author returns a person's profile in OpenAlex, and the id to ask by: that of the surviving profile, if theirs was merged.
@@ -134,27 +135,27 @@ func (c *Crawler) author(ctx context.Context, id paper.ID) (openalex.Author, pap
 
 // pollAuthor reads all of an author's works at first, and after that those since the start of last year.
 // OpenAlex can only be asked by date of publication, indexes some works late, and dates some 1 January.
-func (c *Crawler) pollAuthor(ctx context.Context, w watch) (finding, error) {
+func (c *Crawler) pollAuthor(ctx context.Context, w watch) (pollResult, error) {
 	author, id, err := c.author(ctx, w.AuthorID())
 	if err != nil {
-		return finding{}, err
+		return pollResult{}, err
 	}
 	request := harvest.Request{Target: string(id)}
 	if w.poll.FindsNews() {
 		request.From = citing.SinceLastYear.From(w.since(0))
 	}
 	note := fmt.Sprintf("OpenAlex has %d works by %s.", author.Works, author.Name)
-	err = c.readAll(ctx, c.openalex.ByAuthor, request, c.storeFinds(w, openAlexOrigin))
-	return finding{Answer: poll.Answer{Note: note}, label: author.Name, next: serviceInterval}, err
+	err = readAll(ctx, c.openalex.ByAuthor, request, c.storeFinds(w, openAlexOrigin))
+	return pollResult{Answer: poll.Answer{Note: note}, label: author.Name, next: serviceInterval}, err
 }
 
 // findNamesakes lists, at the user's request, the people in OpenAlex that a name might mean.
-func (c *Crawler) findNamesakes(ctx context.Context, w watch) (finding, error) {
-	const never = 100 * 365 * 24 * time.Hour
+func (c *Crawler) findNamesakes(ctx context.Context, w watch) (pollResult, error) {
+	const never = 100 * 365 * 24 * time.Hour // the search is not repeated unasked
 	authors, err := c.openalex.SearchAuthors(ctx, w.Value)
 	namesakes := make([]poll.Namesake, len(authors))
 	for i, author := range authors {
 		namesakes[i] = poll.Namesake{ID: author.ID, Name: text.Tidy(author.Name), Institution: text.Tidy(author.Institution), Works: author.Works}
 	}
-	return finding{Answer: poll.Answer{Namesakes: namesakes}, next: never}, err
+	return pollResult{Answer: poll.Answer{Namesakes: namesakes}, next: never}, err
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"iter"
 	"slices"
 	"time"
 
@@ -20,76 +19,41 @@ import (
 	"citewatch/jobs/crawl/harvest"
 )
 
-// A pager serves one page of a window.
-type pager func(context.Context, harvest.Request) (harvest.Page, error)
-
-// pages yields the pages of a window from the request's cursor on, and ends after an error.
-func pages(ctx context.Context, page pager, request harvest.Request) iter.Seq2[harvest.Page, error] {
-	return func(yield func(harvest.Page, error) bool) {
-		restarted := false
-		for {
-			p, err := page(ctx, request)
-			if errors.Is(err, harvest.ErrCursorExpired) && !restarted {
-				request.Cursor, restarted = "", true
-				continue
-			}
-			if !yield(p, err) || err != nil || p.Next == "" {
-				return
-			}
-			request.Cursor = p.Next
-		}
-	}
-}
-
-// harvesterOf returns nil for a kind that this release does not have.
-func (c *Crawler) harvesterOf(kind string) harvest.Harvester {
-	for _, h := range c.harvesters {
-		if h.Kind().Name == kind {
-			return h
-		}
-	}
-	return nil
-}
-
-func (c *Crawler) pagerOf(kind string) pager {
-	if h := c.harvesterOf(kind); h != nil {
-		return h.Page
-	}
-	return func(context.Context, harvest.Request) (harvest.Page, error) {
-		return harvest.Page{}, fmt.Errorf("this release has no kind of source called %q", kind)
-	}
-}
-
 // Harvest reads a source up to today. The cursor moves once a page is stored, and storing a page again changes nothing.
 func (c *Crawler) Harvest(ctx context.Context, id source.ID) error {
 	return postgres.AloneOrSkip(ctx, c.pool, fmt.Sprint("source ", id), func() error {
 		for {
-			s, err := source.Get(ctx, c.pool, id)
-			if errors.Is(err, postgres.ErrNotFound) {
-				return nil
-			}
-			if err != nil {
+			if again, err := c.runSource(ctx, id); err != nil || !again {
 				return err
-			}
-			run, cursor, err := source.Begin(ctx, c.pool, s)
-			if err != nil {
-				return err
-			}
-			failure := c.readWindow(ctx, s, run, cursor)
-			if now, err := source.Get(ctx, c.pool, id); failure != nil && err == nil && now.Target != s.Target {
-				if err := source.Fail(ctx, c.pool, run, source.ErrChanged, time.Now(), false); err != nil {
-					return err
-				}
-				continue
-			}
-			// A window that was resumed may have ended days ago, and then the days since follow at once.
-			if failure != nil || !run.WindowUntil.Before(source.Today()) {
-				return settle(ctx, failure, func() error {
-					c.log.Warn("a source could not be read", "source", s.Name, "error", failure)
-					return source.Fail(ctx, c.pool, run, failure, retryAfter(failure, s.Health), mustWait(failure))
-				})
 			}
 		}
+	})
+}
+
+// runSource makes one run of a source, and reports whether another should follow at once.
+func (c *Crawler) runSource(ctx context.Context, id source.ID) (again bool, err error) {
+	s, err := source.Get(ctx, c.pool, id)
+	if errors.Is(err, postgres.ErrNotFound) {
+		return false, nil
+	}
+	if err != nil {
+		return false, fmt.Errorf("read source %d: %w", id, err)
+	}
+	run, cursor, err := source.Begin(ctx, c.pool, s)
+	if err != nil {
+		return false, err
+	}
+	failure := c.readWindow(ctx, s, run, cursor)
+	if failure == nil {
+		// A window that was resumed may have ended days ago, and then the days since are still to be read.
+		return run.WindowUntil.Before(source.Today()), nil
+	}
+	if now, err := source.Get(ctx, c.pool, id); err == nil && now.Target != s.Target {
+		return true, source.Fail(ctx, c.pool, run, source.ErrChanged, time.Now(), false)
+	}
+	return false, recordFailure(ctx, failure, func() error {
+		c.log.Warn("a source could not be read", "source", s.Name, "error", failure)
+		return source.Fail(ctx, c.pool, run, failure, retryAfter(failure, s.Health), mustWait(failure))
 	})
 }
 
@@ -115,23 +79,35 @@ func (c *Crawler) readWindow(ctx context.Context, s source.Source, run source.Ru
 	return nil
 }
 
+// storePage stores a page's papers, and then moves the source's cursor past it.
 func (c *Crawler) storePage(ctx context.Context, s source.Source, run source.Run, page harvest.Page) error {
 	delivery := library.Delivery{Origin: s.Origin()}
 	for _, item := range page.Items {
-		var firstVersion *time.Time
-		if item.Revised {
-			firstVersion = new(item.Record.Date.Time())
-		}
-		news := s.IsNews(run, item.Served, firstVersion) || page.Snapshot && !item.Revised && s.CameWhileFailing(item.Record.Date, s.CreatedAt)
-		delivery.Items = append(delivery.Items, library.Item{Record: item.Record, News: news})
+		delivery.Items = append(delivery.Items, library.Item{Record: item.Record, News: comesAsNews(s, run, page, item)})
 	}
 	outcomes, err := library.Store(ctx, c.pool, delivery, func(tx pgx.Tx, first int, outcomes []library.Outcome) error {
-		return askForMore(ctx, tx, s, page.Items[first:], outcomes)
+		return requestMissing(ctx, tx, s, page.Items[first:], outcomes)
 	})
 	if err != nil {
 		return err
 	}
-	progress := source.Progress{Total: page.Total, Found: len(page.Items), Note: text.Tidy(page.Note), Name: text.Tidy(page.Name), Next: page.Next, Gap: page.Gap}
+	progress := progressOf(s, page, outcomes)
+	return postgres.InTx(ctx, c.pool, func(tx pgx.Tx) error { return source.Advance(ctx, tx, s, run, progress) })
+}
+
+func comesAsNews(s source.Source, run source.Run, page harvest.Page, item harvest.Item) bool {
+	if item.Revised {
+		return s.IsNews(run, item.Served, new(item.Record.Date.Time()))
+	}
+	// A snapshot, such as a feed, does not say when it added an item. Only the date of publication can tell.
+	return s.IsNews(run, item.Served, nil) || page.Snapshot && s.CameWhileFailing(item.Record.Date, s.CreatedAt)
+}
+
+// progressOf sums up a stored page for the source's log of runs.
+func progressOf(s source.Source, page harvest.Page, outcomes []library.Outcome) source.Progress {
+	progress := source.Progress{
+		Total: page.Total, Found: len(page.Items), Note: text.Tidy(page.Note), Name: text.Tidy(page.Name), Next: page.Next, Gap: page.Gap,
+	}
 	for _, problem := range page.Problems {
 		progress.Problems = append(progress.Problems, text.Tidy(problem))
 	}
@@ -143,21 +119,23 @@ func (c *Crawler) storePage(ctx context.Context, s source.Source, run source.Run
 			progress.New++
 		}
 	}
-	if progress.TurnedOver = page.Snapshot && hasTurnedOver(s, outcomes); progress.TurnedOver {
+	if page.Snapshot && hasTurnedOver(s, outcomes) {
+		progress.TurnedOver = true
 		progress.Gap = "None of its items was there at the last run, so some may have come and gone between. It is read every hour for a week."
 	}
-	return postgres.InTx(ctx, c.pool, func(tx pgx.Tx) error { return source.Advance(ctx, tx, s, run, progress) })
+	return progress
 }
 
 // hasTurnedOver reports whether a source that had items before now has only others.
 func hasTurnedOver(s source.Source, outcomes []library.Outcome) bool {
-	return s.LastNewAt != nil && len(outcomes) >= source.FewestToTurnOver && !slices.ContainsFunc(outcomes, func(o library.Outcome) bool { return !isNew(o) && o.Err == nil })
+	wasThereBefore := func(o library.Outcome) bool { return !isNew(o) && o.Err == nil }
+	return s.LastNewAt != nil && len(outcomes) >= source.FewestToTurnOver && !slices.ContainsFunc(outcomes, wasThereBefore)
 }
 
 func isNew(outcome library.Outcome) bool { return outcome.News || outcome.Change == library.Added }
 
-// askForMore has the open copies of new papers read, and what their news lacks looked up.
-func askForMore(ctx context.Context, tx pgx.Tx, s source.Source, items []harvest.Item, outcomes []library.Outcome) error {
+// requestMissing queues the open copies of the new papers, and a look-up for each piece of news that lacks an abstract or references.
+func requestMissing(ctx context.Context, tx pgx.Tx, s source.Source, items []harvest.Item, outcomes []library.Outcome) error {
 	var news []paper.Record
 	var copies []fulltext.Copy
 	for i, outcome := range outcomes {

@@ -17,24 +17,23 @@ const (
 	openAlexOrigin = "OpenAlex"
 	pubMedOrigin   = "PubMed"
 	fullTextOrigin = "full text"
+	// publishedOrigin is the preprint servers' list of the articles that their preprints became.
+	publishedOrigin = "biorxiv-published"
 )
 
-// afterHistory is a library.AfterStep that is given some records and their works.
-type afterHistory func(tx pgx.Tx, records []paper.Record, works []library.WorkID) error
-
-// storeHistory stores records that are news to nobody by themselves. It returns the work of each, or 0 for one that was refused. after may be nil.
-func (c *Crawler) storeHistory(ctx context.Context, origin string, owner account.UserID, records []paper.Record, after afterHistory) ([]library.WorkID, error) {
-	delivery := library.Delivery{Origin: origin, Owner: owner, OnRequest: origin != fullTextOrigin, Items: make([]library.Item, len(records))}
-	for i, record := range records {
-		delivery.Items[i].Record = record
-	}
-	outcomes, err := library.Store(ctx, c.pool, delivery, func(tx pgx.Tx, first int, outcomes []library.Outcome) error {
-		if after == nil {
-			return nil
-		}
-		return after(tx, records[first:first+len(outcomes)], worksOf(outcomes))
-	})
+// storeHistory stores records without making them news. It returns the work of each, or 0 for one that was refused.
+func (c *Crawler) storeHistory(ctx context.Context, origin string, owner account.UserID, records []paper.Record) ([]library.WorkID, error) {
+	outcomes, err := library.Store(ctx, c.pool, historyFrom(origin, owner, records), nil)
 	return worksOf(outcomes), err
+}
+
+func historyFrom(origin string, owner account.UserID, records []paper.Record) library.Delivery {
+	// Open copies are read for everyone. All else is fetched because of some user's interest or upload.
+	delivery := library.Delivery{Origin: origin, Owner: owner, OnRequest: origin != fullTextOrigin}
+	for _, record := range records {
+		delivery.Items = append(delivery.Items, library.Item{Record: record})
+	}
+	return delivery
 }
 
 func worksOf(outcomes []library.Outcome) []library.WorkID {
@@ -51,8 +50,8 @@ func (c *Crawler) storeSightings(ctx context.Context, interest profile.Interest,
 	if origin == poll.PageOrigin {
 		owner = interest.UserID
 	}
-	_, err := c.storeHistory(ctx, origin, owner, records, func(tx pgx.Tx, _ []paper.Record, works []library.WorkID) error {
-		return poll.Sight(ctx, tx, interest, works, news)
+	_, err := library.Store(ctx, c.pool, historyFrom(origin, owner, records), func(tx pgx.Tx, _ int, outcomes []library.Outcome) error {
+		return poll.Sight(ctx, tx, interest, worksOf(outcomes), news)
 	})
 	return err
 }

@@ -26,7 +26,7 @@ const (
 	latelyDays = 60
 	// longestWhole is the longest list that is read to its start. In a longer one, a late citation from before last year is not noticed.
 	longestWhole = 1000
-	// searchedPerDay rations the searches for a missing citation: a list of 1,000 waits five days for its next.
+	// searchedPerDay spaces out the searches for an unfound citation: a list of 1,000 is searched every five days.
 	searchedPerDay = 200
 	// reviewDays pass between the reads of a list whose count stands still, since a lost citation can hide a new one.
 	reviewDays = 30
@@ -45,48 +45,55 @@ func (s Span) From(today time.Time) time.Time {
 	return time.Time{}
 }
 
-// A list is a row of citation_lists, where its fields are described.
+// A list is what is known of OpenAlex's citations of one work. It is a row of citation_lists.
 type list struct {
-	Cited              paper.ID
-	Count              *int
-	KnownFrom          *time.Time
-	Unfound, Shortfall int
-	Span               Span
-	SearchedAt         *time.Time
-	ReviewAt           time.Time
+	Cited paper.ID
+	// Count is OpenAlex's number of citations when it was last asked, or nil if it gave none.
+	Count *int
+	// KnownFrom is the day since which every citing work has been seen. It is nil until the first read.
+	KnownFrom *time.Time
+	// Unfound is how much of a rise in the count no read has accounted for.
+	Unfound int
+	// Shortfall is how many works the first whole read lacked. They are history when they turn up.
+	Shortfall int
+	// Span is how much is waiting to be read.
+	Span Span
+	// SearchedAt is when the unfound citations were last looked for, and ReviewAt when to read the list even if its count stands still.
+	SearchedAt *time.Time
+	ReviewAt   time.Time
 }
 
 func (l *list) knownWhole() bool { return l.KnownFrom != nil && l.KnownFrom.IsZero() }
 
-// takeCount decides what to read now that OpenAlex has given this count. With settle set, no search is put off.
-func (l *list) takeCount(count *int, settle bool, now time.Time) {
+// takeCount decides what to read now that OpenAlex has given this count. With urgent set, no search is put off.
+func (l *list) takeCount(count *int, urgent bool, now time.Time) {
 	switch {
 	case count == nil || l.Count == nil:
 		l.Span = max(l.Span, SinceLastYear)
 	case *count != *l.Count:
 		l.Span, l.Unfound = max(l.Span, Lately), max(0, l.Unfound+*count-*l.Count)
 	}
-	if l.Count = count; settle {
+	if l.Count = count; urgent {
 		l.SearchedAt = nil
 	}
 	if !now.Before(l.ReviewAt) {
 		l.Span = max(l.Span, l.reviewSpan())
 	}
 	if l.Span == UpToDate {
-		l.search(now)
+		l.searchIfDue(now)
 	}
 }
 
 func (l *list) reviewSpan() Span {
-	short := l.Count != nil && *l.Count <= longestWhole
-	if l.Shortfall > 0 || short && !l.knownWhole() {
+	isShort := l.Count != nil && *l.Count <= longestWhole
+	if l.Shortfall > 0 || isShort && !l.knownWhole() {
 		return Whole
 	}
 	return SinceLastYear
 }
 
-// search looks further back for the citations that are still unfound, if it is the list's turn.
-func (l *list) search(now time.Time) {
+// searchIfDue looks further back for the citations that are still unfound, if it is the list's turn.
+func (l *list) searchIfDue(now time.Time) {
 	if l.Unfound == 0 || l.Count == nil {
 		return
 	}
@@ -95,11 +102,12 @@ func (l *list) search(now time.Time) {
 	}
 }
 
-// A tally is what a read has left in a list.
+// A tally counts a list's works after a read.
 type tally struct {
 	// Unseen counts the works that it found among the days that had been read before.
 	Unseen int
-	Held   int
+	// Total counts all the works that the list now has.
+	Total int
 }
 
 // finishRead takes in a read that went back to from, and decides whether to read on.
@@ -110,7 +118,7 @@ func (l *list) finishRead(from time.Time, found tally, now time.Time) (history i
 
 	span := l.Span
 	if l.Span = UpToDate; span == Lately {
-		l.search(now)
+		l.searchIfDue(now)
 		return history
 	}
 	if span == Whole {
@@ -118,7 +126,7 @@ func (l *list) finishRead(from time.Time, found tally, now time.Time) (history i
 	}
 	if l.KnownFrom == nil || from.Before(*l.KnownFrom) {
 		if l.KnownFrom = &from; span == Whole && l.Count != nil {
-			l.Shortfall = max(0, *l.Count-found.Held)
+			l.Shortfall = max(0, *l.Count-found.Total)
 		}
 	}
 	switch {

@@ -24,7 +24,7 @@ type Read struct {
 
 // NextRead returns the cheapest read that any of the works needs, other than the failed ones, or postgres.ErrNotFound.
 // Lists that need the same span share a read, up to size of them. A read that was begun goes before a new one of its span.
-// One that has been failing goes last, so that it cannot use up a round's patience with OpenAlex.
+// One that has been failing goes last, so that its failures cannot make a round give up on OpenAlex before the others are read.
 func NextRead(ctx context.Context, db postgres.DB, works []paper.ID, size int, failed []int64) (Read, error) {
 	return postgres.Transact(ctx, db, func(tx pgx.Tx) (Read, error) {
 		next, err := postgres.One[struct {
@@ -52,7 +52,7 @@ func NextRead(ctx context.Context, db postgres.DB, works []paper.ID, size int, f
 	})
 }
 
-// citations spells the records' references to the read's works as the parameters of citationRows.
+// citations returns the arguments of citationRows: each reference from one of the records to one of the read's works.
 func (r Read) citations(records []paper.Record) pgx.StrictNamedArgs {
 	var cited, citing []paper.ID
 	var published []paper.Date
@@ -104,8 +104,8 @@ func (r Read) finish(ctx context.Context, tx pgx.Tx) error {
 		list
 		tally
 	}](ctx, tx, `
-		SELECT `+listColumns+`, unseen, held FROM citation_lists l,
-		LATERAL (SELECT count(*) FILTER (WHERE appeared IS NULL) AS unseen, count(*) AS held FROM citing_works WHERE cited = l.cited) works
+		SELECT `+listColumns+`, unseen, total FROM citation_lists l,
+		LATERAL (SELECT count(*) FILTER (WHERE appeared IS NULL) AS unseen, count(*) AS total FROM citing_works WHERE cited = l.cited) works
 		WHERE read_id = $1`, r.ID)
 	if err != nil {
 		return fmt.Errorf("count what a read of citations found: %w", err)
@@ -116,8 +116,10 @@ func (r Read) finish(ctx context.Context, tx pgx.Tx) error {
 		if lists = append(lists, l.list); l.Unseen == 0 {
 			continue
 		}
+		// The oldest of the unseen works are taken for the history that was left out, and the others for new citations.
 		if err := postgres.Exec(ctx, tx, `
-			UPDATE citing_works SET appeared = citing NOT IN (SELECT citing FROM citing_works WHERE cited = $1 AND appeared IS NULL ORDER BY published LIMIT $2)
+			UPDATE citing_works SET appeared = citing NOT IN (
+				SELECT citing FROM citing_works WHERE cited = $1 AND appeared IS NULL ORDER BY published LIMIT $2)
 			WHERE cited = $1 AND appeared IS NULL`, l.Cited, history); err != nil {
 			return fmt.Errorf("tell new citations from history: %w", err)
 		}

@@ -18,21 +18,22 @@ import (
 const listColumns = `cited, count, known_from, unfound, shortfall, span, searched_at, review_at`
 
 // TakeCounts notes OpenAlex's count of citations for some works, nil where it gave none, and marks the lists that need reading.
-// The lists in settle are to be brought wholly up to date, because someone is about to take what they hold for history.
+// The lists in urgent are brought wholly up to date at once, because a first poll is about to take what they hold for history.
 // A list that is being read keeps its count, so that a change meanwhile is noticed afterwards.
-func TakeCounts(ctx context.Context, db postgres.DB, counts map[paper.ID]*int, settle map[paper.ID]bool) error {
+func TakeCounts(ctx context.Context, db postgres.DB, counts map[paper.ID]*int, urgent map[paper.ID]bool) error {
 	works := slices.Sorted(maps.Keys(counts))
 	return postgres.InTx(ctx, db, func(tx pgx.Tx) error {
 		if err := postgres.Exec(ctx, tx, `
-			INSERT INTO citation_lists (cited, review_at) SELECT unnest($1::text[]), $2 ON CONFLICT (cited) DO UPDATE SET counted_at = now()`, works, time.Now()); err != nil {
+			INSERT INTO citation_lists (cited, review_at) SELECT unnest($1::text[]), $2 ON CONFLICT (cited) DO UPDATE SET counted_at = now()`,
+			works, time.Now()); err != nil {
 			return fmt.Errorf("note which works were counted: %w", err)
 		}
 		lists, err := postgres.All[list](ctx, tx, `SELECT `+listColumns+` FROM citation_lists WHERE cited = ANY ($1) AND read_id IS NULL`, works)
 		if err != nil {
-			return err
+			return fmt.Errorf("read the lists of citations: %w", err)
 		}
 		for i, l := range lists {
-			lists[i].takeCount(counts[l.Cited], settle[l.Cited], time.Now())
+			lists[i].takeCount(counts[l.Cited], urgent[l.Cited], time.Now())
 		}
 		return save(ctx, tx, lists)
 	})

@@ -19,11 +19,10 @@ import (
 
 // A Copy is the full text of a record.
 type Copy struct {
-	ID   int64
-	Head paper.Record
-	// Owner is set if only a watched page told of the copy. Source is set if a source did.
-	Owner    account.UserID
-	Source   source.ID
+	ID       int64
+	Head     paper.Record
+	Owner    account.UserID // set if only a watched page told of the copy, whose text is then private
+	Source   source.ID      // set if a source told of it
 	Work     library.WorkID
 	Backfill bool
 	Attempts int
@@ -59,12 +58,13 @@ func Want(ctx context.Context, db postgres.DB, copies ...Copy) error {
 	return nil
 }
 
-// due selects the copies to read; $1 says whether those of a backfill are wanted.
-// Harvests and the look-ups that people wait for have the services first.
+// due selects the copies to read; $1 says whether those of a backfill are wanted. None is read while its source
+// is being harvested or a user waits for a look-up, since those requests share the services' rates.
 const due = `
 	FROM full_texts f WHERE next_at <= now() AND ($1 OR NOT backfill)
 	AND NOT EXISTS (SELECT FROM sources WHERE id = source_id AND (paused OR NOT full_text))
-	AND NOT EXISTS (SELECT FROM sources s JOIN source_runs r ON r.source_id = s.id WHERE s.id = f.source_id AND r.outcome = 'running' AND s.next_at > now())
+	AND NOT EXISTS (
+		SELECT FROM sources s JOIN source_runs r ON r.source_id = s.id WHERE s.id = f.source_id AND r.outcome = 'running' AND s.next_at > now())
 	AND NOT EXISTS (SELECT FROM lookups WHERE user_id IS NOT NULL AND next_at <= now())`
 
 // EnqueueDue starts the job if a copy is waiting. A cycle that is run by hand leaves the backfill to the scheduler.
@@ -76,7 +76,9 @@ func EnqueueDue(ctx context.Context, tx pgx.Tx, byHand bool) error {
 func Due(ctx context.Context, db postgres.DB, backfill bool, limit int) ([]Copy, error) {
 	return postgres.All[Copy](ctx, db, `
 		SELECT id, head, coalesce(owner_id, 0) AS owner, attempts `+due+`
-		ORDER BY source_id IS NULL OR EXISTS (SELECT FROM alerts WHERE work_id = f.work_id AND listed) OR EXISTS (SELECT FROM active_interests WHERE work_id = f.work_id) DESC,
+		ORDER BY source_id IS NULL
+		         OR EXISTS (SELECT FROM alerts WHERE work_id = f.work_id AND listed)
+		         OR EXISTS (SELECT FROM active_interests WHERE work_id = f.work_id) DESC,
 		         backfill, id LIMIT $2`, backfill, limit)
 }
 
@@ -85,14 +87,17 @@ func Finish(ctx context.Context, db postgres.DB, c Copy) error {
 	return postgres.Exec(ctx, db, `DELETE FROM full_texts WHERE id = $1`, c.ID)
 }
 
-// maxAttempts spans about a month, since open copies often appear weeks after their records.
-const maxAttempts = 6
+// Each wait is four times the one before, so the attempts span about a month. Open copies often appear weeks after their records.
+const (
+	maxAttempts = 6
+	firstWait   = 2 * time.Hour
+)
 
 // Fail records that a copy could not be had. It is tried again, ever later, unless the fault is in the file.
 func Fail(ctx context.Context, db postgres.DB, c Copy, cause error, final bool) error {
 	var wait *time.Duration
 	if !final && c.Attempts+1 < maxAttempts {
-		wait = new(2 * time.Hour << (2 * c.Attempts))
+		wait = new(firstWait << (2 * c.Attempts))
 	}
 	return postgres.Exec(ctx, db, `UPDATE full_texts SET attempts = attempts + 1, error = $2, next_at = now() + $3 WHERE id = $1`,
 		c.ID, postgres.Storable(cause), wait)

@@ -80,7 +80,7 @@ func Answered(ctx context.Context, db postgres.DB, l Lookup) (bool, error) {
 		               WHERE k.key = $1 AND k.owner_id IS NULL AND p.abstract <> '')`, l.Key)
 }
 
-// EnqueueDue starts the job if any look-up is due. With everything set, all that users wait for are.
+// EnqueueDue starts the job if any look-up is due. With everything set, users' failed look-ups are tried again at once.
 func EnqueueDue(ctx context.Context, tx pgx.Tx, everything bool) error {
 	if everything {
 		// They become due in the order that they had.
@@ -92,8 +92,8 @@ func EnqueueDue(ctx context.Context, tx pgx.Tx, everything bool) error {
 	return task.RemindIf(ctx, tx, everything, task.LookUp{}, `SELECT FROM lookups WHERE next_at <= now()`)
 }
 
-// Due returns the next few look-ups: users in turn, and gaps only after them. Those
-// for a service that is being harvested wait until it is free.
+// Due returns the next few look-ups: one of each user's in turn, and those that only fill gaps after them.
+// Look-ups wait while a source is being harvested from the service that issued their identifier.
 func Due(ctx context.Context, db postgres.DB, limit int) ([]Lookup, error) {
 	return postgres.All[Lookup](ctx, db, `
 		SELECT `+columns+` FROM lookups WHERE next_at <= now() AND split_part(key, ':', 1) NOT IN (
@@ -107,7 +107,8 @@ func Finish(ctx context.Context, db postgres.DB, l Lookup) error {
 	return postgres.Exec(ctx, db, `DELETE FROM lookups WHERE id = $1`, l.ID)
 }
 
-// AskAgainLater records an answer that left something missing: the whole paper if there is a cause.
+// AskAgainLater records an answer that left something missing. cause is nil if the paper was found without its
+// abstract or references, and otherwise says why it was not found.
 func AskAgainLater(ctx context.Context, db postgres.DB, l Lookup, cause error) error {
 	var wait *time.Duration
 	if l.Attempts < len(waits) {

@@ -1,5 +1,5 @@
-// Package poll keeps the state of the interests that are asked after from outside:
-// watched URLs, tracked works and authors. Each has its own set of what it has seen.
+// Package poll keeps the state of the interests that need requests of their own: watched URLs, tracked works,
+// authors and PubMed searches. Each has its own set of the works that it has seen, its sightings.
 package poll
 
 import (
@@ -50,13 +50,15 @@ type PersonsWorks struct {
 	WorksCount int
 }
 
-const columns = `interest_id, note, etag, last_modified, namesakes, feed_items, turned_over_at, works, works_listed_at, works_count, ` + source.HealthColumns
+const columns = `interest_id, note, etag, last_modified, namesakes, feed_items, turned_over_at,
+	works, works_listed_at, works_count, ` + source.HealthColumns
 
 // FindsNews reports whether what the poll finds now is news. Its first success is history.
 func (p Poll) FindsNews() bool { return p.LastSuccessAt != nil }
 
-// CameSinceAsked reports whether a paper cannot be history for an interest, although a first read has found it:
-// it was published after the user asked, and that read was held up or is of something that was added later.
+// CameSinceAsked reports whether a paper is news although the first read of a list has found it. That is so if it was
+// published after the interest was added, and either the first poll was delayed by failures or the list is new to an
+// interest that has been polled before, as when a followed person gains a work.
 func (p Poll) CameSinceAsked(i profile.Interest, published paper.Date) bool {
 	heldUp := p.Failing() && published <= paper.DateOf(source.Today())
 	return published > paper.DateOf(i.Since.UTC()) && (p.FindsNews() || heldUp)
@@ -88,7 +90,7 @@ func followsCitations(i profile.Interest) bool {
 
 const inBatches = `(i.kind = 'citation' OR i.kind = 'citers' AND i.value ~ '^(orcid|openalex-author):')`
 
-// Start has those of some new interests polled that are asked after from outside. Citations go in batches, at the scheduler's next tick.
+// Start begins the polls of those of some new interests that need one. Citations wait for the scheduler's next tick, to share requests.
 func Start(ctx context.Context, tx pgx.Tx, interests []profile.Interest) error {
 	var later, atOnce []profile.InterestID
 	for _, i := range interests {
@@ -107,16 +109,20 @@ func Start(ctx context.Context, tx pgx.Tx, interests []profile.Interest) error {
 		ON CONFLICT (interest_id) DO UPDATE SET next_at = excluded.next_at RETURNING interest_id`, later, atOnce, lease)
 }
 
-// Reset deletes the state of an interest that has been edited, so that what its next poll finds is history. The new
-// version takes over what was seen by the last version that was the same, or by the one before if its kind keeps its finds.
-// Keywords that go on running at PubMed keep their state, or the papers that PubMed has added since the last poll would be lost.
+// Reset deletes the state of an interest that has been edited, so that what its next poll finds is history.
+//
+// The new version takes over the sightings of the last version that was the same, or of the version before it if its
+// kind keeps them. A search that still runs at PubMed keeps its state, or what PubMed has added since the last poll would be lost.
 func Reset(ctx context.Context, tx pgx.Tx, i profile.Interest) error {
 	return postgres.Exec(ctx, tx, `
 		WITH links AS (DELETE FROM poll_links WHERE interest_id = @id), seen AS (
 			UPDATE sightings SET version = @version WHERE interest_id = @id AND version = (
 				SELECT max(version) FROM earlier_versions WHERE interest_id = @id AND (@keeps_finds OR coalesce(work_id = @work, value = @value))))
 		DELETE FROM polls WHERE interest_id = @id AND NOT @goes_on`,
-		pgx.StrictNamedArgs{"id": i.ID, "version": i.Version, "work": i.WorkID, "value": i.Value, "keeps_finds": i.Kind.KeepsSightings(), "goes_on": i.AtPubMed})
+		pgx.StrictNamedArgs{
+			"id": i.ID, "version": i.Version, "work": i.WorkID, "value": i.Value,
+			"keeps_finds": i.Kind.KeepsSightings(), "goes_on": i.AtPubMed,
+		})
 }
 
 // sameVersion gives the id of interest $1 if it is still at version $2, and keeps it from being edited until the
@@ -128,7 +134,8 @@ func Now(ctx context.Context, db postgres.DB, user account.UserID, id profile.In
 	return pgx.BeginFunc(ctx, db, func(tx pgx.Tx) error {
 		batched, err := postgres.Value[bool](ctx, tx, `
 			WITH asked AS (
-				SELECT id, `+inBatches+` AS batched FROM active_interests i WHERE user_id = $1 AND id = $2 AND (kind IN ('url', 'author', 'citers') OR at_pubmed))
+				SELECT id, `+inBatches+` AS batched FROM active_interests i
+				WHERE user_id = $1 AND id = $2 AND (kind IN ('url', 'author', 'citers') OR at_pubmed))
 			INSERT INTO polls (interest_id, next_at) SELECT id, CASE WHEN batched THEN now() ELSE now() + $3 END FROM asked
 			ON CONFLICT (interest_id) DO UPDATE SET next_at = excluded.next_at RETURNING (SELECT batched FROM asked)`, user, id, lease)
 		if err != nil {
@@ -175,13 +182,16 @@ func Succeed(ctx context.Context, db postgres.DB, i profile.Interest, a Answer, 
 		return err
 	}
 	return postgres.Exec(ctx, db, `
-		UPDATE polls SET `+source.Succeeded+`, note = $3, etag = $4, last_modified = $5, namesakes = $6, next_at = $7, feed_items = $8, turned_over_at = $9
-		WHERE interest_id = `+sameVersion, i.ID, i.Version, a.Note, a.ETag, a.LastModified, a.Namesakes, next, a.FeedItems, a.TurnedOverAt)
+		UPDATE polls SET `+source.Succeeded+`,
+			note = $3, etag = $4, last_modified = $5, namesakes = $6, next_at = $7, feed_items = $8, turned_over_at = $9
+		WHERE interest_id = `+sameVersion,
+		i.ID, i.Version, a.Note, a.ETag, a.LastModified, a.Namesakes, next, a.FeedItems, a.TurnedOverAt)
 }
 
 // SetWorks remembers a person's works, and the number of works that their profile gives.
 func SetWorks(ctx context.Context, db postgres.DB, i profile.Interest, works []paper.ID, count int) error {
-	return postgres.Exec(ctx, db, `UPDATE polls SET works = coalesce($3::text[], '{}'), works_listed_at = now(), works_count = $4 WHERE interest_id = `+sameVersion,
+	return postgres.Exec(ctx, db, `
+		UPDATE polls SET works = coalesce($3::text[], '{}'), works_listed_at = now(), works_count = $4 WHERE interest_id = `+sameVersion,
 		i.ID, i.Version, works, count)
 }
 
@@ -194,10 +204,11 @@ func Fail(ctx context.Context, db postgres.DB, i profile.Interest, cause error, 
 // Services says which of the services some interest is polled at.
 type Services struct{ OpenAlex, PubMed bool }
 
-// ServicesInUse returns them.
+// ServicesInUse reports which services the active interests are polled at.
 func ServicesInUse(ctx context.Context, db postgres.DB) (Services, error) {
 	return postgres.One[Services](ctx, db, `
-		SELECT count(*) FILTER (WHERE kind IN ('citation', 'author', 'citers') OR kind = 'url' AND value ~ '^https?://(www\.)?(orcid|openalex)\.org/') > 0 AS open_alex,
+		SELECT count(*) FILTER (WHERE kind IN ('citation', 'author', 'citers')
+		                        OR kind = 'url' AND value ~ '^https?://(www\.)?(orcid|openalex)\.org/') > 0 AS open_alex,
 		       count(*) FILTER (WHERE at_pubmed OR kind = 'url' AND value ~ '^https?://pubmed\.') > 0 AS pub_med
 		FROM polls JOIN active_interests ON id = interest_id`)
 }

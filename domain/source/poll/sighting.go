@@ -12,6 +12,9 @@ import (
 	"citewatch/domain/profile"
 )
 
+// PageOrigin is the origin of what a page says of a paper. Such a record is always private.
+const PageOrigin = "page"
+
 // Sight adds works to what an interest has seen. If news is set, those that it had not seen become hits.
 // It takes the identity lock, so it comes before anything else that tx writes.
 func Sight(ctx context.Context, tx pgx.Tx, interest profile.Interest, works []library.WorkID, news bool) error {
@@ -47,7 +50,8 @@ func SeenTitle(ctx context.Context, db postgres.DB, interest profile.Interest, t
 func Seen(ctx context.Context, db postgres.DB, interest profile.Interest, page library.Page) ([]library.Paper, int, error) {
 	works, err := postgres.Column[library.WorkID](ctx, db, `
 		SELECT work_id FROM sightings WHERE interest_id = $1 AND version = $2
-		ORDER BY CASE WHEN news THEN seen_at END DESC NULLS LAST, seen_at, work_id LIMIT $3 OFFSET $4`, interest.ID, interest.Version, page.Size, page.Offset)
+		ORDER BY CASE WHEN news THEN seen_at END DESC NULLS LAST, seen_at, work_id LIMIT $3 OFFSET $4`,
+		interest.ID, interest.Version, page.Size, page.Offset)
 	if err != nil {
 		return nil, 0, err
 	}

@@ -12,11 +12,11 @@ import (
 	"citewatch/domain/source"
 )
 
-// list has a line "# kind" for each kind of source, followed by a line "target: topics" for each of its subjects.
+// subjectsFile has a line "# kind" for each kind of source, followed by a line "target: topics" for each of its subjects.
 // "# kind pubmed" starts subjects that PubMed covers too. OpenAlex's have their names after their numbers.
 //
 //go:embed subjects.txt
-var list string
+var subjectsFile string
 
 // The kinds of source that are treated apart.
 const (
@@ -72,7 +72,7 @@ type Catalogue struct {
 func NewCatalogue(kinds []source.Kind) *Catalogue {
 	c := &Catalogue{kinds: kinds}
 	var heading []string
-	for line := range strings.Lines(list) {
+	for line := range strings.Lines(subjectsFile) {
 		if rest, ok := strings.CutPrefix(line, "# "); ok {
 			heading = strings.Fields(rest)
 		} else if e, ok := c.parse(heading[0], strings.TrimSpace(line)); ok {

@@ -28,7 +28,7 @@ const (
 	// A subject is advised, or else offered as a runner-up, if it has this share of the best one's score.
 	advisedShare, offeredShare = 0.6, 0.4
 	mostAdvised, mostOffered   = 3, 6
-	// A category or a journal is advised if this share of the user's papers comes from there.
+	// A paper's home is the category or journal that it appeared in. One is advised if it is home to this share of the user's papers.
 	homeShare = 0.15
 	mostHomes = 5
 )
@@ -42,7 +42,7 @@ func (c *Catalogue) Propose(ctx context.Context, db postgres.DB, encoder *meanin
 		return nil, err
 	}
 	// The user waits for the text model to read the catalogue only if words alone tell nothing.
-	if len(c.best(scores)) == 0 && c.meanings.Load() == nil {
+	if len(c.bestEntries(scores)) == 0 && c.meanings.Load() == nil {
 		if err := c.Prepare(ctx, db, encoder); err != nil {
 			return nil, err
 		}
@@ -50,9 +50,9 @@ func (c *Catalogue) Propose(ctx context.Context, db postgres.DB, encoder *meanin
 			return nil, err
 		}
 	}
-	offers, inPubMed := c.homes(clues.Records), false
-	for place, e := range c.best(scores) {
-		inPubMed = inPubMed || place == 0 && e.inPubMed
+	offers, best := c.homes(clues.Records), c.bestEntries(scores)
+	inPubMed := len(best) > 0 && best[0].inPubMed
+	for _, e := range best {
 		if at := slices.IndexFunc(offers, func(o Offer) bool { return o.Key() == e.Key() }); at >= 0 {
 			offers[at].Advised = offers[at].Advised || e.Advised
 		} else {
@@ -69,7 +69,7 @@ func (c *Catalogue) Propose(ctx context.Context, db postgres.DB, encoder *meanin
 	return append(slices.DeleteFunc(offers, func(o Offer) bool { return !o.Advised }), runnersUp...), nil
 }
 
-// scores lets the sentence count as much as all the titles together.
+// scores says how well each entry fits the clues. The sentence counts as much as all the titles together.
 func (c *Catalogue) scores(ctx context.Context, db postgres.DB, encoder *meaning.Encoder, sentence string, titles []string) ([]float64, error) {
 	passages := titles
 	if sentence != "" {
@@ -98,8 +98,8 @@ func (c *Catalogue) scores(ctx context.Context, db postgres.DB, encoder *meaning
 	return total, nil
 }
 
-// best returns the entries that score well, best first. Only one of OpenAlex's is advised, since each is thousands of papers a month.
-func (c *Catalogue) best(scores []float64) []entry {
+// bestEntries returns the entries that score well, best first. Only one of OpenAlex's is advised, since each is thousands of papers a month.
+func (c *Catalogue) bestEntries(scores []float64) []entry {
 	order := make([]int, len(scores))
 	for i := range order {
 		order[i] = i

@@ -34,6 +34,7 @@ func New(client *fetch.Client) *Client {
 func (*Client) Kind() source.Kind {
 	kind := source.Kind{
 		Name:    "arxiv",
+		Service: fetch.ArXiv.Name,
 		Label:   "arXiv category",
 		Covers:  "New and revised preprints in a category, cross-lists included, with abstracts and without references.",
 		Prompt:  "Category",
@@ -75,6 +76,7 @@ func (c *Client) Page(ctx context.Context, request harvest.Request) (harvest.Pag
 	}
 	page, err := c.repository.List(ctx, selection, request.Cursor)
 	for i, item := range page.Items {
+		// A small change to an old paper's record brings it into the list again, still at its first version.
 		page.Items[i].Revised = item.Revised || arxiv.IsOldAt(paper.ParseAs(paper.ArXiv, item.Record.ArXiv), item.Served)
 	}
 	return page, err

@@ -49,6 +49,7 @@ func (c *Client) Lookup(ctx context.Context, id paper.ID) (paper.Record, error) 
 			}
 		}
 	}
+	// The latest version comes first.
 	slices.Reverse(list.Entries) // of two versions posted on one day, the later is listed last
 	slices.SortStableFunc(list.Entries, func(a, b reply.Entry) int { return b.Served.Compare(a.Served) })
 	return listing.Found("bioRxiv and medRxiv", list, err)

@@ -43,6 +43,7 @@ func (c *Client) Kind() source.Kind {
 	}
 	return source.Kind{
 		Name:     string(c.server),
+		Service:  service.Name,
 		Label:    label + " subject",
 		Covers:   "New and revised " + label + " preprints in a subject, with abstracts and without references.",
 		Prompt:   "Subject",

@@ -17,6 +17,7 @@ import (
 // spanDays is how much of a window is asked for at once. The API is slow and unsteady on long ones.
 const spanDays = 4
 
+// A state is the cursor of a run.
 type state struct {
 	listing.Position
 	// DaysDone counts the days of the window before the span that is being read.
@@ -71,7 +72,7 @@ func (c *Client) walk(ctx context.Context, route string, query url.Values, reque
 	}
 	var more bool
 	at.Position, more, err = at.After(list)
-	// The API has announced more records than it had, and then no number of tries would get past the span.
+	// The API sometimes announces more records than it has, and then no number of tries gets past the span.
 	if errors.Is(err, listing.ErrShort) && request.TakesGaps {
 		page.Gap, err = fmt.Sprintf("For %s to %s, %v.", from.Format(time.DateOnly), until.Format(time.DateOnly), err), nil
 	}

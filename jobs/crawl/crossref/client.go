@@ -15,6 +15,8 @@ import (
 	"citewatch/jobs/crawl/listing"
 )
 
+const serviceName = "crossref"
+
 // A rate is the number of requests a second that Crossref allows without and with a contact address.
 type rate struct{ public, polite time.Duration }
 
@@ -47,12 +49,15 @@ func (c *Client) Lookup(ctx context.Context, id paper.ID) (paper.Record, error) 
 	return listing.Found("Crossref", list, err)
 }
 
-func get[T any](ctx context.Context, client *fetch.Client, limit rate, path string, query url.Values, read func([]byte) (T, error)) (none T, _ error) {
+// get makes one request at the rate that applies, and parses the reply with read.
+func get[T any](
+	ctx context.Context, client *fetch.Client, limit rate, path string, query url.Values, read func([]byte) (T, error),
+) (none T, _ error) {
 	contact, err := client.Contact(ctx)
 	if err != nil {
 		return none, err
 	}
-	service := fetch.Service{Name: "crossref", BaseURL: "https://api.crossref.org", Interval: time.Second / limit.public}
+	service := fetch.Service{Name: serviceName, BaseURL: "https://api.crossref.org", Interval: time.Second / limit.public}
 	if contact != "" {
 		query.Set("mailto", contact)
 		service.Interval = time.Second / limit.polite

@@ -14,6 +14,7 @@ import (
 func (*Client) Kind() source.Kind {
 	return source.Kind{
 		Name:     "journal",
+		Service:  serviceName,
 		Label:    "Journal",
 		Covers:   "A journal's new articles as Crossref registers them, with abstracts and references where the publisher deposits them.",
 		Prompt:   "Journal name or ISSN",

@@ -20,6 +20,7 @@ const (
 		"type:book,type:monograph,type:edited-book,type:report,type:other"
 )
 
+// A state is the cursor of a run. It keeps the journal's ISSNs, so that they are looked up only once.
 type state struct {
 	listing.Position
 	ISSNs []string `json:"issns,omitempty"`
@@ -47,8 +48,9 @@ func (c *Client) Page(ctx context.Context, request harvest.Request) (harvest.Pag
 	return page, err
 }
 
-// Retractions serves the notices of retraction or withdrawal that changed in the window, whatever their journal. A notice's Updates
-// name the paper that it retracts. What others than the publisher add, as Retraction Watch does, moves only the index date.
+// Retractions serves the notices of retraction or withdrawal that changed in the window, whatever their journal.
+// A notice's Updates name the paper that it retracts. It asks by index date, since that is the only date
+// that moves when someone other than the publisher, such as Retraction Watch, adds a notice.
 func (c *Client) Retractions(ctx context.Context, request harvest.Request) (harvest.Page, error) {
 	at, err := listing.State[state](request.Cursor)
 	if err != nil {

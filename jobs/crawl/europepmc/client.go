@@ -1,4 +1,4 @@
-// Package europepmc harvests searches from Europe PMC, and looks papers up there.
+// Package europepmc harvests searches from Europe PMC, and fetches its open full texts.
 package europepmc
 
 import (
@@ -7,12 +7,10 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
-	"strconv"
 	"time"
 
 	"citewatch/domain/format/europepmc"
 	"citewatch/domain/format/reply"
-	"citewatch/domain/paper"
 	"citewatch/jobs/crawl/fetch"
 	"citewatch/jobs/crawl/harvest"
 	"citewatch/jobs/crawl/listing"
@@ -59,19 +57,7 @@ func (c *Client) Page(ctx context.Context, request harvest.Request) (harvest.Pag
 	return page, err
 }
 
-// Lookup returns the paper with a DOI or a PMID. Other ids are harvest.ErrUnknownPaper.
-func (c *Client) Lookup(ctx context.Context, id paper.ID) (paper.Record, error) {
-	var list reply.List
-	var err error
-	switch id.Scheme() {
-	case paper.DOI:
-		list, err = c.search(ctx, "DOI:"+strconv.Quote(id.Value()), firstMark)
-	case paper.PMID:
-		list, err = c.search(ctx, "EXT_ID:"+id.Value()+" AND SRC:MED", firstMark)
-	}
-	return listing.Found("Europe PMC", list, err)
-}
-
+// search asks again after a reply without a count, which Europe PMC sends now and then for no reason.
 func (c *Client) search(ctx context.Context, query, mark string) (reply.List, error) {
 	request := fetch.Request{Path: "search", Query: url.Values{
 		"query": {query}, "format": {"json"}, "resultType": {"core"}, "pageSize": {pageSize}, "cursorMark": {mark},

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"citewatch/domain/format/reply/replytest"
-	"citewatch/domain/paper"
 	"citewatch/jobs/crawl/europepmc"
 	"citewatch/jobs/crawl/fetch/fetchtest"
 	"citewatch/jobs/crawl/harvest"
@@ -58,20 +57,6 @@ func TestFailuresThatComeWith200(t *testing.T) {
 		run := listingtest.Walk(t, client.Page, listingtest.Window("otter", 7))
 		run.Served(t, 5)
 		replytest.Fails(t, run.Err, cause)
-	}
-}
-
-func TestLookup(t *testing.T) {
-	for id, query := range map[paper.ID]string{"doi:10.5555/a(1)": `DOI:"10.5555/a(1)"`, "pmid:900000": "EXT_ID:900000 AND SRC:MED"} {
-		replies := listingtest.Script(t, results(0, 1, 1), results(0, 0, 0))
-		client, _ := serve(t, func(w http.ResponseWriter, r *http.Request) {
-			listingtest.Require(t, r, map[string]string{"query": query})
-			replies(w, r)
-		})
-		for _, want := range []error{nil, harvest.ErrUnknownPaper} {
-			_, err := client.Lookup(t.Context(), id)
-			listingtest.Is(t, err, want)
-		}
 	}
 }
 

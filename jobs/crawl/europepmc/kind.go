@@ -15,6 +15,7 @@ const maxNameLength = 80
 func (*Client) Kind() source.Kind {
 	return source.Kind{
 		Name:     "europepmc",
+		Service:  service.Name,
 		Label:    "Europe PMC search",
 		Covers:   "New matches in PubMed, PubMed Central and the life sciences' preprint servers, with abstracts and without references.",
 		Prompt:   "Search, or the address of its results",

@@ -21,8 +21,9 @@ type Request struct {
 	Header      http.Header
 	// Rest, if set, may lengthen the pause after a reply, such as one that announces a lower rate.
 	Rest func(Response) time.Duration
-	// Rationed, if set, tells a refusal for a spent allowance. Its Retry-After does not hold up the service's other requests.
-	Rationed func(Response) bool
+	// IsOutOfQuota, if set, recognises a refusal for a spent allowance. The Retry-After of such a reply is ignored,
+	// so that it does not hold up the service's free requests.
+	IsOutOfQuota func(Response) bool
 }
 
 // Call asks a service. Services explain their failures in the body, so a reply of any status
@@ -32,11 +33,11 @@ func (c *Client) Call(ctx context.Context, s Service, r Request) (Response, erro
 	if err != nil {
 		return Response{}, err
 	}
-	return refuseBotWall(c.get(ctx, address, e))
+	return refuseBotWall(c.sendAndFollow(ctx, address, e))
 }
 
-// CallAsUser is Call for a service that takes a user's own key in a header. It follows no redirect, which could hand the key to
-// another host. If there is JSON it is posted, and posted again if the service says when it will be less busy.
+// CallAsUser is Call for a service that takes a user's own key in a header. It follows no redirect, which could hand
+// the key to another host. If json is not nil it is posted, and posted again after a reply with a Retry-After.
 func (c *Client) CallAsUser(ctx context.Context, s Service, r Request, json []byte) (Response, error) {
 	address, e, err := c.exchangeFor(s, r)
 	if err != nil {
@@ -48,7 +49,7 @@ func (c *Client) CallAsUser(ctx context.Context, s Service, r Request, json []by
 	}
 	e.header, e.body, e.bodyType = r.Header.Clone(), json, "application/json"
 	e.header.Set("User-Agent", agent)
-	return refuseBotWall(c.getInTurn(ctx, address, e))
+	return refuseBotWall(c.sendPaced(ctx, address, e))
 }
 
 // exchangeFor returns where a request goes, and how it is made.
@@ -69,11 +70,11 @@ func (c *Client) exchangeFor(s Service, r Request) (*url.URL, exchange, error) {
 		address.RawQuery = query.Encode()
 	}
 	e := exchange{
-		service:  s,
-		header:   r.Header,
-		rest:     r.Rest,
-		rationed: r.Rationed,
-		read:     func(reply *http.Response) ([]byte, error) { return readUpTo(reply, maxReplyBytes) },
+		service:      s,
+		header:       r.Header,
+		rest:         r.Rest,
+		isOutOfQuota: r.IsOutOfQuota,
+		read:         func(reply *http.Response) ([]byte, error) { return readUpTo(reply, maxReplyBytes) },
 	}
 	if r.Form != nil {
 		e.body, e.bodyType = []byte(r.Form.Encode()), "application/x-www-form-urlencoded"

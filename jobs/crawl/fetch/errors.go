@@ -24,8 +24,8 @@ var (
 	errNotWeb = errors.New("the address is not a web address that starts with http:// or https://")
 )
 
-// explain words a failed exchange with host. It leaves out the text of err, which can quote the reply.
-func (c *Client) explain(ctx context.Context, host string, err error) error {
+// describeFailure turns a failed request to host into a message for people. It leaves out the text of err, which can quote the reply.
+func (c *Client) describeFailure(ctx context.Context, host string, err error) error {
 	for _, refusal := range []error{ErrOffline, ErrNotPublic} {
 		if errors.Is(err, refusal) {
 			return fmt.Errorf("%s was not contacted: %w", host, refusal)

@@ -17,6 +17,9 @@ const (
 	maxAttempts  = 3
 )
 
+// A bodyReader reads as much of a reply's body as is wanted.
+type bodyReader func(*http.Response) ([]byte, error)
+
 // An exchange is one request with the redirects and retries that follow from it.
 type exchange struct {
 	service Service
@@ -24,18 +27,17 @@ type exchange struct {
 	// body, if set, is posted as bodyType.
 	body     []byte
 	bodyType string
-	// read takes what is wanted of a reply's body.
-	read func(*http.Response) ([]byte, error)
+	read     bodyReader
 	// admit, if set, may refuse an address before it is asked for.
 	admit func(context.Context, *url.URL) error
 	// rest, if set, may lengthen the pause after a reply.
 	rest func(Response) time.Duration
-	// rationed, if set, tells a refusal that is not to be waited for.
-	rationed func(Response) bool
+	// isOutOfQuota is the request's IsOutOfQuota.
+	isOutOfQuota func(Response) bool
 }
 
-// get follows redirects itself, so that every hop is admitted and waits for its own turn.
-func (c *Client) get(ctx context.Context, address *url.URL, e exchange) (Response, error) {
+// sendAndFollow makes a request and follows its redirects. It does that itself, so that every hop is admitted and paced.
+func (c *Client) sendAndFollow(ctx context.Context, address *url.URL, e exchange) (Response, error) {
 	agent, err := c.userAgent(ctx)
 	if err != nil {
 		return Response{}, err
@@ -52,7 +54,7 @@ func (c *Client) get(ctx context.Context, address *url.URL, e exchange) (Respons
 				return Response{}, err
 			}
 		}
-		response, err := c.getInTurn(ctx, address, e)
+		response, err := c.sendPaced(ctx, address, e)
 		if err != nil || !isRedirect(response.Status) {
 			return response, err
 		}
@@ -69,13 +71,14 @@ func (c *Client) get(ctx context.Context, address *url.URL, e exchange) (Respons
 	return Response{}, fmt.Errorf("%s redirects more than %d times", address.Host, maxRedirects)
 }
 
-// getInTurn asks again when the server says how long to wait. The pacer does the waiting.
-func (c *Client) getInTurn(ctx context.Context, address *url.URL, e exchange) (response Response, failure error) {
-	key, interval := e.service.turn(address)
+// sendPaced makes a request when the pacer allows it, and repeats it after a reply with a Retry-After.
+func (c *Client) sendPaced(ctx context.Context, address *url.URL, e exchange) (response Response, failure error) {
+	key, interval := e.service.paceOf(address)
 	for range maxAttempts {
 		again := false
 		err := c.options.Pace(ctx, key, func() time.Duration {
-			if response, failure = c.getOnce(ctx, address, e); failure != nil || e.rationed != nil && e.rationed(response) {
+			response, failure = c.send(ctx, address, e)
+			if failure != nil || e.isOutOfQuota != nil && e.isOutOfQuota(response) {
 				return interval
 			}
 			var wait time.Duration
@@ -95,7 +98,7 @@ func (c *Client) getInTurn(ctx context.Context, address *url.URL, e exchange) (r
 	return response, failure
 }
 
-func (c *Client) getOnce(ctx context.Context, address *url.URL, e exchange) (Response, error) {
+func (c *Client) send(ctx context.Context, address *url.URL, e exchange) (Response, error) {
 	limited, cancel := context.WithTimeout(ctx, c.options.Timeout)
 	defer cancel()
 	method := http.MethodGet
@@ -112,17 +115,17 @@ func (c *Client) getOnce(ctx context.Context, address *url.URL, e exchange) (Res
 
 	transport, err := c.transportFor(limited, address, e.service)
 	if err != nil {
-		return Response{}, c.explain(ctx, address.Host, err)
+		return Response{}, c.describeFailure(ctx, address.Host, err)
 	}
 	reply, err := transport.RoundTrip(request)
 	if err != nil {
-		return Response{}, &UnreachableError{c.explain(ctx, address.Host, err)}
+		return Response{}, &UnreachableError{c.describeFailure(ctx, address.Host, err)}
 	}
 	defer reply.Body.Close()
 	response := Response{Status: reply.StatusCode, Header: reply.Header, URL: address}
 	if !isRedirect(reply.StatusCode) {
 		if response.Body, err = e.read(reply); err != nil {
-			return Response{}, c.explain(ctx, address.Host, err)
+			return Response{}, c.describeFailure(ctx, address.Host, err)
 		}
 	}
 	return response, nil

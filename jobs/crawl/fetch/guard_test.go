@@ -40,7 +40,7 @@ func TestGuardCheck(t *testing.T) {
 
 func TestArXivPagesShareTheRateOfItsService(t *testing.T) {
 	for host, want := range map[string]string{"rss.arxiv.org": "arxiv", "arXiv.org": "arxiv", "notarxiv.org": "notarxiv.org"} {
-		key, rest := Service{}.turn(&url.URL{Host: host})
+		key, rest := Service{}.paceOf(&url.URL{Host: host})
 		if key != want || (rest == 3*time.Second) != (want == "arxiv") {
 			t.Errorf("%s waits under %q for %v", host, key, rest)
 		}

@@ -53,8 +53,8 @@ const (
 	longestRetryAfter = 24 * time.Hour
 )
 
-// turn returns the key under which a request to address waits, and the rest that follows it.
-func (s Service) turn(address *url.URL) (key string, rest time.Duration) {
+// paceOf returns the key under which a request to address waits, and the rest that follows it.
+func (s Service) paceOf(address *url.URL) (key string, rest time.Duration) {
 	host := strings.ToLower(address.Host)
 	switch {
 	case s.Name != "":
@@ -80,4 +80,10 @@ func (r Response) retryAfter() (wait time.Duration, asked bool) {
 		return 0, false
 	}
 	return min(wait, longestRetryAfter), true
+}
+
+// AskedWait returns how long an overloaded server asked to be left alone in its Retry-After, or 0 if it did not.
+func (r Response) AskedWait() time.Duration {
+	wait, _ := r.retryAfter()
+	return max(wait, 0)
 }

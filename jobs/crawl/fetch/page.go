@@ -13,12 +13,12 @@ const maxPageBytes = 16 << 20
 // A page that has not changed since the given version comes with status 304 and no body, and
 // any other status but a success is an error. What is not text, such as a PDF, has no body either.
 func (c *Client) Page(ctx context.Context, address string, since Validators) (Response, error) {
-	return c.politely(ctx, address, since, readText)
+	return c.getIfRobotsAllow(ctx, address, since, readText)
 }
 
 // File is Page for a link that may lead to a paper's own page or to its PDF.
 func (c *Client) File(ctx context.Context, address string) (Response, error) {
-	return c.politely(ctx, address, Validators{}, func(reply *http.Response) ([]byte, error) {
+	return c.getIfRobotsAllow(ctx, address, Validators{}, func(reply *http.Response) ([]byte, error) {
 		if kind := reply.Header.Get("Content-Type"); strings.Contains(kind, "pdf") || strings.Contains(kind, "octet-stream") {
 			return readUpTo(reply, maxReplyBytes)
 		}
@@ -26,7 +26,7 @@ func (c *Client) File(ctx context.Context, address string) (Response, error) {
 	})
 }
 
-func (c *Client) politely(ctx context.Context, address string, since Validators, read func(*http.Response) ([]byte, error)) (Response, error) {
+func (c *Client) getIfRobotsAllow(ctx context.Context, address string, since Validators, read bodyReader) (Response, error) {
 	parsed, err := ParseAddress(address)
 	if err != nil {
 		return Response{}, err
@@ -38,7 +38,7 @@ func (c *Client) politely(ctx context.Context, address string, since Validators,
 	if since.LastModified != "" {
 		header.Set("If-Modified-Since", since.LastModified)
 	}
-	response, err := refuseBotWall(c.get(ctx, parsed, exchange{header: header, admit: c.checkRobots, read: read}))
+	response, err := refuseBotWall(c.sendAndFollow(ctx, parsed, exchange{header: header, admit: c.checkRobots, read: read}))
 	if err != nil {
 		return Response{}, err
 	}

@@ -28,7 +28,8 @@ const lookUpTimeout = 3 * time.Second
 // A Resolver gives the addresses of a name, as *net.Resolver does.
 type Resolver func(ctx context.Context, network, name string) ([]netip.Addr, error)
 
-// publicName leaves out what a proxy may read as a number, such as 127.1 or 0x7f000001, and the names without a dot that it may complete.
+// publicName matches an ordinary host name. It leaves out what a proxy may read as a number, such as 127.1 or
+// 0x7f000001, and names without a dot, which a proxy may complete with its own domain.
 var publicName = regexp.MustCompile(`^(?:[a-z0-9_-]+\.)+[a-z][a-z0-9-]*$`)
 
 // transportFor chooses the way to an address. A proxy connects past the guard's dialler, so what is handed to it is checked here.
@@ -47,6 +48,8 @@ func (c *Client) transportFor(ctx context.Context, address *url.URL, s Service) 
 	return c.proxied, c.checkForProxy(ctx, address, s)
 }
 
+// checkForProxy returns an error unless an address is safe to give to the proxy. A name is looked up here if it can be.
+// One that cannot is passed only if it looks public, and the admin chose it or has said that the proxy refuses private addresses.
 func (c *Client) checkForProxy(ctx context.Context, address *url.URL, s Service) error {
 	host := hostOf(address)
 	port, err := strconv.ParseUint(proxy.Port(address), 10, 16)

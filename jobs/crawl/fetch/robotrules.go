@@ -70,7 +70,9 @@ func (r robotRule) matches(path string) bool {
 			_, rest, found = strings.Cut(rest, part)
 		}
 	}
-	return found && (!toEnd || rest == "" || len(parts) > 1 && strings.HasSuffix(path, parts[len(parts)-1]))
+	// The last part was matched as early as possible, but may occur again at the end.
+	reachesEnd := rest == "" || len(parts) > 1 && strings.HasSuffix(path, parts[len(parts)-1])
+	return found && (!toEnd || reachesEnd)
 }
 
 // unescaped makes "/%7Eida" and "/~ida" one path.

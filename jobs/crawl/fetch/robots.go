@@ -35,7 +35,7 @@ func (c *Client) checkRobots(ctx context.Context, address *url.URL) error {
 // fetchRobots fails while the file is unreachable, since RFC 9309 then allows nothing.
 // That is no ErrRobots: the site is down, and has not said no.
 func (c *Client) fetchRobots(ctx context.Context, file *url.URL) (robotRules, error) {
-	response, err := c.get(ctx, file, exchange{read: func(reply *http.Response) ([]byte, error) {
+	response, err := c.sendAndFollow(ctx, file, exchange{read: func(reply *http.Response) ([]byte, error) {
 		return io.ReadAll(io.LimitReader(reply.Body, maxRobotsBytes))
 	}})
 	switch {

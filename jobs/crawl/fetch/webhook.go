@@ -72,7 +72,7 @@ func (c *Client) postOnce(ctx context.Context, w Webhook, agent string) (Respons
 
 	transport, err := c.transportFor(limited, w.Address, Service{})
 	if err != nil {
-		return Response{}, c.explain(ctx, webhookHost, err)
+		return Response{}, c.describeFailure(ctx, webhookHost, err)
 	}
 	reply, err := transport.RoundTrip(request)
 	if errors.As(err, new(*net.DNSError)) {
@@ -82,15 +82,9 @@ func (c *Client) postOnce(ctx context.Context, w Webhook, agent string) (Respons
 		return Response{}, fmt.Errorf("%s did not answer within %g seconds", webhookHost, timeout.Seconds())
 	}
 	if err != nil {
-		return Response{}, c.explain(ctx, webhookHost, err)
+		return Response{}, c.describeFailure(ctx, webhookHost, err)
 	}
 	defer reply.Body.Close()
 	body, _ := io.ReadAll(io.LimitReader(reply.Body, webhookReplyBytes)) // the status alone says whether it was accepted
 	return Response{Status: reply.StatusCode, Header: reply.Header, Body: body}, nil
-}
-
-// AskedWait returns how long an overloaded server asked to be left alone in its Retry-After, or 0 if it did not.
-func (r Response) AskedWait() time.Duration {
-	wait, _ := r.retryAfter()
-	return max(wait, 0)
 }

@@ -16,9 +16,9 @@ import (
 	"citewatch/jobs/crawl/harvest"
 )
 
-// fill adds a file's records to page. If the page fills up first, it returns where to go on.
+// addFile adds a file's records to page. If the page fills up first, it returns where to go on.
 // Problems count towards its size, so that a file of nothing else is paged too.
-func fill(ctx context.Context, page *harvest.Page, size *format.Batch, folder, name string, at position) (*position, error) {
+func addFile(ctx context.Context, page *harvest.Page, size *format.Batch, folder, name string, at position) (*position, error) {
 	report := func(err error) { page.Problems = append(page.Problems, text.Tidy(name+": "+err.Error())) }
 	file, info, err := openRegular(filepath.Join(folder, name))
 	if err != nil {
@@ -36,7 +36,8 @@ func fill(ctx context.Context, page *harvest.Page, size *format.Batch, folder, n
 		case ctx.Err() != nil:
 			return nil, ctx.Err()
 		case errors.Is(err, format.ErrInterrupted):
-			return nil, fmt.Errorf("%s: %w", name, err) // a run that went on without the file would take its history for news next time
+			// If the run went on without the file, the next one would take the file's old papers for news.
+			return nil, fmt.Errorf("%s: %w", name, err)
 		case here.Offset < at.Offset:
 			here.Offset++
 			continue
@@ -75,7 +76,8 @@ func contentID(r paper.Record) string {
 	if ids := r.IDs(); len(ids) > 0 {
 		parts = append(parts, string(ids[0]))
 	} else {
-		plainNames, _, _ := strings.Cut(paper.Byline(r.Authors), "{") // the id is stored, so it must not change with the names' other forms
+		// The id is stored, so it leaves out the names' other spellings, which may change between releases.
+		plainNames, _, _ := strings.Cut(paper.Byline(r.Authors), "{")
 		parts = append(parts, plainNames, string(r.Date), r.Venue, r.Volume, r.Pages, r.URL)
 	}
 	sum := sha256.Sum256([]byte(strings.Join(parts, "\n")))

@@ -3,7 +3,6 @@ package folder
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -15,6 +14,7 @@ import (
 	"citewatch/domain/format"
 	"citewatch/domain/source"
 	"citewatch/jobs/crawl/harvest"
+	"citewatch/jobs/crawl/listing"
 )
 
 // A Harvester reads folders.
@@ -57,9 +57,9 @@ type position struct {
 
 // Page serves every file whatever the window, because copying a file in can keep its old time.
 func (*Harvester) Page(ctx context.Context, request harvest.Request) (harvest.Page, error) {
-	var at position
-	if request.Cursor != "" && json.Unmarshal([]byte(request.Cursor), &at) != nil {
-		return harvest.Page{}, harvest.ErrCursorExpired
+	at, err := listing.State[position](request.Cursor)
+	if err != nil {
+		return harvest.Page{}, err
 	}
 	names, problems, err := listFiles(request.Target)
 	if err != nil {
@@ -75,20 +75,20 @@ func (*Harvester) Page(ctx context.Context, request harvest.Request) (harvest.Pa
 		if err := ctx.Err(); err != nil {
 			return harvest.Page{}, err
 		}
-		next, err := fill(ctx, &page, &size, request.Target, name, at)
+		next, err := addFile(ctx, &page, &size, request.Target, name, at)
 		if err != nil {
 			return harvest.Page{}, err
 		}
 		if next != nil {
-			cursor, err := json.Marshal(next)
-			page.Next = string(cursor)
+			page.Next, err = listing.Cursor(next)
 			return page, err
 		}
 	}
 	return page, nil
 }
 
-// listFiles returns the sorted paths within folder. It leaves out hidden files, as which unfinished copies are written.
+// listFiles returns the sorted paths within folder. It leaves out hidden files, since tools such as rsync
+// give a file a hidden name until it is whole.
 func listFiles(folder string) (names, problems []string, err error) {
 	// The final slash makes the walk enter a folder that is itself a symbolic link.
 	root := folder + string(filepath.Separator)

@@ -23,8 +23,8 @@ type Finder interface {
 	Find(ctx context.Context, name string) ([]source.Choice, error)
 }
 
-// A Divisible is a Harvester that can be asked for any part of a window, and has no order of its own that puts the newest first.
-// It serves each paper as it is today, whichever part is asked for.
+// A Divisible is a Harvester whose backfill may be read in parts, the newest days first. It must serve each paper as
+// it is today whichever days are asked for. One that lists its newest papers first anyway need not be Divisible.
 type Divisible interface {
 	// Divisible only marks the type.
 	Divisible()
@@ -41,7 +41,7 @@ type Request struct {
 	Past *Past
 	// Cursor is empty for the first page, and after that the previous Page.Next.
 	Cursor string
-	// TakesGaps is set once asking again has not helped. A harvester may then go on past a list that ends early.
+	// TakesGaps is set once the source has failed several times in a row. A harvester may then go on past a list that ends early.
 	TakesGaps bool
 }
 

@@ -16,7 +16,7 @@ import (
 type Position struct {
 	Token string `json:"token,omitempty"`
 	Seen  int    `json:"seen,omitempty"`
-	// Total is the least that any page announced: a record that joins behind the position is not owed to this walk.
+	// Total is the lowest total that any page announced. A higher one may count records that joined the part already read.
 	Total int `json:"total,omitempty"`
 }
 
@@ -36,7 +36,7 @@ func (p Position) After(list reply.List) (next Position, more bool, err error) {
 	return next, !ended && !whole, nil
 }
 
-// ErrShort is what a ShortError is.
+// ErrShort is wrapped by every ShortError.
 var ErrShort = errors.New("the list ended")
 
 // ShortError reports a list that ended early.
@@ -44,13 +44,13 @@ func ShortError(seen, total int) error {
 	return fmt.Errorf("%w after %d of the %d records announced", ErrShort, seen, total)
 }
 
-// Cursor spells a client's state as a harvest cursor.
+// Cursor encodes a client's state as a harvest cursor.
 func Cursor[T any](state T) (string, error) {
 	cursor, err := json.Marshal(state)
 	return string(cursor), err
 }
 
-// State reverses Cursor. The empty cursor gives the zero state.
+// State decodes a cursor. The empty cursor gives the zero state, and a damaged one harvest.ErrCursorExpired.
 func State[T any](cursor string) (state T, err error) {
 	if cursor != "" && json.Unmarshal([]byte(cursor), &state) != nil {
 		err = harvest.ErrCursorExpired

@@ -2,13 +2,13 @@ package oai
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"hash/crc64"
 	"math/bits"
 
 	"citewatch/domain/format/oai"
+	"citewatch/jobs/crawl/listing"
 )
 
 // A position is how far a list has been read. Harvesters keep no state, so it travels in the cursor.
@@ -20,13 +20,6 @@ type position struct {
 	// Landmark is the fingerprint of the latest page whose number is a power of two.
 	// A loop of any length comes back to one (Brent's method).
 	Landmark uint64 `json:"landmark"`
-}
-
-func parsePosition(cursor string) (at position, err error) {
-	if cursor != "" {
-		err = json.Unmarshal([]byte(cursor), &at)
-	}
-	return at, err
 }
 
 // after returns the cursor that follows reply, which is empty at the end of the list.
@@ -46,8 +39,7 @@ func (at position) after(reply oai.Reply) (string, error) {
 	if at.Pages++; bits.OnesCount(at.Pages) == 1 {
 		at.Landmark = mark
 	}
-	cursor, err := json.Marshal(at)
-	return string(cursor), err
+	return listing.Cursor(at)
 }
 
 // fingerprint goes by a page's records where it can: some repositories repeat

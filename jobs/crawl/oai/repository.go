@@ -8,6 +8,7 @@ import (
 	"citewatch/domain/format/oai"
 	"citewatch/jobs/crawl/fetch"
 	"citewatch/jobs/crawl/harvest"
+	"citewatch/jobs/crawl/listing"
 )
 
 // A Repository is one OAI-PMH endpoint.
@@ -32,9 +33,9 @@ func (r Repository) Ask(ctx context.Context, query url.Values) (oai.Reply, error
 
 // List returns the page at cursor of the list that selection, the arguments of ListRecords, asks for.
 func (r Repository) List(ctx context.Context, selection url.Values, cursor string) (harvest.Page, error) {
-	at, err := parsePosition(cursor)
+	at, err := listing.State[position](cursor)
 	if err != nil {
-		return harvest.Page{}, harvest.ErrCursorExpired
+		return harvest.Page{}, err
 	}
 	query := url.Values{"resumptionToken": {at.Token}}
 	if cursor == "" {

@@ -34,7 +34,7 @@ func (c *Client) Author(ctx context.Context, id paper.ID) (Author, error) {
 	if err == nil || listing.HasStatus(err, http.StatusNotFound) {
 		err = ErrUnknownAuthor
 	}
-	return Author{}, named(err)
+	return Author{}, withServiceName(err)
 }
 
 // SearchAuthors returns up to 25 profiles that fit a name, the best first. It costs ten times as much as a page of works.
@@ -45,7 +45,7 @@ func (c *Client) SearchAuthors(ctx context.Context, name string) ([]Author, erro
 	query := url.Values{"search": {name}, "per_page": {"25"}, "select": {openalex.AuthorFields}}
 	authors, err := get(ctx, c, searchPrice, "authors", query, openalex.Authors)
 	if err != nil {
-		return nil, named(err)
+		return nil, withServiceName(err)
 	}
 	return authors, nil
 }

@@ -15,7 +15,7 @@ import (
 // ErrPaidPlan reports a request that OpenAlex keeps for paying customers. Asking again will not help.
 var ErrPaidPlan = errors.New("this needs a paid OpenAlex plan")
 
-// overloadRest is the wait after a 429 for going too fast that outlasted the waits it named, or named none.
+// overloadRest is the wait after a 429 for going too fast, if it names no wait or keeps coming after the waits that it names.
 const overloadRest = time.Minute
 
 type credits int
@@ -44,7 +44,8 @@ type budget struct {
 	resets time.Time
 }
 
-func (b *budget) afford(price credits) error {
+// checkAffordable returns a BusyError if a request would cost more than is left today.
+func (b *budget) checkAffordable(price credits) error {
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
 	if price > b.left && time.Now().Before(b.resets) {
@@ -53,6 +54,7 @@ func (b *budget) afford(price credits) error {
 	return nil
 }
 
+// note reads what is left from a reply's headers. Prepaid credit lifts the daily limit.
 func (b *budget) note(header http.Header) {
 	left, err := strconv.Atoi(header.Get("X-RateLimit-Remaining"))
 	seconds, _ := strconv.Atoi(header.Get("X-RateLimit-Reset"))
@@ -75,7 +77,8 @@ func (b *budget) exhaust() error {
 func (b *budget) spent(until time.Time) error {
 	reason := "the day's allowance is spent. citewatch will then go on from the same place"
 	if !b.hasKey {
-		reason += ". Everyone on this network shares that allowance, and an admin can get ten times as much with a free key (CITEWATCH_OPENALEX_KEY)"
+		reason += ". Everyone on this network shares that allowance, " +
+			"and an admin can get ten times as much with a free key (CITEWATCH_OPENALEX_KEY)"
 	}
 	return &fetch.BusyError{Name: label, Until: until, Reason: reason}
 }

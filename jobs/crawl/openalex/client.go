@@ -17,7 +17,10 @@ import (
 	"citewatch/jobs/crawl/listing"
 )
 
-const label = "OpenAlex"
+const (
+	serviceName = "openalex"
+	label       = "OpenAlex"
+)
 
 // A Client is safe for concurrent use. Share one, so that it knows what is left of the day's budget.
 type Client struct {
@@ -29,7 +32,7 @@ type Client struct {
 
 // New returns a client that fetches through client. The key is optional, and raises the rate and the budget.
 func New(client *fetch.Client, apiKey string) *Client {
-	service := fetch.Service{Name: "openalex", BaseURL: "https://api.openalex.org", Interval: time.Second / 10}
+	service := fetch.Service{Name: serviceName, BaseURL: "https://api.openalex.org", Interval: time.Second / 10}
 	if apiKey != "" {
 		service.Interval = time.Second / 30
 	}
@@ -66,8 +69,11 @@ func workKey(id paper.ID) string {
 	return ""
 }
 
-func get[T any](ctx context.Context, c *Client, price credits, path string, query url.Values, read func([]byte) (T, error)) (none T, _ error) {
-	if err := c.budget.afford(price); err != nil {
+// get makes one request if the day's budget allows it, and parses the reply with read.
+func get[T any](
+	ctx context.Context, c *Client, price credits, path string, query url.Values, read func([]byte) (T, error),
+) (none T, _ error) {
+	if err := c.budget.checkAffordable(price); err != nil {
 		return none, err
 	}
 	// In a header, the key stays out of the logs of proxies.
@@ -75,7 +81,7 @@ func get[T any](ctx context.Context, c *Client, price credits, path string, quer
 	if c.apiKey != "" {
 		header.Set("Authorization", "Bearer "+c.apiKey)
 	}
-	response, err := c.client.Call(ctx, c.service, fetch.Request{Path: path, Query: query, Header: header, Rationed: isSpent})
+	response, err := c.client.Call(ctx, c.service, fetch.Request{Path: path, Query: query, Header: header, IsOutOfQuota: isSpent})
 	if err != nil {
 		return none, err
 	}
@@ -95,8 +101,8 @@ func get[T any](ctx context.Context, c *Client, price credits, path string, quer
 	return result, err
 }
 
-// named says in an error that it is OpenAlex's, unless it says so itself.
-func named(err error) error {
+// withServiceName puts OpenAlex's name before an error. A BusyError has the name already.
+func withServiceName(err error) error {
 	if err == nil || errors.As(err, new(*fetch.BusyError)) {
 		return err
 	}

@@ -19,7 +19,7 @@ const (
 	// blockDays is the length of the blocks that the year is divided into. At least as many of the latest days are always read.
 	blockDays = 14
 	blocks    = 27
-	// sweptPerRun is how many older works a run should read. With more, each block waits for its turn, for at most as many days as there are blocks.
+	// sweptPerRun is how many older works a run should read. If the year has more, its blocks take turns on different days.
 	sweptPerRun = 2000
 	// indexingDays may pass between OpenAlex's making a record and its showing it.
 	indexingDays = 3
@@ -34,7 +34,7 @@ type sweep struct {
 // Page returns a page of the works of a subfield, a topic or an institution.
 func (c *Client) Page(ctx context.Context, request harvest.Request) (harvest.Page, error) {
 	page, err := c.sweepPage(ctx, request)
-	return page, named(err)
+	return page, withServiceName(err)
 }
 
 func (c *Client) sweepPage(ctx context.Context, request harvest.Request) (page harvest.Page, err error) {

@@ -20,7 +20,7 @@ type scopeKind struct {
 	path, label string
 	// id finds an id in what was typed, which may be the address of OpenAlex's page.
 	id *regexp.Regexp
-	// filter selects the works, and fields says what tells two of one name apart.
+	// filter selects its works. fields is what to ask for to tell apart two scopes of the same name.
 	filter, fields string
 }
 
@@ -65,9 +65,14 @@ func (k scopeKind) selection() string { return "id,display_name,works_count," + 
 // Kind describes the papers of a subfield, a topic or an institution as a source.
 func (*Client) Kind() source.Kind {
 	return source.Kind{
-		Name: "openalex", Label: "Field or institution", ByName: true, Schedule: "20 4 * * *",
-		Covers: "The articles, books, chapters and preprints that OpenAlex files under a topic, a subfield or an institution, in any discipline.",
-		Prompt: "Name of a topic, a subfield or an institution", Example: "Economic history",
+		Name:     "openalex",
+		Service:  serviceName,
+		Label:    "Field or institution",
+		Covers:   "The articles, books, chapters and preprints that OpenAlex files under a topic, a subfield or an institution, in any discipline.",
+		Prompt:   "Name of a topic, a subfield or an institution",
+		Example:  "Economic history",
+		ByName:   true,
+		Schedule: "20 4 * * *",
 		Parse: func(input string) (source.Target, error) {
 			s, err := parseScope(input)
 			return source.Target{Value: s.target(), Name: "OpenAlex " + s.target()}, err
@@ -82,7 +87,7 @@ func (c *Client) Find(ctx context.Context, name string) ([]source.Choice, error)
 		query := url.Values{"search": {searchWords(name)}, "per_page": {"10"}, "select": {kind.selection()}}
 		found, err := get(ctx, c, searchPrice, kind.path, query, openalex.Scopes)
 		if err != nil {
-			return nil, named(err)
+			return nil, withServiceName(err)
 		}
 		for _, one := range found {
 			if s, err := parseScope(one.URL); err == nil {

@@ -20,7 +20,7 @@ const (
 	perPage = 100
 	// mostNumbered is as far as numbered pages go.
 	mostNumbered = 10_000
-	// idlePasses over a crowded day may find nothing more before its list counts as short.
+	// idlePasses is how many passes over a crowded day may find nothing new before its list counts as short.
 	idlePasses = 3
 )
 
@@ -58,11 +58,12 @@ type walk struct {
 	// Until is the newest day that has not been read whole.
 	Until paper.Date `json:"until,omitempty"`
 	// Crowd is set while that day has more works than fit on a page.
-	Crowd *crowd `json:"crowd,omitempty"`
+	CrowdedDay *crowdedDay `json:"crowd,omitempty"`
 }
 
-// A crowd is read page by page, and again if need be, until it has shown as many different works as it should have.
-type crowd struct {
+// A crowdedDay is the place within a day that has more works than fit on a page. Its pages are read in turn, in several
+// passes if need be, until they have shown as many different works as OpenAlex counts.
+type crowdedDay struct {
 	Page   int        `json:"page"`
 	Cursor string     `json:"cursor,omitempty"`
 	Seen   []paper.ID `json:"seen,omitempty"`
@@ -72,8 +73,8 @@ type crowd struct {
 
 // next reads a page, and moves on.
 func (w *walk) next(ctx context.Context, c *Client, filter string, span days) (list reply.List, more bool, err error) {
-	if w.Crowd != nil {
-		list, whole, err := w.Crowd.next(ctx, c, days{w.Until, w.Until}.query(filter))
+	if w.CrowdedDay != nil {
+		list, whole, err := w.CrowdedDay.next(ctx, c, days{w.Until, w.Until}.query(filter))
 		if whole {
 			return list, w.leaveDay(span), nil
 		}
@@ -93,7 +94,7 @@ func (w *walk) next(ctx context.Context, c *Client, filter string, span days) (l
 		return page.List, false, fmt.Errorf("%w: it has works of other days than were asked for", reply.ErrUnexpected)
 	}
 	if w.Until = oldest; newest == oldest {
-		w.Crowd = &crowd{Page: 1}
+		w.CrowdedDay = &crowdedDay{Page: 1}
 	}
 	return page.List, oldest != "", nil // works without a date come last, and cannot be asked for by day
 }
@@ -104,7 +105,7 @@ func (w *walk) leaveDay(span days) bool {
 	return w.Until >= span.From
 }
 
-func (d *crowd) next(ctx context.Context, c *Client, query url.Values) (list reply.List, whole bool, err error) {
+func (d *crowdedDay) next(ctx context.Context, c *Client, query url.Values) (list reply.List, whole bool, err error) {
 	// Without a sort, OpenAlex orders by id in the end, so that one pass is usually enough.
 	numbered := c.apiKey == ""
 	if numbered {

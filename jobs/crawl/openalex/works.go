@@ -50,7 +50,7 @@ func (c *Client) page(ctx context.Context, filter string, span days, cursor stri
 	}
 	list, more, err := w.next(ctx, c, filter, span)
 	if err != nil {
-		return page, named(err)
+		return page, withServiceName(err)
 	}
 	if page = listing.Page(list); more {
 		page.Next, err = listing.Cursor(w)
@@ -64,7 +64,7 @@ func (c *Client) Counts(ctx context.Context, works []paper.ID) (map[paper.ID]*in
 	query := url.Values{"filter": {"openalex:" + anyOf(works)}, "per_page": {strconv.Itoa(perPage)}, "select": {openalex.OutlineFields}}
 	page, err := get(ctx, c, listPrice, "works", query, openalex.ReadPage)
 	if err != nil {
-		return nil, named(err)
+		return nil, withServiceName(err)
 	}
 	counts := map[paper.ID]*int{}
 	for _, work := range works {
@@ -73,7 +73,7 @@ func (c *Client) Counts(ctx context.Context, works []paper.ID) (map[paper.ID]*in
 			// Only the answer for the work by itself is definite.
 			single, err := get(ctx, c, free, "works/"+work.Value(), url.Values{"select": {openalex.OutlineFields}}, openalex.ReadPage)
 			if err != nil && !listing.HasStatus(err, http.StatusNotFound) {
-				return nil, named(err)
+				return nil, withServiceName(err)
 			}
 			outlines = single.Outlines
 		}

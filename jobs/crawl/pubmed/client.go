@@ -16,6 +16,8 @@ import (
 	"citewatch/jobs/crawl/listing"
 )
 
+const serviceName = "pubmed"
+
 // overloadRest follows a 429, which means that another program shares the address or the key.
 const overloadRest = 5 * time.Second
 
@@ -31,7 +33,7 @@ type Client struct {
 
 // New returns a client that fetches through client. The key is optional, and raises the rate.
 func New(client *fetch.Client, apiKey string) *Client {
-	service := fetch.Service{Name: "pubmed", BaseURL: "https://eutils.ncbi.nlm.nih.gov/entrez/eutils", Interval: time.Second / 3}
+	service := fetch.Service{Name: serviceName, BaseURL: "https://eutils.ncbi.nlm.nih.gov/entrez/eutils", Interval: time.Second / 3}
 	if apiKey != "" {
 		service.Interval = time.Second / 10
 	}
@@ -44,10 +46,11 @@ func (c *Client) Describe(ctx context.Context, query string) (count int, transla
 		return 0, "", err
 	}
 	found, err := c.search(ctx, query, 0)
-	return found.Count, reading(found), err
+	return found.Count, translationOf(found), err
 }
 
-func reading(found pubmed.Search) string {
+// translationOf returns how PubMed understood a search, with the phrases that it does not know.
+func translationOf(found pubmed.Search) string {
 	if len(found.Unknown) == 0 {
 		return found.Translation
 	}

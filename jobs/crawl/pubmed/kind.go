@@ -12,6 +12,7 @@ const maxNameLength = 80
 func (*Client) Kind() source.Kind {
 	return source.Kind{
 		Name:     "pubmed",
+		Service:  serviceName,
 		Label:    "PubMed search",
 		Covers:   "Every new PubMed record that matches a search, with abstracts, and with references where the publisher supplies them.",
 		Prompt:   "Search, or the address of its results",

@@ -16,7 +16,7 @@ import (
 // batchSize is the most ids that efetch takes in a GET.
 const batchSize = 200
 
-// state holds no list of ids. Each page searches again and goes on after the last PMID
+// A state is the cursor of a run. It holds no list of ids: each page searches again and goes on after the last PMID
 // served, which keeps the cursor small and is right even if the matches change meanwhile.
 type state struct {
 	Parts []part `json:"parts"` // still to be read, the current one first
@@ -48,7 +48,7 @@ func (c *Client) Page(ctx context.Context, request harvest.Request) (harvest.Pag
 	}
 	var note string
 	if isFirst {
-		at.Total, note = found.Count, reading(found)
+		at.Total, note = found.Count, translationOf(found)
 	}
 	if found.Count > searchCap {
 		at.After = 0
@@ -65,7 +65,7 @@ func (c *Client) Page(ctx context.Context, request harvest.Request) (harvest.Pag
 	at.Parts[0].Count = found.Count
 
 	waiting := slices.DeleteFunc(slices.Sorted(slices.Values(found.PMIDs)), func(pmid int) bool { return pmid <= at.After })
-	list, err := c.batch(ctx, waiting[:min(len(waiting), batchSize)])
+	list, err := c.fetchBatch(ctx, waiting[:min(len(waiting), batchSize)])
 	if err != nil {
 		return harvest.Page{}, err
 	}
@@ -82,8 +82,8 @@ func (c *Client) Page(ctx context.Context, request harvest.Request) (harvest.Pag
 	return page, err
 }
 
-// batch fetches records, and accounts for those that efetch leaves out without a word.
-func (c *Client) batch(ctx context.Context, pmids []int) (reply.List, error) {
+// fetchBatch fetches records, and reports as problems those that efetch silently leaves out.
+func (c *Client) fetchBatch(ctx context.Context, pmids []int) (reply.List, error) {
 	if len(pmids) == 0 {
 		return reply.List{}, nil
 	}

@@ -28,8 +28,9 @@ type part struct {
 	Count int `json:"count,omitempty"`
 }
 
-// term selects by creation date, as the entry date of a late addition is set back. It also selects by the day
-// on which a record got its MeSH headings, which may be a year later, and only from which a search by them finds it.
+// term is the search for a part. It selects by creation date, because PubMed backdates the entry date of a late addition.
+// It also selects by the day on which a record got its MeSH headings. That may be a year later, and a search
+// by headings finds the record only from then on.
 func (p part) term(query string) string {
 	term := fmt.Sprintf("(%s) AND (%s:%s[crdt] OR %[2]s:%[3]s[mhda])", query, p.From.Format(dayLayout), p.Until.Format(dayLayout))
 	if p.High > 0 {
@@ -73,7 +74,8 @@ func (c *Client) narrow(ctx context.Context, query string, parts []part, found p
 		}
 		isStuck := whole.isOneDay() && max(first.Count, second.Count) >= found.Count
 		if isStuck || first.Count+second.Count < found.Count {
-			return nil, found, fmt.Errorf("the search has %d matches from %s to %s, PubMed lists at most %d, and its halves count %d and %d; narrow the search",
+			return nil, found, fmt.Errorf("the search has %d matches from %s to %s, PubMed lists at most %d, "+
+				"and its halves count %d and %d; narrow the search",
 				found.Count, whole.From.Format(time.DateOnly), whole.Until.Format(time.DateOnly), searchCap, first.Count, second.Count)
 		}
 		halves[0].Count, halves[1].Count = first.Count, second.Count

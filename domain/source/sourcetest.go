@@ -49,6 +49,7 @@ func GetTest(ctx context.Context, db postgres.DB, id int64) (Test, error) {
 
 // Finish stores the test's result.
 func (t Test) Finish(ctx context.Context, db postgres.DB) error {
-	return postgres.Exec(ctx, db, `UPDATE source_tests SET finished = true, found = $2, titles = coalesce($3, titles), note = $4, error = $5, choices = $6 WHERE id = $1`,
+	return postgres.Exec(ctx, db, `
+		UPDATE source_tests SET finished = true, found = $2, titles = coalesce($3, titles), note = $4, error = $5, choices = $6 WHERE id = $1`,
 		t.ID, t.Found, t.Titles, t.Note, t.Error, t.Choices)
 }

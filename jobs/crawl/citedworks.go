@@ -19,7 +19,7 @@ type citationWatch struct {
 	watch
 	// cited are OpenAlex's ids for those works.
 	cited   []paper.ID
-	found   finding
+	found   pollResult
 	failure error
 }
 
@@ -62,7 +62,7 @@ func (r resolver) openAlexIDs(ctx context.Context, w watch, gone map[paper.ID]bo
 		if slices.ContainsFunc(versions, covers) {
 			continue
 		}
-		record, _, err := r.ask(ctx, finder{openAlexOrigin, r.openalex.Lookup}, id)
+		record, _, err := r.ask(ctx, lookupService{openAlexOrigin, r.openalex.Lookup}, id)
 		if errors.Is(err, harvest.ErrUnknownPaper) {
 			continue
 		}
@@ -88,23 +88,30 @@ func (r resolver) findPersonsWorks(ctx context.Context, w *citationWatch) error 
 	}
 	known := &w.poll.PersonsWorks
 	if known.WorksListedAt == nil || known.WorksCount != author.Works || time.Since(*known.WorksListedAt) > relistAfter {
-		var works []paper.ID
-		if err := r.readAll(ctx, r.openalex.ByAuthor, harvest.Request{Target: string(id)}, func(ctx context.Context, records []paper.Record) error {
-			for _, record := range records {
-				works = append(works, openAlexID(record))
-			}
-			_, err := r.storeHistory(ctx, openAlexOrigin, library.Public, records, nil)
-			return err
-		}); err != nil {
+		works, err := r.storeWorksBy(ctx, id)
+		if err != nil {
 			return err
 		}
-		slices.Sort(works)
-		*known = poll.PersonsWorks{Works: slices.Compact(works), WorksListedAt: new(time.Now()), WorksCount: author.Works}
-		if err := poll.SetWorks(ctx, r.pool, w.Interest, known.Works, author.Works); err != nil {
+		*known = poll.PersonsWorks{Works: works, WorksListedAt: new(time.Now()), WorksCount: author.Works}
+		if err := poll.SetWorks(ctx, r.pool, w.Interest, works, author.Works); err != nil {
 			return err
 		}
 	}
 	w.cited, w.found.label = slices.Clone(known.Works), author.Name
 	w.found.Note = fmt.Sprintf("OpenAlex is asked each day what cites any of the %d works by %s.", len(w.cited), author.Name)
 	return nil
+}
+
+// storeWorksBy stores all of a person's works as history, and returns OpenAlex's ids for them, sorted.
+func (c *Crawler) storeWorksBy(ctx context.Context, person paper.ID) ([]paper.ID, error) {
+	var works []paper.ID
+	err := readAll(ctx, c.openalex.ByAuthor, harvest.Request{Target: string(person)}, func(ctx context.Context, records []paper.Record) error {
+		for _, record := range records {
+			works = append(works, openAlexID(record))
+		}
+		_, err := c.storeHistory(ctx, openAlexOrigin, library.Public, records)
+		return err
+	})
+	slices.Sort(works)
+	return slices.Compact(works), err
 }

@@ -21,7 +21,7 @@ func (c *Crawler) Test(ctx context.Context, id int64) error {
 	harvester := c.harvesterOf(test.Kind)
 	if finder, ok := harvester.(harvest.Finder); ok {
 		if _, err := harvester.Kind().Parse(test.Target); errors.Is(err, source.ErrOnlyAName) {
-			return c.find(ctx, finder, test)
+			return c.findTargets(ctx, finder, test)
 		}
 	}
 	page, failure := c.pagerOf(test.Kind)(ctx, lastWeek(test.Target))
@@ -36,7 +36,8 @@ func lastWeek(target string) harvest.Request {
 	return harvest.Request{Target: target, From: source.Today().AddDate(0, 0, -7), Until: source.Today()}
 }
 
-func (c *Crawler) find(ctx context.Context, finder harvest.Finder, test source.Test) error {
+// findTargets ends a test with the targets that its name might mean.
+func (c *Crawler) findTargets(ctx context.Context, finder harvest.Finder, test source.Test) error {
 	var failure error
 	if test.Choices, failure = finder.Find(ctx, test.Target); failure == nil && len(test.Choices) == 0 {
 		failure = fmt.Errorf("nothing is named “%s”; try fewer or more general words", test.Target)

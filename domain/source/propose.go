@@ -19,15 +19,16 @@ type Proposal struct {
 func Propose(kinds []Kind, sources []Source, papers []paper.Record) []Proposal {
 	var proposals []Proposal
 	for _, r := range papers {
-		kindName, input := homeOf(r)
+		kindName, input := sourceFor(r)
 		at := slices.IndexFunc(kinds, func(k Kind) bool { return k.Name == kindName })
 		if at < 0 {
 			continue
 		}
 		target, err := kinds[at].Parse(input)
-		if err != nil || slices.ContainsFunc(sources, func(s Source) bool {
+		covers := func(s Source) bool {
 			return s.Includes(kinds[at], target) || s.Kind == kindName && s.bringsPapersLike(r)
-		}) {
+		}
+		if err != nil || slices.ContainsFunc(sources, covers) {
 			continue
 		}
 		if kindName == "journal" {
@@ -35,7 +36,8 @@ func Propose(kinds []Kind, sources []Source, papers []paper.Record) []Proposal {
 		}
 		seen := slices.IndexFunc(proposals, func(p Proposal) bool { return p.Target.Name == target.Name })
 		if seen < 0 {
-			seen, proposals = len(proposals), append(proposals, Proposal{Kind: kinds[at], Target: target})
+			seen = len(proposals)
+			proposals = append(proposals, Proposal{Kind: kinds[at], Target: target})
 		}
 		proposals[seen].Papers++
 	}
@@ -43,8 +45,8 @@ func Propose(kinds []Kind, sources []Source, papers []paper.Record) []Proposal {
 	return proposals
 }
 
-// homeOf returns the kind of source, and the target, that would have served a record.
-func homeOf(r paper.Record) (kind, target string) {
+// sourceFor returns the kind of source, and the target, that would have served a record.
+func sourceFor(r paper.Record) (kind, target string) {
 	server, category, _ := strings.Cut(r.Venue, " ")
 	if len(r.Categories) > 0 {
 		category = r.Categories[0]
