@@ -10,10 +10,11 @@ import (
 	"citewatch/domain/text"
 )
 
-// analyses are the slow part of indexing, done before the identity lock is taken. They go by content, so none is ever out of date.
+// analyses hold the results of the slow part of indexing, which is done before the identity lock is taken.
+// They are keyed by content, so none is ever out of date.
 type analyses struct {
 	texts map[textKey]analysedText
-	// bibliographies go by the digest of their record.
+	// bibliographies are keyed by the digest of their record.
 	bibliographies map[string][]mention
 }
 
@@ -51,7 +52,11 @@ func (a *analyses) add(views []view) {
 	for _, v := range views {
 		if _, done := a.texts[v.textKey]; !done {
 			document := query.Analyse(v.record)
-			analysed := analysedText{language: text.LanguageOf(v.record.Abstract), words: wordValues(document), sentences: sentenceValues(v.record.Abstract)}
+			analysed := analysedText{
+				language:  text.LanguageOf(v.record.Abstract),
+				words:     wordValues(document),
+				sentences: sentenceValues(v.record.Abstract),
+			}
 			analysed.stems, analysed.counts = termsOf(document)
 			a.texts[v.textKey] = analysed
 		}
@@ -63,7 +68,7 @@ func (a *analyses) add(views []view) {
 	}
 }
 
-// effortUnderLock is the little analysis that a writer does itself, since starting again would cost more.
+// effortUnderLock is how much a writer may analyse while it holds the lock. For so little, starting again would cost more.
 const effortUnderLock = stepEffort / 10
 
 // A notAnalysedError asks for views to be analysed outside the lock.
@@ -73,7 +78,7 @@ func (e *notAnalysedError) Error() string {
 	return fmt.Sprintf("%d papers have not been analysed", len(e.views))
 }
 
-// require is add for a writer. It returns a notAnalysedError if much is missing.
+// require makes sure, under the lock, that the views are analysed. If that would take long it returns a notAnalysedError.
 func (a *analyses) require(views []view) error {
 	missing := 0
 	for _, v := range views {
@@ -93,7 +98,7 @@ func (a *analyses) require(views []view) error {
 	return nil
 }
 
-// mentions returns a copy of the references of all of a view's records, for a grouper to place.
+// mentions returns a copy of the references of all of a view's records, for a referencePlacer to place.
 func (a *analyses) mentions(v view) []*mention {
 	var mentions []*mention
 	for _, r := range v.records {
@@ -103,29 +108,4 @@ func (a *analyses) mentions(v view) []*mention {
 		}
 	}
 	return mentions
-}
-
-// effortOf guesses how much of a step it takes to store a record.
-func effortOf(r paper.Record) int {
-	effort := textEffort(r)
-	for _, ref := range r.References {
-		effort += referenceEffort(ref)
-	}
-	return effort
-}
-
-func textEffort(r paper.Record) int {
-	size := 0
-	for _, section := range r.Sections {
-		size += len(section.Text)
-	}
-	// recordEffort allows for an abstract of the usual length.
-	return max(recordEffort, len(r.Abstract)/textBytesToEffort) + size/textBytesToEffort
-}
-
-func referenceEffort(ref paper.Reference) int {
-	if ref.Title == "" && ref.Raw == "" {
-		return bareReferenceEffort
-	}
-	return wordedReferenceEffort
 }

@@ -19,8 +19,11 @@ func Bibliography(ctx context.Context, db postgres.DB, viewer account.UserID, wo
 		return nil, err
 	}
 	heads, err := headsOf(ctx, db, viewer, works)
-	if err == nil {
-		err = restoreAbstracts(ctx, db, papers)
+	if err != nil {
+		return nil, err
+	}
+	if err := restoreAbstracts(ctx, db, papers); err != nil {
+		return nil, err
 	}
 	records := make([]paper.Record, len(papers))
 	for i, p := range papers {
@@ -29,7 +32,7 @@ func Bibliography(ctx context.Context, db postgres.DB, viewer account.UserID, wo
 		records[i] = paper.Combine(append([]paper.Record{p.Record()}, shown...))
 		records[i].Tags, records[i].Note = p.Marks.Tags, p.Marks.Note
 	}
-	return records, err
+	return records, nil
 }
 
 // restoreAbstracts gives the papers whose abstracts were cut the whole of them.
@@ -39,7 +42,8 @@ func restoreAbstracts(ctx context.Context, db postgres.DB, papers []Paper) (err 
 			continue
 		}
 		// A paper that has merged meanwhile keeps what it has.
-		if papers[i].Abstract, err = postgres.Value[string](ctx, db, `SELECT coalesce((SELECT abstract FROM papers WHERE id = $1), $2)`, p.ID, p.Abstract); err != nil {
+		if papers[i].Abstract, err = postgres.Value[string](ctx, db, `
+			SELECT coalesce((SELECT abstract FROM papers WHERE id = $1), $2)`, p.ID, p.Abstract); err != nil {
 			return fmt.Errorf("read a long abstract: %w", err)
 		}
 	}
@@ -70,7 +74,8 @@ func EachOfBibliography(ctx context.Context, db postgres.DB, viewer account.User
 	}
 }
 
-// Heads returns all that the records of each visible work say, but for bodies and references. One that is only cited has what a reference says.
+// Heads returns, for each work that the viewer may see, its records put together without bodies and references.
+// A work that is only cited gets what a reference says of it.
 func Heads(ctx context.Context, db postgres.DB, viewer account.UserID, works []WorkID) (map[WorkID]paper.Record, error) {
 	papers, err := Papers(ctx, db, viewer, works)
 	if err != nil {
@@ -84,18 +89,23 @@ func Heads(ctx context.Context, db postgres.DB, viewer account.UserID, works []W
 	return records, err
 }
 
+// headsOf returns the records of each work without bodies and references: the public ones first, then the newest.
 func headsOf(ctx context.Context, db postgres.DB, viewer account.UserID, works []WorkID) (map[WorkID][]paper.Record, error) {
-	return postgres.Value[map[WorkID][]paper.Record](ctx, db, `
+	heads, err := postgres.Value[map[WorkID][]paper.Record](ctx, db, `
 		SELECT coalesce(json_object_agg(work_id, heads), '{}') FROM (
 			SELECT work_id, json_agg(head ORDER BY owner_id NULLS FIRST, id DESC) AS heads FROM records
 			WHERE work_id = ANY ($2) AND (owner_id IS NULL OR owner_id = $1) GROUP BY work_id) works`, viewer, works)
+	if err != nil {
+		return nil, fmt.Errorf("read the records of works: %w", err)
+	}
+	return heads, nil
 }
 
 // PDF returns the address of an open PDF of any version of a work, or "" if none is known.
 func PDF(ctx context.Context, db postgres.DB, viewer account.UserID, work WorkID) (string, error) {
 	heads, err := headsOf(ctx, db, viewer, []WorkID{work})
 	if err != nil {
-		return "", fmt.Errorf("find the PDF of work %d: %w", work, err)
+		return "", err
 	}
 	for _, head := range heads[work] {
 		if address := head.PDF(); address != "" {

@@ -15,7 +15,7 @@ import (
 func References(ctx context.Context, db postgres.DB, viewer account.UserID, citing PaperID, page Page) ([]Paper, int, error) {
 	works, err := postgres.Column[WorkID](ctx, db, `SELECT cited_id FROM citations WHERE paper_id = $1 ORDER BY position, cited_id`, citing)
 	if err != nil {
-		return nil, 0, err
+		return nil, 0, fmt.Errorf("list what paper %d cites: %w", citing, err)
 	}
 	papers, err := InOrder(ctx, db, viewer, Cut(works, page))
 	return papers, len(works), err
@@ -28,8 +28,19 @@ func Citing(ctx context.Context, db postgres.DB, viewer account.UserID, work Wor
 
 // CitingAny is Citing for the papers that cite any of several works.
 func CitingAny(ctx context.Context, db postgres.DB, viewer account.UserID, works []WorkID, page Page) ([]Paper, int, error) {
-	const citing = `SELECT id, date FROM visible_papers($1) WHERE id IN (SELECT paper_id FROM citations WHERE cited_id = ANY ($4))`
-	return listPapers(ctx, db, citing, viewer, page.Size, page.Offset, works)
+	found, err := postgres.One[struct {
+		Total int
+		IDs   []PaperID
+	}](ctx, db, `
+		WITH citing AS (SELECT id, date FROM visible_papers($1) WHERE id IN (SELECT paper_id FROM citations WHERE cited_id = ANY ($2)))
+		SELECT count(*) AS total, ARRAY (SELECT id FROM citing ORDER BY date DESC, id DESC LIMIT $3 OFFSET $4) AS ids FROM citing`,
+		viewer, works, page.Size, page.Offset)
+	if err != nil {
+		return nil, 0, fmt.Errorf("list the citing papers: %w", err)
+	}
+	papers, err := postgres.All[Paper](ctx, db, `
+		SELECT `+paperColumns+` FROM papers p WHERE id = ANY ($2) ORDER BY date DESC, id DESC`, viewer, found.IDs)
+	return papers, found.Total, err
 }
 
 // Sentences returns what each of the citing papers says where it cites a work.
@@ -39,7 +50,8 @@ func Sentences(ctx context.Context, db postgres.DB, work WorkID, citing []Paper)
 		ids[i] = p.ID
 	}
 	return postgres.Value[map[PaperID][]string](ctx, db, `
-		SELECT coalesce(json_object_agg(paper_id, reference->'contexts'), '{}') FROM citations WHERE cited_id = $1 AND paper_id = ANY ($2)`, work, ids)
+		SELECT coalesce(json_object_agg(paper_id, reference->'contexts'), '{}')
+		FROM citations WHERE cited_id = $1 AND paper_id = ANY ($2)`, work, ids)
 }
 
 // A Year is how often a work was cited in it, and how often by its own authors. The year 0 has the papers without a date.
@@ -51,7 +63,9 @@ type YearCount map[int]Year
 // Add counts one citation.
 func (c YearCount) Add(published paper.Date, own bool) {
 	year := c[published.Year()]
-	if year.Year, year.Citations = published.Year(), year.Citations+1; own {
+	year.Year = published.Year()
+	year.Citations++
+	if own {
 		year.Own++
 	}
 	c[year.Year] = year
@@ -98,7 +112,7 @@ func MostCited(ctx context.Context, db postgres.DB, viewer account.UserID, year,
 		WHERE public AND ($1 = 0 OR paper_id IN (SELECT id FROM papers WHERE date >= $1::text AND date < ($1 + 1)::text))
 		GROUP BY cited_id ORDER BY citations DESC, cited_id LIMIT $2`, year, limit)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("find the most cited works: %w", err)
 	}
 	works := make([]WorkID, len(cited))
 	for i, c := range cited {
@@ -113,6 +127,7 @@ func MostCited(ctx context.Context, db postgres.DB, viewer account.UserID, year,
 
 // Years returns the years in which public papers appeared, the latest first.
 func Years(ctx context.Context, db postgres.DB) ([]int, error) {
+	// This steps from year to year through the index of dates, where DISTINCT would read every paper.
 	return postgres.Column[int](ctx, db, `
 		WITH RECURSIVE years (year) AS (
 			SELECT left(max(date), 4) FROM papers WHERE owner_id IS NULL

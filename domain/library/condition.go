@@ -24,14 +24,14 @@ func (c *Condition) Parameter(value any) string {
 // near each other, are Doubtful: the caller reads them, asks the query itself, and passes its Verdicts on to Matching.
 type Plan struct {
 	query query.Query
-	sieve
+	prefilter
 }
 
 // Verdicts say of doubtful works whether they match.
 type Verdicts struct{ Matching, Failing []WorkID }
 
 // PlanFor returns the plan for a query.
-func PlanFor(q query.Query) Plan { return Plan{q, sieveOf(q)} }
+func PlanFor(q query.Query) Plan { return Plan{q, prefilterOf(q)} }
 
 // tooLongForSQL reports whether checking phrase by phrase would take longer than reading each paper once.
 func (p Plan) tooLongForSQL() bool {
@@ -76,7 +76,7 @@ func (p Plan) Matching(v Verdicts, args ...any) *Condition {
 	return c
 }
 
-// isAmong is a subquery because Postgres hashes that under every plan.
+// isAmong returns SQL for a row being of one of the works. It uses a subquery because Postgres hashes that under every plan.
 func (c *Condition) isAmong(works []WorkID) string {
 	return "w.work_id IN (SELECT unnest(" + c.Parameter(works) + "::bigint[]))"
 }
@@ -92,16 +92,16 @@ func (c *Condition) hasLexemes(q tsquery) string {
 func (c *Condition) beyondLexemes(q query.Query) string {
 	switch q := q.(type) {
 	case query.All:
-		return c.join(slices.DeleteFunc(slices.Clone(q), func(part query.Query) bool { return sieveOf(part).sufficient }), " AND ")
+		return c.join(slices.DeleteFunc(slices.Clone(q), func(part query.Query) bool { return prefilterOf(part).sufficient }), " AND ")
 	case query.Purposed, *query.Line:
 		return c.beyondLexemes(query.Parts(q)[0])
 	}
 	return c.holds(q)
 }
 
-// holds is right for every row that is not doubtful.
+// holds returns SQL that says whether a row matches q. It is right for every row that is not doubtful.
 func (c *Condition) holds(q query.Query) string {
-	if s := sieveOf(q); s.sufficient {
+	if s := prefilterOf(q); s.sufficient {
 		return c.hasLexemes(s.needed)
 	}
 	switch q := q.(type) {
@@ -110,7 +110,7 @@ func (c *Condition) holds(q query.Query) string {
 	case query.Author:
 		return "(w.authors ~ " + c.Parameter(q.Person.Pattern()) + ")"
 	case query.Near:
-		return "false"
+		return "false" // every row that may match a distance is doubtful
 	case query.Not:
 		return "(NOT " + c.holds(q.Query) + ")"
 	case query.AnyOf:
@@ -138,7 +138,8 @@ func (c *Condition) hasPhrase(p query.Phrase) string {
 	return "(" + strings.Join(places, " OR ") + ")"
 }
 
-// hasWords prefers the runs of stems, which are in the row, to the lexemes and the full runs, which seldom are.
+// hasWords returns SQL for a section having words in a row. It uses the runs of stems where it can. Those are stored
+// in the row itself, while the lexemes and the full runs are mostly so long that Postgres must fetch them from elsewhere.
 func (c *Condition) hasWords(words []query.Word, s query.Section) string {
 	var stems []string
 	var lexemes []tsquery
@@ -148,12 +149,13 @@ func (c *Condition) hasWords(words []query.Word, s query.Section) string {
 			stems = append(stems, w.Stem)
 		}
 	}
+	isPlainWord := len(words) == 1 && words[0].Patterns == nil
 	switch needed := allOf(lexemes...); {
 	case needed == noRow:
 		return "false"
 	case len(stems) == len(words) && query.InSummary.Has(s):
 		return c.hasStems(stems, s)
-	case len(words) == 1 && words[0].Patterns == nil && query.InSummary.Has(s):
+	case isPlainWord && query.InSummary.Has(s):
 		var places []string
 		for _, stem := range words[0].Stems() {
 			places = append(places, c.hasStems([]string{stem}, s))

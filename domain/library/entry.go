@@ -15,47 +15,43 @@ import (
 // An entry is an Item on its way into the library.
 type entry struct {
 	Item
-	key                       string
-	digest                    []byte
-	work                      WorkID
-	traits                    *paper.Traits
-	filed, sought             []paper.Block
-	stored                    bool // a record with this key is already there
-	unchanged                 bool // and says the same
-	newToLibrary, newToOrigin bool
-	guessed                   bool // only a guess ties it to its work
+	key    string // tells its record from the others of its origin and owner
+	digest []byte
+	work   WorkID
+	traits *paper.Traits
+	// filed are the blocks under which its record is stored, and sought those in which records like it are looked for.
+	filed, sought []paper.Block
+	stored        bool // a record with this key is already there
+	unchanged     bool // and says the same
+	newToLibrary  bool // no record had told of its work
+	newToOrigin   bool // no record from its origin had
+	guessed       bool // only a guess ties it to its work
 }
 
+// newEntry cleans an item's record and gives it its key. file is the fingerprint of the file that it comes from, or "".
 func newEntry(item Item, file string) *entry {
 	e := &entry{Item: item}
 	e.Record = e.Record.Clean()
-	if e.key = e.Record.ID; file != "" || e.key == "" || len(e.key) > maxKeyBytes {
+	e.key = e.Record.ID
+	if knownByContent := file != "" || e.key == "" || len(e.key) > maxKeyBytes; knownByContent {
 		e.key = hex.EncodeToString(digestOf(e.Record))
 	}
-	local := func(id string) string {
-		if file == "" || id == "" || len(id) > maxKeyBytes {
-			return ""
-		}
-		return localKeyPrefix + file + ":" + id
-	}
-	// An id that is a DOI needs no file to give it meaning.
-	if id := paper.ParseAs(paper.DOI, e.Record.ID); file != "" && id != "" && id.Value() == e.Record.DOI {
+	// The ids by which a file's records cite each other mean something only within that file. A DOI needs no file.
+	if id := paper.ParseAs(paper.DOI, e.Record.ID); id != "" && id.Value() == e.Record.DOI {
 		e.Record.ID = ""
 	}
-	e.Record.ID = local(e.Record.ID)
+	e.Record.ID = localKey(file, e.Record.ID)
 	for i, ref := range e.Record.References {
 		if paper.ParseAs(paper.DOI, ref.ID) == "" {
-			e.Record.References[i].ID = local(ref.ID)
+			e.Record.References[i].ID = localKey(file, ref.ID)
 		}
 	}
 	e.digest = digestOf(e.Record)
 	return e
 }
 
-const maxKeyBytes = 500
-
-// locate notes the work of each entry's stored record, if it has one, and whether that says the same.
-func locate(ctx context.Context, db postgres.DB, d Delivery, entries []*entry) error {
+// findStored notes the work of each entry's stored record, if it has one, and whether that says the same.
+func findStored(ctx context.Context, db postgres.DB, d Delivery, entries []*entry) error {
 	keys, byKey := make([]string, 0, len(entries)), make(map[string]*entry, len(entries))
 	for _, e := range entries {
 		if e != nil {
@@ -66,7 +62,8 @@ func locate(ctx context.Context, db postgres.DB, d Delivery, entries []*entry) e
 	var key string
 	var digest []byte
 	var work WorkID
-	rows, _ := db.Query(ctx, `SELECT key, digest, work_id FROM records WHERE origin = $1 AND key = ANY ($2) AND coalesce(owner_id, 0) = $3`,
+	rows, _ := db.Query(ctx, `
+		SELECT key, digest, work_id FROM records WHERE origin = $1 AND key = ANY ($2) AND coalesce(owner_id, 0) = $3`,
 		d.Origin, keys, d.Owner)
 	if _, err := pgx.ForEachRow(rows, []any{&key, &digest, &work}, func() error {
 		e := byKey[key]
@@ -78,13 +75,15 @@ func locate(ctx context.Context, db postgres.DB, d Delivery, entries []*entry) e
 	return nil
 }
 
-// keepChanged returns, once each and in order, the entries that say something new.
+// keepChanged returns, once each and in order, the entries that say something new. It sets their stored field.
 func keepChanged(entries []*entry) []*entry {
 	var changed []*entry
 	done := map[*entry]bool{nil: true}
 	for _, e := range entries {
 		if !done[e] && !e.unchanged {
-			changed, done[e], e.stored = append(changed, e), true, e.work != 0
+			done[e] = true
+			e.stored = e.work != 0
+			changed = append(changed, e)
 		}
 	}
 	return changed
@@ -96,12 +95,13 @@ func entriesOf(d Delivery, outcomes []Outcome) []*entry {
 	byKey := map[string]*entry{}
 	for i, item := range d.Items {
 		e := newEntry(item, d.File)
-		if outcomes[i].Err = check(e.Record); outcomes[i].Err != nil {
+		if outcomes[i].Err = checkLimits(e.Record); outcomes[i].Err != nil {
 			continue
 		}
 		if earlier := byKey[e.key]; earlier != nil {
-			// The last word on a record counts, but its first appearance decides whether it is news.
-			earlier.Record, earlier.digest, e = e.Record, e.digest, earlier
+			// The last version of a record is stored, but its first appearance decides whether it is news.
+			earlier.Record, earlier.digest = e.Record, e.digest
+			e = earlier
 		}
 		entries[i], byKey[e.key] = e, e
 	}

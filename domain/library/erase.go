@@ -58,7 +58,8 @@ func (e Eraser) Records(ctx context.Context, origin string, keys []string) ([]Wo
 			SELECT work FROM unnest($2::bigint[]) work
 			WHERE NOT EXISTS (SELECT FROM citations JOIN papers p ON p.id = paper_id WHERE cited_id = work AND p.owner_id = $1)),
 		wordings AS (DELETE FROM work_keys WHERE owner_id = $1 AND work_id IN (TABLE uncited) AND starts_with(key, $3))
-		DELETE FROM sketches WHERE owner_id = $1 AND work_id IN (TABLE uncited) AND paper_id IS NULL`, e.owner, cited, wordingKeyPrefix); err != nil {
+		DELETE FROM sketches WHERE owner_id = $1 AND work_id IN (TABLE uncited) AND paper_id IS NULL`,
+		e.owner, cited, wordingKeyPrefix); err != nil {
 		return nil, fmt.Errorf("delete the wording of deleted references: %w", err)
 	}
 	return append(works, cited...), nil
@@ -69,9 +70,11 @@ type describedWork struct {
 	Head   paper.Record
 }
 
-// releaseKeys frees the keys that only deleted records gave to works that stay, or a wrong DOI would go on leading its owner to the wrong paper.
+// releaseKeys deletes the keys that only the deleted records gave to their works. Otherwise a wrong DOI in an
+// import that has been undone would go on leading its owner to the wrong paper.
 func (e Eraser) releaseKeys(ctx context.Context, works []WorkID, deleted []describedWork) error {
-	remaining, err := postgres.All[describedWork](ctx, e, `SELECT work_id, head FROM records WHERE owner_id = $1 AND work_id = ANY ($2)`, e.owner, works)
+	remaining, err := postgres.All[describedWork](ctx, e, `
+		SELECT work_id, head FROM records WHERE owner_id = $1 AND work_id = ANY ($2)`, e.owner, works)
 	if err != nil {
 		return err
 	}

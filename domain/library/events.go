@@ -40,8 +40,10 @@ type event struct {
 // followUpPeriod is how long the crawler goes on asking, for everyone, after what a new paper lacks.
 const followUpPeriod = 90 * 24 * time.Hour
 
-// appendEvents logs changes. One to a work that was never news is of no concern, unless it is a new fact.
-// What one user's request adds to old news is only a revision, or it would have that suggested to others.
+// appendEvents logs changes. It drops those to works that were never news, except new facts.
+//
+// If one user's request adds text or references to old news, that is logged as a mere revision.
+// Otherwise the request would cause the paper to be suggested to other users.
 func (w *writer) appendEvents(ctx context.Context, events []event) error {
 	if len(events) == 0 {
 		return nil
@@ -49,11 +51,16 @@ func (w *writer) appendEvents(ctx context.Context, events []event) error {
 	if err := postgres.Exec(ctx, w, `
 		INSERT INTO events (work_id, owner_id, cause, earlier_facts)
 		SELECT "Work", nullif("Audience", 0),
-		       CASE WHEN @on_request AND "Cause" NOT IN (@new_fact, @relinked) AND arrived_at < now() - @period::interval THEN @revised ELSE "Cause" END, "EarlierFacts"
+		       CASE WHEN @on_request AND "Cause" NOT IN (@new_fact, @relinked) AND arrived_at < now() - @period::interval
+		            THEN @revised ELSE "Cause" END,
+		       "EarlierFacts"
 		FROM json_to_recordset(@events) e ("Work" bigint, "Audience" bigint, "Cause" text, "EarlierFacts" text[])
 		LEFT JOIN LATERAL (SELECT arrived_at FROM arrivals WHERE work_id = "Work" ORDER BY owner_id IS NOT NULL, arrived_at DESC LIMIT 1) a ON true
 		WHERE "Cause" = @new_fact OR arrived_at IS NOT NULL`,
-		pgx.StrictNamedArgs{"events": events, "on_request": w.onRequest, "period": followUpPeriod, "new_fact": newFact, "revised": revised, "relinked": relinked}); err != nil {
+		pgx.StrictNamedArgs{
+			"events": events, "on_request": w.onRequest, "period": followUpPeriod,
+			"new_fact": newFact, "revised": revised, "relinked": relinked,
+		}); err != nil {
 		return fmt.Errorf("log what happened to works: %w", err)
 	}
 	return nil
@@ -65,7 +72,8 @@ func (w *writer) reviseCiting(ctx context.Context, works []WorkID) error {
 		return nil
 	}
 	if err := postgres.Exec(ctx, w, `
-		INSERT INTO events (work_id, owner_id, cause) SELECT DISTINCT p.work_id, p.owner_id, $2::text FROM citations c JOIN papers p ON p.id = c.paper_id
+		INSERT INTO events (work_id, owner_id, cause)
+		SELECT DISTINCT p.work_id, p.owner_id, $2::text FROM citations c JOIN papers p ON p.id = c.paper_id
 		WHERE c.cited_id = ANY ($1) AND EXISTS (SELECT FROM arrivals WHERE work_id = p.work_id AND arrived_at > now() - $3::interval)`,
 		works, revised, followUpPeriod); err != nil {
 		return fmt.Errorf("log what cites the new papers: %w", err)
@@ -79,7 +87,8 @@ func addArrivals(ctx context.Context, tx pgx.Tx, audience account.UserID, works 
 		return nil
 	}
 	if err := postgres.Exec(ctx, tx, `
-		WITH news AS (SELECT DISTINCT coalesce(r.work_id, id) AS work_id FROM unnest(@works::bigint[]) id LEFT JOIN work_redirects r ON r.old_id = id),
+		WITH news AS (
+			SELECT DISTINCT coalesce(r.work_id, id) AS work_id FROM unnest(@works::bigint[]) id LEFT JOIN work_redirects r ON r.old_id = id),
 		first AS (
 			INSERT INTO arrivals (work_id, owner_id) SELECT work_id, nullif(@audience::bigint, 0) FROM news ORDER BY work_id
 			ON CONFLICT DO NOTHING RETURNING work_id)

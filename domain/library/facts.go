@@ -26,7 +26,9 @@ const (
 // factsOf combines what a work's own records say with what notices elsewhere announced.
 func factsOf(records []paper.Record, announced []Fact) []Fact {
 	stage := Preprint
-	if slices.ContainsFunc(records, func(r paper.Record) bool { return r.ShowsPublished() && (!r.FromPDF || records[0].FromPDF) }) {
+	// What was read from a PDF is believed only if there is no better record. The best one comes first.
+	showsPublished := func(r paper.Record) bool { return r.ShowsPublished() && (!r.FromPDF || records[0].FromPDF) }
+	if slices.ContainsFunc(records, showsPublished) {
 		stage = Published
 	}
 	updates := slices.Clone(announced)

@@ -25,7 +25,8 @@ func FindRecorded(ctx context.Context, db postgres.DB, viewer account.UserID, id
 
 // Versions returns the records of a work that the viewer may see, without bodies and references.
 func Versions(ctx context.Context, db postgres.DB, viewer account.UserID, work WorkID) ([]paper.Record, error) {
-	return postgres.Column[paper.Record](ctx, db, `SELECT head FROM records WHERE work_id = $1 AND (owner_id IS NULL OR owner_id = $2) ORDER BY id`, work, viewer)
+	return postgres.Column[paper.Record](ctx, db, `
+		SELECT head FROM records WHERE work_id = $1 AND (owner_id IS NULL OR owner_id = $2) ORDER BY id`, work, viewer)
 }
 
 // IDs returns the identifiers of all of a work's versions that the viewer knows.

@@ -14,7 +14,8 @@ import (
 // Headings is Papers for a long table: each work once, newest first, without abstracts, marks or counts.
 func Headings(ctx context.Context, db postgres.DB, viewer account.UserID, works []WorkID) ([]Paper, error) {
 	papers, err := postgres.All[Paper](ctx, db, `
-		SELECT id, work_id, title, authors, date, venue, link, doi, arxiv, pmid, facts FROM visible_papers($1) WHERE work_id = ANY ($2)`, viewer, works)
+		SELECT id, work_id, title, authors, date, venue, link, doi, arxiv, pmid, facts
+		FROM visible_papers($1) WHERE work_id = ANY ($2)`, viewer, works)
 	if err != nil {
 		return nil, fmt.Errorf("read the headings of papers: %w", err)
 	}

@@ -15,7 +15,7 @@ type indexedPaper struct {
 	ID           PaperID
 	Digest       []byte
 	Facts        []Fact
-	Stems, Cited int
+	Stems, Cited int // how many it has, and how many works it cites
 }
 
 // indexedColumns are those of an indexedPaper, from papers p.
@@ -52,11 +52,14 @@ func (w *writer) indexPapers(ctx context.Context, works []WorkID, rebuilding boo
 	var described []WorkID
 	for i, v := range changed {
 		bibliographies[i].view = v
-		if !rebuilding {
-			bibliographies[i].citedBefore, events = new(earlier[v.viewKey].Cited), append(events, w.changesOf(v, earlier[v.viewKey])...)
-			if v.Owner == Public && earlier[v.viewKey].ID == 0 {
-				described = append(described, v.Work)
-			}
+		if rebuilding {
+			continue
+		}
+		old := earlier[v.viewKey]
+		bibliographies[i].citedBefore = new(old.Cited)
+		events = append(events, w.changesOf(v, old)...)
+		if isFirstPublicPaper := v.Owner == Public && old.ID == 0; isFirstPublicPaper {
+			described = append(described, v.Work)
 		}
 	}
 	if err := w.appendEvents(ctx, events); err != nil {
@@ -88,9 +91,10 @@ func (w *writer) changedViews(ctx context.Context, works []WorkID, all bool) (ch
 			delete(outdated, v.viewKey)
 			continue
 		}
+		// A public paper has its work's id. A private one keeps its own, or gets a new one.
 		if v.id = max(v.id, old.ID); v.id == 0 {
 			if v.id, err = postgres.Value[PaperID](ctx, w, `SELECT nextval('work_ids')`); err != nil {
-				return nil, nil, err
+				return nil, nil, fmt.Errorf("draw an id for a private paper: %w", err)
 			}
 		}
 		changed = append(changed, v)
@@ -98,7 +102,7 @@ func (w *writer) changedViews(ctx context.Context, works []WorkID, all bool) (ch
 	return changed, outdated, nil
 }
 
-// changesOf returns the events by which a paper has become a view, but for its references.
+// changesOf returns the events that tell how a view differs from the paper that it replaces. Linking logs those about references.
 func (w *writer) changesOf(v view, old indexedPaper) []event {
 	events := []event{{Work: v.Work, Audience: v.Owner, Cause: revised}}
 	if grewMuch(old.Stems, len(w.analyses.texts[v.textKey].stems)) {
@@ -111,10 +115,13 @@ func (w *writer) changesOf(v view, old indexedPaper) []event {
 	return events
 }
 
-// grewMuch tells an abstract, a body or a bibliography that has arrived from one that was only reworded.
+// grewMuch reports growth by half or more, which tells an abstract, a body or a bibliography that has arrived from a rewording.
 func grewMuch(before, after int) bool { return after > before && 2*after >= 3*before }
 
-var storedPaperColumns = []string{"id", "work_id", "owner_id", "digest", "title", "authors", "date", "venue", "abstract", "language", "link", "doi", "arxiv", "pmid", "facts"}
+var storedPaperColumns = []string{
+	"id", "work_id", "owner_id", "digest", "title", "authors", "date", "venue", "abstract", "language",
+	"link", "doi", "arxiv", "pmid", "facts",
+}
 
 func (w *writer) replacePapers(ctx context.Context, outdated map[viewKey]indexedPaper, views []view) error {
 	var gone []PaperID

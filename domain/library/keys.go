@@ -28,6 +28,17 @@ const (
 	wordingKeyPrefix = "cited:"
 )
 
+// maxKeyBytes keeps a key well within what an index entry can hold.
+const maxKeyBytes = 500
+
+// localKey returns the key for an id within a file, or "" if there is no file or no usable id.
+func localKey(file, id string) string {
+	if file == "" || id == "" || len(id) > maxKeyBytes {
+		return ""
+	}
+	return localKeyPrefix + file + ":" + id
+}
+
 // weakKeys returns the keys under which references without an identifier may cite r.
 func weakKeys(r paper.Record) []string { return localKeys(r.ID) }
 
@@ -50,7 +61,8 @@ func wordingKey(ref paper.Reference, sketch citation.Sketch) string {
 	return fmt.Sprintf("%s%.12x", wordingKeyPrefix, sha256.Sum256([]byte(wording)))
 }
 
-// keyIDs returns the keys that name one paper only, each file's ids being a scheme of their own.
+// keyIDs returns the keys that are identifiers, leaving out those of wordings.
+// A file's own id becomes an identifier whose scheme is the file's fingerprint.
 func keyIDs(keys []string) []paper.ID {
 	var ids []paper.ID
 	for _, key := range keys {

@@ -21,20 +21,21 @@ type knownRecord struct {
 	Origin, Key string
 	Blocks      []paper.Block
 	Head        paper.Record
-	CameAt      time.Time
+	CameAt      time.Time // when its first version was stored
 
-	read *paper.Traits
+	cachedTraits *paper.Traits // worked out when first needed
 }
 
-const knownColumns = `r.id, r.work_id, coalesce(r.owner_id, 0) AS owner, r.origin, r.key, r.blocks, r.head, coalesce(r.came_at, r.stored_at) AS came_at`
+const knownColumns = `r.id, r.work_id, coalesce(r.owner_id, 0) AS owner, r.origin, r.key, r.blocks, r.head,
+	coalesce(r.came_at, r.stored_at) AS came_at`
 
 func (k *knownRecord) isPublic() bool { return k.Owner == Public }
 
 func (k *knownRecord) traits() *paper.Traits {
-	if k.read == nil {
-		k.read = paper.TraitsOf(k.Head)
+	if k.cachedTraits == nil {
+		k.cachedTraits = paper.TraitsOf(k.Head)
 	}
-	return k.read
+	return k.cachedTraits
 }
 
 // closest returns the one of records that is most like traits, or nil if there are none.
@@ -47,19 +48,19 @@ func closest(traits *paper.Traits, records []*knownRecord) (best *knownRecord, l
 	return best, likeness
 }
 
-// blockLimit bounds the work that one record causes, whose title may be "Editorial".
+// blockLimit is how many records of each block an entry is compared with. A title such as "Editorial" has thousands.
 const blockLimit = 50
 
-// A neighbour is a record of a work that an entry may belong to.
-type neighbour struct {
+// A nearbyRecord is a record of a work that an entry may belong to.
+type nearbyRecord struct {
 	knownRecord
 	Private, Vouched bool // of its work
 	Separated        []WorkID
 }
 
-// loadNeighbours returns the records of the given works and of those that have one in the blocks:
+// loadNearbyRecords returns the records of the given works and of those that have one in the blocks:
 // the public records and the owner's, or for public entries also those of works that are private.
-func loadNeighbours(ctx context.Context, tx pgx.Tx, owner account.UserID, works []WorkID, blocks []paper.Block) ([]neighbour, error) {
+func loadNearbyRecords(ctx context.Context, tx pgx.Tx, owner account.UserID, works []WorkID, blocks []paper.Block) ([]nearbyRecord, error) {
 	const concerned = `(r.owner_id IS NULL OR r.owner_id = $3 OR $3 = 0 AND r.work_id IN (SELECT id FROM works WHERE owner_id IS NOT NULL))`
 	slices.Sort(blocks)
 	alike, err := postgres.Column[WorkID](ctx, tx, `
@@ -69,7 +70,7 @@ func loadNeighbours(ctx context.Context, tx pgx.Tx, owner account.UserID, works 
 	if err != nil {
 		return nil, fmt.Errorf("find records alike: %w", err)
 	}
-	neighbours, err := postgres.All[neighbour](ctx, tx, `
+	nearby, err := postgres.All[nearbyRecord](ctx, tx, `
 		SELECT `+knownColumns+`, w.owner_id IS NOT NULL AS private, w.vouched,
 		       ARRAY (SELECT other_id FROM separations WHERE work_id = w.id) AS separated
 		FROM records r JOIN works w ON w.id = r.work_id
@@ -77,5 +78,5 @@ func loadNeighbours(ctx context.Context, tx pgx.Tx, owner account.UserID, works 
 	if err != nil {
 		return nil, fmt.Errorf("read records alike: %w", err)
 	}
-	return neighbours, nil
+	return nearby, nil
 }

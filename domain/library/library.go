@@ -1,10 +1,18 @@
-// Package library keeps records, groups them into works, and finds them again.
+// Package library keeps records, groups them into works, indexes them, and logs what happens to them.
+//
+// A record is what one origin said about a paper. A work is all the records, and all the references, that mean the
+// same paper. A paper is a work's records put together: one for the public, and one for each user whose own
+// records add to it. Papers and their index are derived from the records, and can always be rebuilt.
+//
+// To follow a record in, start at Store. A recordPlacer finds its work, writer.index builds the work's papers,
+// and a referencePlacer finds the works that those cite. Each such step holds the identity lock: see write.
 package library
 
 import (
 	"context"
 	"crypto/sha256"
 	"encoding/json"
+	"slices"
 
 	"citewatch/domain/account"
 	"citewatch/domain/paper"
@@ -28,6 +36,7 @@ func nullable(owner account.UserID) *account.UserID {
 	return &owner
 }
 
+// digestOf is a hash of all that a record says, by which an unchanged one is recognised.
 func digestOf(r paper.Record, facts ...Fact) []byte {
 	hash := sha256.New()
 	encoder := json.NewEncoder(hash)
@@ -43,5 +52,14 @@ func RefreshStatistics(ctx context.Context, db postgres.DB) error {
 	if err != nil || !outgrown {
 		return err
 	}
-	return postgres.Exec(ctx, db, `ANALYZE (SKIP_LOCKED) works, work_keys, records, papers, paper_words (paper_id), paper_terms (paper_id), paper_sentences (paper_id), terms, citations, arrivals, events`)
+	return postgres.Exec(ctx, db, `
+		ANALYZE (SKIP_LOCKED) works, work_keys, records, papers, paper_words (paper_id), paper_terms (paper_id),
+			paper_sentences (paper_id), terms, citations, arrivals, events`)
+}
+
+// Distinct returns ids in ascending order, each once.
+func Distinct[ID WorkID | PaperID](ids []ID) []ID {
+	sorted := slices.Clone(ids)
+	slices.Sort(sorted)
+	return slices.Compact(sorted)
 }

@@ -21,11 +21,14 @@ const (
 // MaxAbstract is how many characters of an abstract are shown, and judged for novelty. All of it is matched, searched and exported.
 const MaxAbstract = 20_000
 
-// shownAbstract is that of papers p, cut at MaxAbstract. Postgres tells its length in bytes, and takes its start, without unpacking the rest.
-const shownAbstract = `CASE WHEN octet_length(p.abstract) > 20000 AND substr(p.abstract, 20001, 1) <> '' THEN substr(p.abstract, 1, 20000) || '…' ELSE p.abstract END`
+// shownAbstract is the SQL for the abstract of papers p, cut at MaxAbstract. It uses octet_length and substr,
+// which Postgres answers without unpacking all of a long value.
+var shownAbstract = fmt.Sprintf(`CASE
+	WHEN octet_length(p.abstract) > %[1]d AND substr(p.abstract, %[1]d + 1, 1) <> '' THEN substr(p.abstract, 1, %[1]d) || '…'
+	ELSE p.abstract END`, MaxAbstract)
 
-// check refuses a record that could not be shown or indexed, before it can fail its whole batch.
-func check(r paper.Record) error {
+// checkLimits refuses a record that could not be shown or indexed, before it can fail its whole batch.
+func checkLimits(r paper.Record) error {
 	if r.Title == "" {
 		return paper.ErrNoTitle
 	}
@@ -51,9 +54,13 @@ func check(r paper.Record) error {
 		return fmt.Errorf("its text is longer than %d MB", maxTextBytes>>20)
 	}
 	if size <= maxVocabularyBytes/4 {
-		return nil
+		return nil // too short to be worth counting its words
 	}
-	size = 0
+	return checkVocabulary(parts)
+}
+
+func checkVocabulary(parts []string) error {
+	size := 0
 	seen := map[string]bool{}
 	for _, part := range parts {
 		for _, word := range text.Words(part) {

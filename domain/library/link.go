@@ -27,13 +27,14 @@ type bibliography struct {
 	last     bool
 }
 
-// link joins papers to the works that were cited in their name, and finds or creates the work behind each
-// of their references, as far as the step's effort goes. It leaves the rest in unlinked_references.
+// link finds or creates the work behind each reference of some papers, and merges into each paper's work the works
+// that were only cited and turn out to be that paper. It links as many references as the step has effort for,
+// and notes the rest in unlinked_references.
 func (w *writer) link(ctx context.Context, bibliographies []bibliography) error {
 	byOwner := map[account.UserID][]bibliography{}
 	for i := range bibliographies {
 		b := &bibliographies[i]
-		b.mentions, b.last = w.affordable(w.analyses.mentions(b.view)[b.position:])
+		b.mentions, b.last = w.takeWithinEffort(w.analyses.mentions(b.view)[b.position:])
 		byOwner[b.Owner] = append(byOwner[b.Owner], *b)
 	}
 	var absorbed []WorkID
@@ -52,8 +53,8 @@ func (w *writer) link(ctx context.Context, bibliographies []bibliography) error 
 	return w.index(ctx, absorbed)
 }
 
-// affordable returns the first of the mentions that the step has effort left for, and whether that is all of them.
-func (w *writer) affordable(mentions []*mention) ([]*mention, bool) {
+// takeWithinEffort returns the first of the mentions that the step has effort left for, and whether that is all of them.
+func (w *writer) takeWithinEffort(mentions []*mention) ([]*mention, bool) {
 	for i, m := range mentions {
 		if w.linkingEffort <= 0 {
 			return mentions[:i], false
@@ -63,6 +64,7 @@ func (w *writer) affordable(mentions []*mention) ([]*mention, bool) {
 	return mentions, true
 }
 
+// linkAs is link for the bibliographies of one owner. It returns the works that others were merged into.
 func (w *writer) linkAs(ctx context.Context, owner account.UserID, bibliographies []bibliography) (absorbed []WorkID, err error) {
 	var views []view
 	var mentions []*mention
@@ -71,27 +73,27 @@ func (w *writer) linkAs(ctx context.Context, owner account.UserID, bibliographie
 			views = append(views, b.view)
 		}
 	}
-	g, err := loadGrouper(ctx, w, owner, views, mentions)
+	placer, err := loadReferencePlacer(ctx, w, owner, views, mentions)
 	if err != nil {
 		return nil, err
 	}
 	for _, v := range views {
-		g.placePaper(v)
+		placer.placePaper(v)
 	}
 	for _, m := range mentions {
-		m.work = g.placeMention(m)
+		m.work = placer.placeMention(m)
 	}
-	if absorbed, err = g.save(ctx, w); err != nil {
+	if absorbed, err = placer.save(ctx, w); err != nil {
 		return nil, err
 	}
 	for _, m := range mentions {
-		m.work = g.survivor(m.work)
+		m.work = placer.survivor(m.work)
 	}
 	return absorbed, w.writeCitations(ctx, owner, bibliographies)
 }
 
-// A citing is a row of citations.
-type citing struct {
+// A citationRow is a row of citations.
+type citationRow struct {
 	PaperID   PaperID
 	CitedID   WorkID
 	Position  int
@@ -101,7 +103,7 @@ type citing struct {
 // writeCitations stores one citation for each work that a paper's placed mentions lead to.
 func (w *writer) writeCitations(ctx context.Context, owner account.UserID, bibliographies []bibliography) error {
 	var rows [][]any
-	var descriptions []description
+	var descriptions []citedDescription
 	for _, b := range bibliographies {
 		citations, err := w.takeEarlierCitations(ctx, b)
 		if err != nil {
@@ -115,12 +117,13 @@ func (w *writer) writeCitations(ctx context.Context, owner account.UserID, bibli
 			if place, cited := places[m.work]; cited {
 				enrich(&citations[place].Reference, m.Reference)
 			} else if m.work != 0 && m.work != b.Work {
-				places[m.work], citations = len(citations), append(citations, citing{b.id, m.work, b.position + i, m.Reference})
+				places[m.work] = len(citations)
+				citations = append(citations, citationRow{b.id, m.work, b.position + i, m.Reference})
 			}
 		}
 		for i, c := range citations {
 			rows = append(rows, []any{c.PaperID, c.CitedID, owner == Public, c.Position, c.Reference})
-			descriptions = append(descriptions, description{c.PaperID, c.CitedID, &citations[i].Reference})
+			descriptions = append(descriptions, citedDescription{c.PaperID, c.CitedID, &citations[i].Reference})
 		}
 	}
 	if err := indexCited(ctx, w, owner, descriptions); err != nil {
@@ -130,7 +133,7 @@ func (w *writer) writeCitations(ctx context.Context, owner account.UserID, bibli
 }
 
 // takeEarlierCitations deletes and returns what earlier steps have stored for the works that a bibliography now mentions again.
-func (w *writer) takeEarlierCitations(ctx context.Context, b bibliography) ([]citing, error) {
+func (w *writer) takeEarlierCitations(ctx context.Context, b bibliography) ([]citationRow, error) {
 	if !b.resumed {
 		return nil, nil
 	}
@@ -138,5 +141,6 @@ func (w *writer) takeEarlierCitations(ctx context.Context, b bibliography) ([]ci
 	for i, m := range b.mentions {
 		works[i] = m.work
 	}
-	return postgres.All[citing](ctx, w, `DELETE FROM citations WHERE paper_id = $1 AND cited_id = ANY ($2) RETURNING paper_id, cited_id, position, reference`, b.id, works)
+	return postgres.All[citationRow](ctx, w, `
+		DELETE FROM citations WHERE paper_id = $1 AND cited_id = ANY ($2) RETURNING paper_id, cited_id, position, reference`, b.id, works)
 }

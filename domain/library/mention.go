@@ -15,7 +15,8 @@ type mention struct {
 	work   WorkID
 }
 
-// mentionsIn reads one record by itself, since the numbers in a body count its own bibliography.
+// mentionsIn parses a record's references, and finds the sentences that cite each. It takes one record rather than a
+// whole work, since the numbers in a body refer to that record's own bibliography.
 func mentionsIn(r paper.Record) []mention {
 	r.References = slices.Clone(r.References)
 	for i, ref := range r.References {

@@ -41,7 +41,7 @@ func AdminMerges(ctx context.Context, db postgres.DB, work WorkID) ([]AdminMerge
 		ORDER BY merged_at DESC`, work)
 }
 
-// Merge makes two public works one on an admin's word, and returns it. No rule takes it apart
+// Merge makes two public works one at an admin's request, and returns it. No rule takes it apart
 // again. It returns postgres.ErrNotFound if either work does not exist or is private.
 func Merge(ctx context.Context, db postgres.DB, a, b WorkID) (survivor WorkID, err error) {
 	err = write(ctx, db, newAnalyses(), func(w *writer) error {
@@ -59,7 +59,7 @@ func Merge(ctx context.Context, db postgres.DB, a, b WorkID) (survivor WorkID, e
 		if err := mergeWorks(ctx, w, loser, survivor, byAdmin); err != nil {
 			return err
 		}
-		if err := w.nameMerge(ctx, loser, papers[loser].Title, papers[survivor].Title); err != nil {
+		if err := w.noteMergedTitles(ctx, loser, papers[loser].Title, papers[survivor].Title); err != nil {
 			return err
 		}
 		return w.index(ctx, []WorkID{survivor})
@@ -67,8 +67,8 @@ func Merge(ctx context.Context, db postgres.DB, a, b WorkID) (survivor WorkID, e
 	return survivor, err
 }
 
-// nameMerge notes the titles by which an admin will know the merge that a work has just lost.
-func (w *writer) nameMerge(ctx context.Context, loser WorkID, loserTitle, survivorTitle string) error {
+// noteMergedTitles notes the titles that two works had before loser was merged away, by which an admin can recognise the merge.
+func (w *writer) noteMergedTitles(ctx context.Context, loser WorkID, loserTitle, survivorTitle string) error {
 	return postgres.Exec(ctx, w, `UPDATE merges SET loser_title = $2, survivor_title = $3 WHERE loser_id = $1`, loser, loserTitle, survivorTitle)
 }
 
@@ -90,22 +90,25 @@ func mergeWorks(ctx context.Context, tx pgx.Tx, loser, survivor WorkID, by decid
 	return nil
 }
 
-// logGainsOfMerge is for news that merges into history with much more text or many more references.
-// The survivor's own paper hardly changes by that, so indexing it would log no gain.
+// logGainsOfMerge has news matched again when it merges into history with much more text or many more references.
+// Indexing would log no such gain, because the survivor's own paper hardly changes.
 func logGainsOfMerge(ctx context.Context, tx pgx.Tx, loser, survivor WorkID) error {
 	papers, err := postgres.All[indexedPaper](ctx, tx, `
 		SELECT `+indexedColumns+` FROM papers p WHERE id IN ($1, $2)
-		AND EXISTS (SELECT FROM arrivals WHERE work_id = $1) AND NOT EXISTS (SELECT FROM arrivals WHERE work_id = $2 AND owner_id IS NULL) ORDER BY id = $2`, loser, survivor)
+		AND EXISTS (SELECT FROM arrivals WHERE work_id = $1)
+		AND NOT EXISTS (SELECT FROM arrivals WHERE work_id = $2 AND owner_id IS NULL)
+		ORDER BY id = $2`, loser, survivor)
 	if err != nil || len(papers) < 2 {
 		return err
 	}
 	if news, history := papers[0], papers[1]; !grewMuch(news.Stems, history.Stems) && !grewMuch(news.Cited, history.Cited) {
 		return nil
 	}
-	return postgres.Exec(ctx, tx, `INSERT INTO events (work_id, owner_id, cause) SELECT work_id, owner_id, $2 FROM arrivals WHERE work_id = $1`, loser, textAdded)
+	return postgres.Exec(ctx, tx, `
+		INSERT INTO events (work_id, owner_id, cause) SELECT work_id, owner_id, $2 FROM arrivals WHERE work_id = $1`, loser, textAdded)
 }
 
-// publicWork returns what a public work is called now.
+// publicWork returns the present id of a public work, after any merges, or postgres.ErrNotFound.
 func publicWork(ctx context.Context, db postgres.DB, work WorkID) (WorkID, error) {
 	return postgres.Value[WorkID](ctx, db, `
 		SELECT id FROM works WHERE id = coalesce((SELECT work_id FROM work_redirects WHERE old_id = $1), $1) AND owner_id IS NULL`, work)

@@ -16,14 +16,14 @@ import (
 	"citewatch/domain/profile/edit"
 )
 
-func (l *citingLibrary) merge(a, b paper.Record) library.WorkID {
+func (l *testLibrary) merge(a, b paper.Record) library.WorkID {
 	l.Helper()
 	work, err := library.Merge(l.Context(), l.db, l.workOf(a), l.workOf(b))
 	l.check(err)
 	return work
 }
 
-func (l *citingLibrary) split(r paper.Record) library.WorkID {
+func (l *testLibrary) split(r paper.Record) library.WorkID {
 	l.Helper()
 	publications := l.publications(library.Public, l.workOf(r))
 	at := slices.IndexFunc(publications, func(p library.Publication) bool { return p.Record.DOI == r.DOI })
@@ -33,14 +33,9 @@ func (l *citingLibrary) split(r paper.Record) library.WorkID {
 }
 
 // serveAgain reindexes, and delivers the records changed, from another origin, and without their identifiers.
-func (l *citingLibrary) serveAgain(records ...paper.Record) {
+func (l *testLibrary) serveAgain(records ...paper.Record) {
 	l.Helper()
-	l.check(library.StartReindex(l.Context(), l.db, library.Scope{}))
-	for more := true; more; {
-		var err error
-		more, err = library.ReindexSome(l.Context(), l.db)
-		l.check(err)
-	}
+	l.reindex()
 	for _, r := range records {
 		r.Abstract = "Now with an abstract."
 		l.deliver("test", library.Public, r)
@@ -50,7 +45,7 @@ func (l *citingLibrary) serveAgain(records ...paper.Record) {
 	}
 }
 
-func (l *citingLibrary) interest(user account.UserID, d profile.Draft) {
+func (l *testLibrary) interest(user account.UserID, d profile.Draft) {
 	l.Helper()
 	id, err := profile.Named(l.Context(), l.db, user, "Walls")
 	l.check(err)
@@ -58,17 +53,17 @@ func (l *citingLibrary) interest(user account.UserID, d profile.Draft) {
 	l.check(err)
 }
 
-func (l *citingLibrary) works(sql string, args ...any) []library.WorkID {
+func (l *testLibrary) works(sql string, args ...any) []library.WorkID {
 	l.Helper()
 	works, err := postgres.Column[library.WorkID](l.Context(), l.db, sql, args...)
 	l.check(err)
 	return works
 }
 
-func (l *citingLibrary) match() { l.Helper(); l.check(match.All(l.Context(), l.db, nil)) }
+func (l *testLibrary) match() { l.Helper(); l.check(match.All(l.Context(), l.db, nil)) }
 
 // mail matches the news, returns the works that wait to be told of, and puts them in a digest.
-func (l *citingLibrary) mail(user account.UserID) []library.WorkID {
+func (l *testLibrary) mail(user account.UserID) []library.WorkID {
 	l.Helper()
 	l.match()
 	named := l.works(`SELECT work_id FROM sendable_alerts WHERE user_id = $1
@@ -79,7 +74,7 @@ func (l *citingLibrary) mail(user account.UserID) []library.WorkID {
 }
 
 func TestAMergeLastsAndSendsNothingTwice(t *testing.T) {
-	l := newCitingLibrary(t)
+	l := newTestLibrary(t)
 	ida := l.user("ida@example.org")
 	l.interest(ida, profile.Draft{Kind: profile.Keywords, Value: "moss OR pollen"})
 	first := l.deliver("test", library.Public, mossArticle)[0].Work
@@ -101,7 +96,7 @@ func TestAMergeLastsAndSendsNothingTwice(t *testing.T) {
 }
 
 func TestAnAdminsMergeIsNoGuess(t *testing.T) {
-	l := newCitingLibrary(t)
+	l := newTestLibrary(t)
 	l.deliver("test", library.Public, mossPreprint, lichenArticle)
 	l.split(lichenArticle)
 	l.merge(mossPreprint, lichenArticle)
@@ -114,7 +109,7 @@ func TestASplitLasts(t *testing.T) {
 	declaring.Versions = mossArticle.IDs()
 	for _, leaving := range []paper.Record{declaring, mossArticle} {
 		t.Run(leaving.ID, func(t *testing.T) {
-			l := newCitingLibrary(t)
+			l := newTestLibrary(t)
 			l.deliver("test", library.Public, declaring, mossArticle, pollenArticle)
 			l.want("the part", []library.WorkID{l.split(leaving)}, l.workOf(leaving))
 			l.serveAgain(declaring, mossArticle)
@@ -130,7 +125,7 @@ func TestASplitLasts(t *testing.T) {
 }
 
 func TestASplitGivesEachWorkItsOwn(t *testing.T) {
-	l := newCitingLibrary(t)
+	l := newTestLibrary(t)
 	ida, per := l.user("ida@example.org"), l.user("per@example.org")
 	outcomes := l.deliver("test", library.Public, mossArticle, pollenArticle)
 	l.interest(per, profile.Draft{Kind: profile.Citation, Value: "doi:" + mossArticle.DOI})
@@ -154,7 +149,7 @@ func TestASplitGivesEachWorkItsOwn(t *testing.T) {
 }
 
 func TestASplitSendsOnlyWhatTheMergeHadHidden(t *testing.T) {
-	l := newCitingLibrary(t)
+	l := newTestLibrary(t)
 	ida, per := l.user("ida@example.org"), l.user("per@example.org")
 	l.interest(ida, profile.Draft{Kind: profile.Keywords, Value: "walls"})
 	work := l.deliver("test", library.Public, mossPreprint)[0].Work
@@ -176,7 +171,7 @@ func TestASplitSendsOnlyWhatTheMergeHadHidden(t *testing.T) {
 }
 
 func TestOnlyPublicWorksMergeAndSplit(t *testing.T) {
-	l := newCitingLibrary(t)
+	l := newTestLibrary(t)
 	ida := l.user("ida@example.org")
 	public, private := l.store(library.Public, mossArticle), l.store(ida, pollenArticle)
 	for _, works := range [][2]library.WorkID{{public, private}, {private, public}, {public, 9999}} {
@@ -193,4 +188,18 @@ func TestOnlyPublicWorksMergeAndSplit(t *testing.T) {
 	if _, explained := invalid.Message(err); !explained {
 		t.Errorf("splitting the only version: got %v", err)
 	}
+}
+
+func TestAReportsNoteCanBeReplacedEvenAtTheLimit(t *testing.T) {
+	l := newTestLibrary(t)
+	ida := l.user("ida@example.org")
+	works := l.works(`INSERT INTO works SELECT nextval('work_ids') FROM generate_series(1, 51) RETURNING id`)
+	for _, work := range works[:50] {
+		l.check(library.Report(t.Context(), l.db, ida, work, 0, "Two papers."))
+	}
+	if _, refused := invalid.Message(library.Report(t.Context(), l.db, ida, works[50], 0, "")); !refused {
+		t.Error("a report beyond the limit was taken")
+	}
+	l.check(library.Report(t.Context(), l.db, ida, works[0], 0, "Three papers."))
+	l.want("the new note", l.works(`SELECT work_id FROM identity_reports WHERE note = 'Three papers.'`), works[0])
 }

@@ -17,7 +17,8 @@ func (s Span) Empty() bool { return s.Until <= s.After }
 
 // NextSpan returns the span of at most limit events that follows a place in the log.
 func NextSpan(ctx context.Context, db postgres.DB, after EventID, limit int) (Span, error) {
-	until, err := postgres.Value[EventID](ctx, db, `SELECT coalesce(max(id), $1) FROM (SELECT id FROM events WHERE id > $1 ORDER BY id LIMIT $2) next`, after, limit)
+	until, err := postgres.Value[EventID](ctx, db, `
+		SELECT coalesce(max(id), $1) FROM (SELECT id FROM events WHERE id > $1 ORDER BY id LIMIT $2) next`, after, limit)
 	if err != nil {
 		return Span{}, fmt.Errorf("read the library's log: %w", err)
 	}

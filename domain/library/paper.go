@@ -55,32 +55,18 @@ func (p Paper) Record() paper.Record {
 		DOI: p.DOI, ArXiv: p.ArXiv, PMID: p.PMID, URL: p.Link}
 }
 
-// paperColumns needs the viewer as $1.
-const paperColumns = `p.id, p.work_id, p.owner_id IS NOT NULL AND (SELECT id FROM papers WHERE id = p.work_id) IS NULL AS private,
+// paperColumns are those of a Paper, from papers p. They need the viewer as $1.
+var paperColumns = `p.id, p.work_id, p.owner_id IS NOT NULL AND (SELECT id FROM papers WHERE id = p.work_id) IS NULL AS private,
 	p.title, p.authors, p.date, p.venue, ` + shownAbstract + ` AS abstract,
 	p.link, p.doi, p.arxiv, p.pmid, p.facts, (SELECT count(*) FROM citations WHERE cited_id = p.work_id AND public) AS cited_by,
 	coalesce((SELECT to_json(m) FROM marks m WHERE m.user_id = $1 AND m.work_id = p.work_id), '{}') AS marks`
 
-// listPapers pages, newest first, through a query for id and date whose $1 is the viewer, and $2 and $3 the page's size and offset.
-func listPapers(ctx context.Context, db postgres.DB, sql string, args ...any) ([]Paper, int, error) {
-	page, err := postgres.One[struct {
-		Total int
-		IDs   []PaperID
-	}](ctx, db, `
-		WITH found AS (`+sql+`)
-		SELECT count(*) AS total, ARRAY (SELECT id FROM found ORDER BY date DESC, id DESC LIMIT $2 OFFSET $3) AS ids FROM found`, args...)
-	if err != nil {
-		return nil, 0, fmt.Errorf("list papers: %w", err)
-	}
-	papers, err := postgres.All[Paper](ctx, db, `SELECT `+paperColumns+` FROM papers p WHERE id = ANY ($2) ORDER BY date DESC, id DESC`, args[0], page.IDs)
-	return papers, page.Total, err
-}
-
 // Newest returns the latest papers, and how many public ones there are.
 func Newest(ctx context.Context, db postgres.DB, viewer account.UserID, limit int) ([]Paper, int, error) {
-	papers, err := postgres.All[Paper](ctx, db, `SELECT `+paperColumns+` FROM visible_papers($1) p ORDER BY date DESC, id DESC LIMIT $2`, viewer, limit)
+	papers, err := postgres.All[Paper](ctx, db, `
+		SELECT `+paperColumns+` FROM visible_papers($1) p ORDER BY date DESC, id DESC LIMIT $2`, viewer, limit)
 	if err != nil {
-		return nil, 0, err
+		return nil, 0, fmt.Errorf("list the newest papers: %w", err)
 	}
 	size, err := Size(ctx, db)
 	return papers, size, err
@@ -131,6 +117,18 @@ func Papers(ctx context.Context, db postgres.DB, viewer account.UserID, works []
 	if len(rest) == 0 {
 		return papers, nil
 	}
+	unrecorded, err := unrecordedPapers(ctx, db, viewer, rest)
+	if err != nil {
+		return nil, fmt.Errorf("read works that have no record: %w", err)
+	}
+	for _, p := range unrecorded {
+		papers[p.WorkID] = p
+	}
+	return papers, nil
+}
+
+// unrecordedPapers describes works that are only cited or reserved.
+func unrecordedPapers(ctx context.Context, db postgres.DB, viewer account.UserID, works []WorkID) (papers []Paper, err error) {
 	cited, err := postgres.All[struct {
 		WorkID    WorkID
 		Reference paper.Reference
@@ -145,15 +143,16 @@ func Papers(ctx context.Context, db postgres.DB, viewer account.UserID, works []
 		              AND key ~ '^(arxiv|doi|openalex|pmid|url):' ORDER BY key) AS keys,
 		       (SELECT count(*) FROM citations WHERE cited_id = w.id AND public) AS cited_by,
 		       coalesce((SELECT to_json(m) FROM marks m WHERE m.user_id = $1 AND m.work_id = w.id), '{}') AS marks
-		FROM works w WHERE w.id = ANY ($2) AND (w.owner_id IS NULL OR w.owner_id = $1)`, viewer, rest)
+		FROM works w WHERE w.id = ANY ($2) AND (w.owner_id IS NULL OR w.owner_id = $1)`, viewer, works)
 	for _, c := range cited {
 		p := citedOnly(c.Reference, c.Keys)
 		p.WorkID, p.CitedBy, p.Marks = c.WorkID, c.CitedBy, c.Marks
-		papers[c.WorkID] = p
+		papers = append(papers, p)
 	}
 	return papers, err
 }
 
+// citedOnly describes a work without a record by a reference to it and by its identifiers. Either may be empty.
 func citedOnly(ref paper.Reference, ids []paper.ID) Paper {
 	p := Paper{Title: text.Shorten(cmp.Or(ref.Title, ref.Raw), maxTitleBytes)}
 	if ref.Title != "" {
@@ -170,12 +169,14 @@ func citedOnly(ref paper.Reference, ids []paper.ID) Paper {
 
 // VisiblePapers returns the papers by which the viewer sees those of the works that have a record, each with its work.
 func VisiblePapers(ctx context.Context, db postgres.DB, viewer account.UserID, works []WorkID) (map[PaperID]WorkID, error) {
-	return postgres.Value[map[PaperID]WorkID](ctx, db, `SELECT coalesce(json_object_agg(id, work_id), '{}') FROM visible_papers($1) WHERE work_id = ANY ($2)`, viewer, works)
+	return postgres.Value[map[PaperID]WorkID](ctx, db, `
+		SELECT coalesce(json_object_agg(id, work_id), '{}') FROM visible_papers($1) WHERE work_id = ANY ($2)`, viewer, works)
 }
 
 // WorksOfPapers returns the work of each paper.
 func WorksOfPapers(ctx context.Context, db postgres.DB, papers []PaperID) (map[PaperID]WorkID, error) {
-	return postgres.Value[map[PaperID]WorkID](ctx, db, `SELECT coalesce(json_object_agg(id, work_id), '{}') FROM papers WHERE id = ANY ($1)`, papers)
+	return postgres.Value[map[PaperID]WorkID](ctx, db, `
+		SELECT coalesce(json_object_agg(id, work_id), '{}') FROM papers WHERE id = ANY ($1)`, papers)
 }
 
 // InOrder is Papers as a list in the order of works.

@@ -11,7 +11,7 @@ import (
 	"citewatch/domain/postgres"
 )
 
-// Pin keeps works from merging or splitting until tx ends, and returns, in order, what each is called now. One that
+// Pin keeps works from merging or splitting until tx ends, and returns, in order, the present id of each. One that
 // does not exist is returned as it is. A transaction pins a work before it writes any row about it.
 //
 // It waits only if one of these very works is being merged, and holds none of the others meanwhile,
@@ -39,10 +39,11 @@ func PinUnchanged(ctx context.Context, tx pgx.Tx, works []WorkID, since EventID)
 	if err != nil || !slices.Equal(current, works) {
 		return false, err
 	}
-	return postgres.Value[bool](ctx, tx, `SELECT NOT EXISTS (SELECT FROM events WHERE cause = 'split' AND id > $1 AND other_id = ANY ($2))`, since, works)
+	return postgres.Value[bool](ctx, tx, `
+		SELECT NOT EXISTS (SELECT FROM events WHERE cause = 'split' AND id > $1 AND other_id = ANY ($2))`, since, works)
 }
 
-// CurrentIDs returns, in order, what each of the works is called after any merges.
+// CurrentIDs returns, in order, the id that each of the works has after any merges.
 func CurrentIDs(ctx context.Context, db postgres.DB, works []WorkID) ([]WorkID, error) {
 	return postgres.Column[WorkID](ctx, db, `
 		SELECT coalesce(r.work_id, w.id) FROM unnest($1::bigint[]) WITH ORDINALITY w (id, place)

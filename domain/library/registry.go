@@ -3,6 +3,7 @@ package library
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/jackc/pgx/v5"
 
@@ -14,7 +15,7 @@ import (
 // saves its decisions at once. It needs the identity lock.
 type registry struct {
 	owner    account.UserID
-	holders  map[string]WorkID
+	holders  map[string]WorkID // the work that has each key
 	private  map[WorkID]bool
 	recorded map[WorkID]bool // works that have a record, as opposed to being only cited
 
@@ -58,6 +59,18 @@ func (r *registry) drawIDs(ctx context.Context, tx pgx.Tx, count int) (err error
 // holder returns the work that has key, or 0.
 func (r *registry) holder(key string) WorkID { return r.survivor(r.holders[key]) }
 
+// holdersOf returns the works that have any of the keys.
+func (r *registry) holdersOf(keys []string) []WorkID {
+	var works []WorkID
+	for _, key := range keys {
+		if work := r.holder(key); work != 0 && !slices.Contains(works, work) {
+			works = append(works, work)
+		}
+	}
+	return works
+}
+
+// survivor returns the work that a work has been merged into in this batch, or the work itself.
 func (r *registry) survivor(work WorkID) WorkID {
 	for r.survivors[work] != 0 {
 		work = r.survivors[work]
@@ -67,7 +80,8 @@ func (r *registry) survivor(work WorkID) WorkID {
 
 func (r *registry) create() WorkID {
 	work := r.spareIDs[0]
-	r.spareIDs, r.created = r.spareIDs[1:], append(r.created, work)
+	r.spareIDs = r.spareIDs[1:]
+	r.created = append(r.created, work)
 	r.private[work] = r.owner != Public
 	return work
 }
@@ -118,7 +132,7 @@ func (r *registry) save(ctx context.Context, tx pgx.Tx) ([]WorkID, error) {
 	}
 	if r.owner == Public {
 		if err := r.absorbPrivateHolders(ctx, tx); err != nil {
-			return nil, err
+			return nil, fmt.Errorf("find the private works with the new keys: %w", err)
 		}
 	}
 	var grown []WorkID
@@ -131,7 +145,7 @@ func (r *registry) save(ctx context.Context, tx pgx.Tx) ([]WorkID, error) {
 	return grown, nil
 }
 
-// absorbPrivateHolders lets the works that users knew before the library did join their public selves.
+// absorbPrivateHolders merges into each public work the private ones that already had one of its new keys.
 func (r *registry) absorbPrivateHolders(ctx context.Context, tx pgx.Tx) error {
 	var key string
 	var work WorkID

@@ -49,8 +49,9 @@ const (
 func StartReindex(ctx context.Context, db postgres.DB, scope Scope) error {
 	return pgx.BeginFunc(ctx, db, func(tx pgx.Tx) error {
 		if err := postgres.Exec(ctx, tx, `
-			INSERT INTO reindexes (origin, work_id, total) SELECT $1::text, $2, count(DISTINCT work_id) `+inScope+` ON CONFLICT DO NOTHING`, scope.Origin, scope.WorkID); err != nil {
-			return err
+			INSERT INTO reindexes (origin, work_id, total) SELECT $1::text, $2, count(DISTINCT work_id) `+inScope+`
+			ON CONFLICT DO NOTHING`, scope.Origin, scope.WorkID); err != nil {
+			return fmt.Errorf("start a reindex: %w", err)
 		}
 		current, err := LastReindex(ctx, tx)
 		if err != nil {
@@ -87,7 +88,7 @@ func ReindexSome(ctx context.Context, db postgres.DB) (more bool, err error) {
 		return false, nil
 	}
 	if err != nil {
-		return false, err
+		return false, fmt.Errorf("read the reindex that is under way: %w", err)
 	}
 	works, prepared, err := r.prepareStep(ctx, db)
 	if err != nil {
@@ -104,8 +105,8 @@ func ReindexSome(ctx context.Context, db postgres.DB) (more bool, err error) {
 		if err != nil || stepped.RowsAffected() == 0 {
 			return err
 		}
-		if err := refile(ctx, w, works); err != nil {
-			return err
+		if err := refreshBlocks(ctx, w, works); err != nil {
+			return fmt.Errorf("refresh the records' blocks: %w", err)
 		}
 		if err := w.splitRivals(ctx, works); err != nil {
 			return err
@@ -116,15 +117,16 @@ func ReindexSome(ctx context.Context, db postgres.DB) (more bool, err error) {
 
 // prepareStep returns as many of the next works as one step takes, analysed.
 func (r Reindex) prepareStep(ctx context.Context, db postgres.DB) ([]WorkID, *analyses, error) {
-	const mostWorks = 200
-	works, err := postgres.Column[WorkID](ctx, db, `SELECT DISTINCT work_id `+inScope+` AND work_id > $3 ORDER BY work_id LIMIT $4`, r.Origin, r.WorkID, r.LastWorkID, mostWorks)
+	const mostWorks, worksReadAtOnce = 200, 20
+	works, err := postgres.Column[WorkID](ctx, db, `
+		SELECT DISTINCT work_id `+inScope+` AND work_id > $3 ORDER BY work_id LIMIT $4`,
+		r.Origin, r.WorkID, r.LastWorkID, mostWorks)
 	if err != nil {
 		return nil, nil, err
 	}
 	prepared, effort := newAnalyses(), 0
-	const worksReadAtOnce = 20
-	for first := 0; first < len(works); first += worksReadAtOnce {
-		views, err := loadViews(ctx, db, works[first:min(first+worksReadAtOnce, len(works))])
+	for some := range slices.Chunk(works, worksReadAtOnce) {
+		views, err := loadViews(ctx, db, some)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -139,8 +141,8 @@ func (r Reindex) prepareStep(ctx context.Context, db postgres.DB) ([]WorkID, *an
 	return works, prepared, nil
 }
 
-// refile works out again the keys under which later records will find the works' own.
-func refile(ctx context.Context, tx pgx.Tx, works []WorkID) error {
+// refreshBlocks works out again, by today's rules, the title keys and blocks by which later records find the works' records.
+func refreshBlocks(ctx context.Context, tx pgx.Tx, works []WorkID) error {
 	type filing struct {
 		ID     RecordID
 		Head   paper.Record `json:"-"`
@@ -171,7 +173,9 @@ func (r Reindex) finish(ctx context.Context, db postgres.DB) error {
 			SELECT coalesce(array_agg(stem), '{}'), coalesce(array_agg(excess), '{}'),
 			       (SELECT papers FROM library_size) - (SELECT count(*) FROM paper_terms WHERE public)
 			FROM (SELECT stem, coalesce(terms.papers, 0) - coalesce(counted.papers, 0) AS excess
-			      FROM terms FULL JOIN (SELECT stem, count(*) AS papers FROM paper_terms, unnest(stems) stem WHERE public GROUP BY stem) counted USING (stem)) compared
+			      FROM terms FULL JOIN (
+			          SELECT stem, count(*) AS papers FROM paper_terms, unnest(stems) stem WHERE public GROUP BY stem
+			      ) counted USING (stem)) compared
 			WHERE excess <> 0`).Scan(&stems, &excess, &excessPapers); err != nil {
 			return fmt.Errorf("count the statistics: %w", err)
 		}

@@ -21,9 +21,10 @@ func Reserve(ctx context.Context, tx pgx.Tx, user account.UserID, ids []paper.ID
 		return nil, nil
 	}
 	reserved, err := tx.Exec(ctx, `
-		WITH unknown AS (SELECT key, nextval('work_ids') AS id FROM (SELECT DISTINCT unnest($2::text[])) asked (key) WHERE work_named(key, $1) IS NULL),
-		     keyed AS (INSERT INTO work_keys SELECT key, $1, id FROM unknown ON CONFLICT DO NOTHING RETURNING work_id),
-		     added AS (INSERT INTO works SELECT work_id, $1 FROM keyed)
+		WITH unknown AS (
+			SELECT key, nextval('work_ids') AS id FROM (SELECT DISTINCT unnest($2::text[])) asked (key) WHERE work_named(key, $1) IS NULL),
+		keyed AS (INSERT INTO work_keys SELECT key, $1, id FROM unknown ON CONFLICT DO NOTHING RETURNING work_id),
+		added AS (INSERT INTO works SELECT work_id, $1 FROM keyed)
 		INSERT INTO reservations TABLE keyed`, user, ids)
 	if err != nil {
 		return nil, fmt.Errorf("reserve works: %w", err)
@@ -33,7 +34,8 @@ func Reserve(ctx context.Context, tx pgx.Tx, user account.UserID, ids []paper.ID
 			return nil, err
 		}
 	}
-	return postgres.Column[WorkID](ctx, tx, `SELECT work_named(key, $1) FROM unnest($2::text[]) WITH ORDINALITY asked (key, place) ORDER BY place`, user, ids)
+	return postgres.Column[WorkID](ctx, tx, `
+		SELECT work_named(key, $1) FROM unnest($2::text[]) WITH ORDINALITY asked (key, place) ORDER BY place`, user, ids)
 }
 
 // joinReserved merges the newly reserved works into any public ones that were added beside them.
@@ -43,7 +45,7 @@ func (w *writer) joinReserved(ctx context.Context) error {
 		SELECT DISTINCT ON (own.work_id) own.work_id AS reserved, public.work_id AS public
 		FROM checked JOIN work_keys own USING (work_id) JOIN work_keys public ON public.key = own.key AND public.owner_id IS NULL`)
 	if err != nil {
-		return fmt.Errorf("look for the public selves of reserved works: %w", err)
+		return fmt.Errorf("compare reserved works with public ones: %w", err)
 	}
 	var grown []WorkID
 	for _, pair := range pairs {
@@ -62,7 +64,9 @@ func Join(ctx context.Context, db postgres.DB, user account.UserID, id paper.ID,
 		if err != nil {
 			return err
 		}
-		if err := postgres.Exec(ctx, w, `SELECT merge_works(id, $3) FROM works WHERE id = work_named($2, $1) AND owner_id = $1 AND id <> $3`, user, id, current[0]); err != nil {
+		if err := postgres.Exec(ctx, w, `
+			SELECT merge_works(id, $3) FROM works WHERE id = work_named($2, $1) AND owner_id = $1 AND id <> $3`,
+			user, id, current[0]); err != nil {
 			return fmt.Errorf("join a reserved work: %w", err)
 		}
 		return w.index(ctx, current)

@@ -9,19 +9,22 @@ import (
 	"citewatch/domain/postgres"
 )
 
+// Rivals are records that look alike but are surely different papers, such as two issues of a column.
+//
 // Likeness is not transitive: a vague record resembles every issue of a column, and an article both
 // of its authors' preprints. So likeness joins two works only if they hold no rivals.
 
 // choose returns those of the candidates that become one work with the entry, or else
 // records that must first leave a work because the entry is a better match than they are.
-func (id *identifier) choose(e *entry, candidates []candidate) (chosen []candidate, displaced []*knownRecord) {
+func (p *recordPlacer) choose(e *entry, candidates []candidate) (chosen []candidate, displaced []*knownRecord) {
 	for _, c := range candidates {
-		if slices.ContainsFunc(chosen, func(other candidate) bool { return id.areSeparated(other.work, c.work) }) {
+		if slices.ContainsFunc(chosen, func(other candidate) bool { return p.areSeparated(other.work, c.work) }) {
 			continue
 		}
-		if id.clashes(e, chosen, c, nil) {
+		if p.holdsRival(e, chosen, c, nil) {
 			for _, holder := range append([]candidate{c}, chosen...) {
-				if guessed, likeness := id.guessed(holder); guessed != nil && c.likeness.Compare(likeness) > 0 && !id.clashes(e, chosen, c, guessed) {
+				guessed, likeness := p.guessed(holder)
+				if guessed != nil && c.likeness.Compare(likeness) > 0 && !p.holdsRival(e, chosen, c, guessed) {
 					return nil, guessed
 				}
 			}
@@ -34,21 +37,21 @@ func (id *identifier) choose(e *entry, candidates []candidate) (chosen []candida
 	return chosen, nil
 }
 
-// clashes reports whether the candidate holds a rival of the entry or of a record in the chosen works.
+// holdsRival reports whether the candidate holds a rival of the entry or of a record in the chosen works.
 // It leaves aside the records in without.
-func (id *identifier) clashes(e *entry, chosen []candidate, c candidate, without []*knownRecord) bool {
+func (p *recordPlacer) holdsRival(e *entry, chosen []candidate, c candidate, without []*knownRecord) bool {
 	areRivals := func(a *paper.Traits, b *knownRecord) bool {
 		return !slices.Contains(without, b) && paper.Compare(a, b.traits()).Kinship == paper.Rivals
 	}
-	for _, theirs := range id.byWork[c.work] {
+	for _, theirs := range p.byWork[c.work] {
 		if slices.Contains(without, theirs) {
 			continue
 		}
-		if areRivals(e.traits, theirs) && !c.settles(e, theirs) {
+		if areRivals(e.traits, theirs) && !c.outweighsRival(e, theirs) {
 			return true
 		}
 		for _, other := range chosen {
-			if slices.ContainsFunc(id.byWork[other.work], func(ours *knownRecord) bool { return areRivals(theirs.traits(), ours) }) {
+			if slices.ContainsFunc(p.byWork[other.work], func(ours *knownRecord) bool { return areRivals(theirs.traits(), ours) }) {
 				return true
 			}
 		}
@@ -56,28 +59,33 @@ func (id *identifier) clashes(e *entry, chosen []candidate, c candidate, without
 	return false
 }
 
-// settles reports whether the work has the entry's publication already, whatever rival is in it too.
-// A match that passes for the rival as well is too vague to say so, unless it has the entry's pages.
-func (c candidate) settles(e *entry, rival *knownRecord) bool {
-	return c.isSamePublication() && (e.Record.Pages != "" && e.Record.Pages == c.match.Head.Pages ||
-		paper.Compare(c.match.traits(), rival.traits()).Kinship != paper.SamePublication)
+// outweighsRival reports whether the entry belongs to the work although a rival of it is in there too, because the work has
+// the entry's very publication. A match that also passes for the rival is too vague to show that, unless the pages agree.
+func (c candidate) outweighsRival(e *entry, rival *knownRecord) bool {
+	if !c.isSamePublication() {
+		return false
+	}
+	samePages := e.Record.Pages != "" && e.Record.Pages == c.match.Head.Pages
+	return samePages || paper.Compare(c.match.traits(), rival.traits()).Kinship != paper.SamePublication
 }
 
-// guessed returns the records that no more than a guess ties to the candidate's match, and how good a guess it is.
-func (id *identifier) guessed(c candidate) ([]*knownRecord, paper.Likeness) {
+// guessed returns the records of the candidate's work that are with its match only on a guess, and how good that guess is.
+func (p *recordPlacer) guessed(c candidate) ([]*knownRecord, paper.Likeness) {
 	var tie paper.Likeness
-	if id.owner != Public || id.vouched[c.work] || c.match == nil {
+	if p.owner != Public || p.vouched[c.work] || c.match == nil {
 		return nil, tie
 	}
-	others := slices.DeleteFunc(slices.Clone(id.byWork[c.work]), func(k *knownRecord) bool { return k == c.match })
-	firm, loose := tiedTo(c.match, others, func(a, b *knownRecord) bool { return paper.Compare(a.traits(), b.traits()).Kinship >= paper.SameWork })
-	if tie = closestTie(firm, loose); tie.Kinship != paper.Retitled {
+	others := slices.DeleteFunc(slices.Clone(p.byWork[c.work]), func(k *knownRecord) bool { return k == c.match })
+	areSameWork := func(a, b *knownRecord) bool { return paper.Compare(a.traits(), b.traits()).Kinship >= paper.SameWork }
+	firm, loose := tiedTo(c.match, others, areSameWork)
+	if tie = bestLikeness(firm, loose); tie.Kinship != paper.Retitled {
 		return nil, tie
 	}
 	return loose, tie
 }
 
-func closestTie(these, those []*knownRecord) (tie paper.Likeness) {
+// bestLikeness returns the greatest likeness between any of these records and any of those.
+func bestLikeness(these, those []*knownRecord) (tie paper.Likeness) {
 	for _, k := range these {
 		if _, l := closest(k.traits(), those); l.Compare(tie) > 0 {
 			tie = l
@@ -140,7 +148,7 @@ func familiesOf(records []*knownRecord) (families [][]*knownRecord) {
 	return families
 }
 
-// tiedTo returns a record with those of others that a chain of ties leads to, and the rest.
+// tiedTo returns first together with those of others that a chain of ties leads to, and then the rest. It reuses the memory of others.
 func tiedTo(first *knownRecord, others []*knownRecord, areTied func(a, b *knownRecord) bool) (firm, loose []*knownRecord) {
 	firm, loose = []*knownRecord{first}, others
 	for i := 0; i < len(firm); i++ {

@@ -9,8 +9,8 @@ import (
 	"citewatch/domain/postgres"
 )
 
-// Split makes a work of their own of some public records of a work, on an admin's word, and returns it. No rule joins
-// the two again. It returns postgres.ErrNotFound if the work has no such records.
+// Split moves some public records of a work into a new work, at an admin's request, and returns the new work.
+// No rule joins the two again. It returns postgres.ErrNotFound if the work has no such records.
 func Split(ctx context.Context, db postgres.DB, work WorkID, leaving []RecordID) (part WorkID, err error) {
 	err = write(ctx, db, newAnalyses(), func(w *writer) error {
 		whole, err := publicWork(ctx, w, work)
@@ -44,7 +44,7 @@ func UndoMerge(ctx context.Context, db postgres.DB, id MergeID) (part WorkID, er
 		if err != nil {
 			return err
 		}
-		if err := w.takeOut(ctx, wrong); err != nil {
+		if err := w.undoKeepingLater(ctx, wrong); err != nil {
 			return err
 		}
 		h, err := w.halvesOf(ctx, wrong)
@@ -60,8 +60,8 @@ func UndoMerge(ctx context.Context, db postgres.DB, id MergeID) (part WorkID, er
 	return part, err
 }
 
-// takeOut undoes a merge. The later ones that it lies beneath are undone first, and made again afterwards.
-func (w *writer) takeOut(ctx context.Context, wrong merge) error {
+// undoKeepingLater undoes one merge of a work that may have had later ones. Those are undone first, and made again afterwards.
+func (w *writer) undoKeepingLater(ctx context.Context, wrong merge) error {
 	whole, err := publicWork(ctx, w, wrong.Survivor)
 	if err != nil {
 		return err
@@ -77,7 +77,7 @@ func (w *writer) takeOut(ctx context.Context, wrong merge) error {
 	if err != nil {
 		return err
 	}
-	if err := w.takeOut(ctx, wrong); err != nil {
+	if err := w.undoKeepingLater(ctx, wrong); err != nil {
 		return err
 	}
 	survivor, loser := last.Survivor, last.Loser
@@ -92,7 +92,7 @@ func (w *writer) takeOut(ctx context.Context, wrong merge) error {
 	return err
 }
 
-// halvesOf returns what the two works of a merge that has been undone are called now.
+// halvesOf returns the present ids of the two works of a merge that has been undone.
 func (w *writer) halvesOf(ctx context.Context, undone merge) (halves, error) {
 	works, err := CurrentIDs(ctx, w, []WorkID{undone.Survivor, undone.Loser})
 	if err != nil {
@@ -101,7 +101,8 @@ func (w *writer) halvesOf(ctx context.Context, undone merge) (halves, error) {
 	return halves{works[0], works[1]}, nil
 }
 
-// partnerOf returns the half of an undone merge with which a later one is to join a work again. A rule had meant the half that is more like it.
+// partnerOf returns the half of an undone merge that a later merge is to join with work again. If an admin made the
+// later merge, that is the half that kept the id. If a rule did, it is the half that is more like work.
 func (w *writer) partnerOf(ctx context.Context, work WorkID, undone, later merge) (WorkID, error) {
 	h, err := w.halvesOf(ctx, undone)
 	if err != nil || later.ByAdmin {
@@ -117,7 +118,7 @@ func (w *writer) partnerOf(ctx context.Context, work WorkID, undone, later merge
 			records[id] = append(records[id], &own[i])
 		}
 	}
-	if closestTie(records[work], records[h.leaving]).Compare(closestTie(records[work], records[h.staying])) > 0 {
+	if bestLikeness(records[work], records[h.leaving]).Compare(bestLikeness(records[work], records[h.staying])) > 0 {
 		return h.leaving, nil
 	}
 	return h.staying, nil
@@ -141,7 +142,7 @@ func (w *writer) separate(ctx context.Context, work WorkID, leaves func(*knownRe
 	if err != nil {
 		return halves{}, err
 	}
-	leaving, staying := takeSides(records, leaves)
+	leaving, staying := divideByPublicRecords(records, leaves)
 	switch {
 	case !slices.ContainsFunc(leaving, (*knownRecord).isPublic):
 		return halves{staying: work}, nil
@@ -182,9 +183,9 @@ func (w *writer) rejoin(ctx context.Context, m merge, survivor, loser WorkID) (W
 		return max(survivor, loser), nil
 	}
 	if err := postgres.Exec(ctx, w, `SELECT merge_works($1, $2, $3)`, loser, survivor, m.ByAdmin); err != nil {
-		return 0, err
+		return 0, fmt.Errorf("merge work %d into %d again: %w", loser, survivor, err)
 	}
-	return survivor, w.nameMerge(ctx, loser, m.LoserTitle, m.SurvivorTitle)
+	return survivor, w.noteMergedTitles(ctx, loser, m.LoserTitle, m.SurvivorTitle)
 }
 
 // finishSplit indexes both works, and has the references to them linked again.
@@ -194,13 +195,13 @@ func (w *writer) finishSplit(ctx context.Context, h halves) error {
 		return fmt.Errorf("index the parts of work %d: %w", h.staying, err)
 	}
 	if err := postgres.Exec(ctx, w, `INSERT INTO splits (rest_id, part_id) VALUES ($1, $2)`, h.staying, h.leaving); err != nil {
-		return err
+		return fmt.Errorf("record the split of work %d: %w", h.staying, err)
 	}
 	// Each reader may know something else of either, so there are no earlier facts.
 	return w.appendEvents(ctx, []event{{Work: h.staying, Cause: newFact}, {Work: h.leaving, Cause: newFact}})
 }
 
-// keepApart records an admin's word, which also settles the reports that asked for it.
+// keepApart records that an admin has split two works, and closes the reports that asked for it.
 func (w *writer) keepApart(ctx context.Context, h halves) error {
 	return postgres.Exec(ctx, w, `
 		WITH settled AS (DELETE FROM identity_reports WHERE work_id IN ($1, $2) AND other_id IS NULL)
@@ -208,12 +209,12 @@ func (w *writer) keepApart(ctx context.Context, h halves) error {
 		ON CONFLICT DO NOTHING`, h.staying, h.leaving)
 }
 
-// displace makes a work of their own of public records that a guess had put with others.
+// displace splits off public records that a guess had put with others.
 func (w *writer) displace(ctx context.Context, records []*knownRecord) error {
 	work, err := postgres.Value[WorkID](ctx, w, `SELECT work_id FROM records WHERE origin = $1 AND key = $2 AND owner_id IS NULL`,
 		records[0].Origin, records[0].Key)
 	if err != nil {
-		return err
+		return fmt.Errorf("find the work of a guessed record: %w", err)
 	}
 	_, err = w.split(ctx, work, func(k *knownRecord) bool {
 		return slices.ContainsFunc(records, func(other *knownRecord) bool { return other.Origin == k.Origin && other.Key == k.Key })

@@ -21,7 +21,7 @@ import (
 
 // All papers here are invented.
 
-func (l *citingLibrary) undoMerge(work library.WorkID, place int) library.WorkID {
+func (l *testLibrary) undoMerge(work library.WorkID, place int) library.WorkID {
 	l.Helper()
 	merges, err := library.AdminMerges(l.Context(), l.db, work)
 	l.check(err)
@@ -30,18 +30,13 @@ func (l *citingLibrary) undoMerge(work library.WorkID, place int) library.WorkID
 	return part
 }
 
-func (l *citingLibrary) citingNews(id string, references ...paper.Reference) library.WorkID {
+func (l *testLibrary) citingNews(id string, references ...paper.Reference) library.WorkID {
 	l.Helper()
 	return l.deliver("test", library.Public, paper.Record{ID: id, Title: "Remark " + id, DOI: "10.5555/" + id, References: references})[0].Work
 }
 
-func (l *citingLibrary) reindex() {
-	l.Helper()
-	l.serveAgain()
-}
-
 func TestEitherSideOfASplitGetsItsAddressBack(t *testing.T) {
-	l := newCitingLibrary(t)
+	l := newTestLibrary(t)
 	outcomes := l.deliver("test", library.Public, mossArticle, pollenArticle)
 	for _, leaving := range []paper.Record{mossArticle, pollenArticle} {
 		l.merge(mossArticle, pollenArticle)
@@ -52,7 +47,7 @@ func TestEitherSideOfASplitGetsItsAddressBack(t *testing.T) {
 }
 
 func TestATrackerIsLeftWithThePaperThatTheyTracked(t *testing.T) {
-	l := newCitingLibrary(t)
+	l := newTestLibrary(t)
 	ida := l.user("ida@example.org")
 	outcomes := l.deliver("test", library.Public, mossArticle, pollenArticle)
 	moss, pollen := outcomes[0].Work, outcomes[1].Work
@@ -73,7 +68,7 @@ func TestATrackerIsLeftWithThePaperThatTheyTracked(t *testing.T) {
 }
 
 func TestAMergeWithACitedWorkIsUndone(t *testing.T) {
-	l := newCitingLibrary(t)
+	l := newTestLibrary(t)
 	moss := l.store(library.Public, mossArticle)
 	cited := l.cite(library.Public, paper.Reference{Title: "Rope and its uses at sea", Authors: []string{"Ansa Reed"}, Year: 1901})
 	rope := cited()[0]
@@ -87,7 +82,7 @@ func TestAMergeWithACitedWorkIsUndone(t *testing.T) {
 }
 
 func TestASplitLeavesOtherMerges(t *testing.T) {
-	l := newCitingLibrary(t)
+	l := newTestLibrary(t)
 	l.deliver("test", library.Public, mossArticle, lichenArticle, pollenArticle)
 	l.merge(mossArticle, lichenArticle)
 	l.merge(mossArticle, pollenArticle)
@@ -100,7 +95,7 @@ func TestASplitLeavesOtherMerges(t *testing.T) {
 }
 
 func TestWhatIsDoneToAMergedWorkGoesToThePaperThatWasShown(t *testing.T) {
-	l := newCitingLibrary(t)
+	l := newTestLibrary(t)
 	ida := l.user("ida@example.org")
 	outcomes := l.deliver("test", library.Public, mossArticle, pollenArticle)
 	moss, pollen := outcomes[0].Work, outcomes[1].Work
@@ -120,7 +115,7 @@ func TestWhatIsDoneToAMergedWorkGoesToThePaperThatWasShown(t *testing.T) {
 }
 
 func TestRecordsOfOnePublicationAreSplit(t *testing.T) {
-	l := newCitingLibrary(t)
+	l := newTestLibrary(t)
 	copied := mossArticle
 	copied.ID = "copy"
 	work := l.deliver("test", library.Public, mossArticle, copied)[0].Work
@@ -139,7 +134,7 @@ func TestAReindexDeliversThePaperThatOldRulesHid(t *testing.T) {
 	}
 	for _, asOldReleaseStored := range []bool{false, true} {
 		t.Run(fmt.Sprint(asOldReleaseStored), func(t *testing.T) {
-			l := newCitingLibrary(t)
+			l := newTestLibrary(t)
 			ida := l.user("ida@example.org")
 			l.interest(ida, profile.Draft{Kind: profile.Keywords, Value: "hookworm OR moss"})
 			zambia, gambia := survey("z", "Zambia"), survey("g", "Gambia")
@@ -166,7 +161,7 @@ func TestAReindexDeliversThePaperThatOldRulesHid(t *testing.T) {
 }
 
 // state describes all that users can see of works.
-func (l *citingLibrary) state() (rows []string) {
+func (l *testLibrary) state() (rows []string) {
 	l.Helper()
 	for _, sql := range []string{
 		`SELECT 'work', id, vouched FROM works`, `SELECT 'address', old_id, work_id FROM work_redirects`, `SELECT 'record', key, work_id FROM records`,
@@ -184,7 +179,7 @@ func (l *citingLibrary) state() (rows []string) {
 }
 
 // furnish brings papers, works that are only cited, and users who have done all sorts of things with them.
-func (l *citingLibrary) furnish(r *rand.Rand) (works []library.WorkID) {
+func (l *testLibrary) furnish(r *rand.Rand) (works []library.WorkID) {
 	l.Helper()
 	subjects := []string{"Otters", "Glaciers", "Pollen", "Violins", "Beetles"}
 	users := []account.UserID{l.user("ida@example.org"), l.user("per@example.org")}
@@ -236,7 +231,7 @@ func (l *citingLibrary) furnish(r *rand.Rand) (works []library.WorkID) {
 func TestMergingAndSplittingAtRandomEndsWhereItBegan(t *testing.T) {
 	for seed := range uint64(8) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
-			l, r := newCitingLibrary(t), rand.New(rand.NewPCG(seed, 14))
+			l, r := newTestLibrary(t), rand.New(rand.NewPCG(seed, 14))
 			works := l.furnish(r)
 			before := l.state()
 			for step := 0; step < 8 || len(l.works(`SELECT id FROM merges WHERE undoable`)) > 0; step++ {
@@ -256,7 +251,7 @@ func TestMergingAndSplittingAtRandomEndsWhereItBegan(t *testing.T) {
 	}
 }
 
-func (l *citingLibrary) mergeOrSplit(r *rand.Rand, works []library.WorkID, merging bool) {
+func (l *testLibrary) mergeOrSplit(r *rand.Rand, works []library.WorkID, merging bool) {
 	l.Helper()
 	if merging {
 		a, b := works[r.IntN(len(works))], works[r.IntN(len(works))]
@@ -283,7 +278,7 @@ func (l *citingLibrary) mergeOrSplit(r *rand.Rand, works []library.WorkID, mergi
 }
 
 func TestALaterMergeByRuleStaysWithThePaperThatItMeant(t *testing.T) {
-	l := newCitingLibrary(t)
+	l := newTestLibrary(t)
 	l.deliver("test", library.Public, pollenArticle, mossArticle)
 	l.cite(library.Public, paper.Reference{DOI: mossPreprint.DOI})
 	l.merge(pollenArticle, mossArticle)
@@ -293,7 +288,7 @@ func TestALaterMergeByRuleStaysWithThePaperThatItMeant(t *testing.T) {
 }
 
 func TestAnUndoneMergePassesOnNoSeparationAndNoRemovedMark(t *testing.T) {
-	l := newCitingLibrary(t)
+	l := newTestLibrary(t)
 	ida := l.user("ida@example.org")
 	outcomes := l.deliver("test", library.Public, mossArticle, pollenArticle, lichenArticle)
 	moss, pollen := outcomes[0].Work, outcomes[1].Work
@@ -309,7 +304,7 @@ func TestAnUndoneMergePassesOnNoSeparationAndNoRemovedMark(t *testing.T) {
 }
 
 func TestCitersFollowWhatBecomesKnownOfTheCitedWork(t *testing.T) {
-	l := newCitingLibrary(t)
+	l := newTestLibrary(t)
 	ida := l.user("ida@example.org")
 	l.interest(ida, profile.Draft{Kind: profile.Citers, Value: pollenArticle.Authors[0]})
 	early := l.citingNews("a", paper.Reference{DOI: pollenArticle.DOI})
@@ -326,7 +321,7 @@ func TestCitersFollowWhatBecomesKnownOfTheCitedWork(t *testing.T) {
 }
 
 func TestAMergeOfTheFirstReleaseIsSplitAndLosesNothing(t *testing.T) {
-	l := newCitingLibrary(t)
+	l := newTestLibrary(t)
 	ida := l.user("ida@example.org")
 	l.interest(ida, profile.Draft{Kind: profile.Keywords, Value: "moss OR pollen"})
 	outcomes := l.deliver("test", library.Public, mossArticle, pollenArticle)

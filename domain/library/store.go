@@ -3,7 +3,6 @@ package library
 import (
 	"context"
 	"fmt"
-	"time"
 
 	"github.com/jackc/pgx/v5"
 
@@ -61,7 +60,7 @@ type AfterStep func(tx pgx.Tx, first int, outcomes []Outcome) error
 func Store(ctx context.Context, db postgres.DB, d Delivery, after AfterStep) ([]Outcome, error) {
 	outcomes := make([]Outcome, len(d.Items))
 	entries := entriesOf(d, outcomes)
-	if err := locate(ctx, db, d, entries); err != nil {
+	if err := findStored(ctx, db, d, entries); err != nil {
 		return nil, err
 	}
 	preparing, stop := context.WithCancel(ctx)
@@ -79,7 +78,7 @@ func Store(ctx context.Context, db postgres.DB, d Delivery, after AfterStep) ([]
 		}
 	}
 	// Later steps may have moved the records of earlier ones.
-	if err := locate(ctx, db, d, entries); err != nil {
+	if err := findStored(ctx, db, d, entries); err != nil {
 		return nil, err
 	}
 	for i, e := range entries {
@@ -118,7 +117,7 @@ func prepareSteps(ctx context.Context, entries []*entry) <-chan step {
 				}
 				delete(changed, e)
 				e.readTraits()
-				s.analyses.add([]view{combined(digestedRecord{e.Record, e.digest})})
+				s.analyses.add([]view{viewOf(digestedRecord{e.Record, e.digest})})
 			}
 			select {
 			case steps <- s:
@@ -133,7 +132,7 @@ func prepareSteps(ctx context.Context, entries []*entry) <-chan step {
 
 // store stores the entries that say something new, and sets the outcomes of all that are not refused.
 func (w *writer) store(ctx context.Context, d Delivery, entries []*entry, outcomes []Outcome) error {
-	if err := locate(ctx, w, d, entries); err != nil {
+	if err := findStored(ctx, w, d, entries); err != nil {
 		return err
 	}
 	changed := keepChanged(entries)
@@ -141,7 +140,7 @@ func (w *writer) store(ctx context.Context, d Delivery, entries []*entry, outcom
 		return err
 	}
 	// Later entries may have moved the records of earlier ones.
-	if err := locate(ctx, w, d, entries); err != nil {
+	if err := findStored(ctx, w, d, entries); err != nil {
 		return err
 	}
 	for i, e := range entries {
@@ -162,19 +161,19 @@ func (w *writer) storeEntries(ctx context.Context, d Delivery, entries []*entry)
 		e.readTraits()
 	}
 	for len(entries) > 0 {
-		id, err := loadIdentifier(ctx, w, d.Origin, d.Owner, entries)
+		placer, err := loadRecordPlacer(ctx, w, d.Origin, d.Owner, entries)
 		if err != nil {
 			return err
 		}
-		placed, displaced := id.placeSome(entries)
-		if err := w.storePlaced(ctx, d, id.registry, entries[:placed]); err != nil || displaced == nil {
+		placed, displaced := placer.placeSome(entries)
+		if err := w.storePlaced(ctx, d, placer.registry, entries[:placed]); err != nil || displaced == nil {
 			return err
 		}
 		if err := w.displace(ctx, displaced); err != nil {
 			return err
 		}
 		entries = entries[placed:]
-		if err := locate(ctx, w, d, entries); err != nil {
+		if err := findStored(ctx, w, d, entries); err != nil {
 			return err
 		}
 	}
@@ -211,52 +210,10 @@ func (w *writer) storePlaced(ctx context.Context, d Delivery, r *registry, entri
 	if err := w.index(ctx, touched); err != nil {
 		return err
 	}
-	// A second source's copy of old news is no news. What may well be another paper is matched in full.
+	// A work that is news already is not logged again for a second source's copy. But a record that only a guess
+	// ties to it may well be another paper, so then the work is matched again in full.
 	if err := addArrivals(ctx, w, d.Owner, news, ""); err != nil {
 		return err
 	}
 	return addArrivals(ctx, w, d.Owner, guessedNews, textAdded)
-}
-
-// A coming says when a record was first stored, and whether as news. Its later versions keep that.
-type coming struct {
-	Key    string
-	CameAt time.Time
-	AsNews *bool
-}
-
-func writeRecords(ctx context.Context, tx pgx.Tx, d Delivery, entries []*entry) error {
-	var replaced []string
-	for _, e := range entries {
-		if e.stored {
-			replaced = append(replaced, e.key)
-		}
-	}
-	earlier, err := postgres.All[coming](ctx, tx, `
-		DELETE FROM records WHERE origin = $1 AND key = ANY ($2) AND coalesce(owner_id, 0) = $3
-		RETURNING key, coalesce(came_at, stored_at) AS came_at, as_news`, d.Origin, replaced, d.Owner)
-	if err != nil {
-		return err
-	}
-	now, err := postgres.Value[time.Time](ctx, tx, `SELECT clock_timestamp()`)
-	if err != nil {
-		return err
-	}
-	comings := make(map[string]coming, len(earlier))
-	for _, c := range earlier {
-		comings[c.Key] = c
-	}
-	rows := make([][]any, len(entries))
-	for i, e := range entries {
-		came, known := comings[e.key]
-		if !known {
-			came = coming{CameAt: now, AsNews: &e.News}
-		}
-		head := e.Record
-		head.Sections, head.References = nil, nil
-		rows[i] = []any{e.work, nullable(d.Owner), d.Origin, e.key, e.digest, paper.TitleKey(head.Title), e.filed, head,
-			e.Record.Sections, e.Record.References, came.CameAt, came.AsNews}
-	}
-	return postgres.Copy(ctx, tx, "records", []string{"work_id", "owner_id", "origin", "key", "digest", "title_key", "blocks", "head",
-		"sections", "refs", "came_at", "as_news"}, rows)
 }

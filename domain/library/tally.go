@@ -7,9 +7,12 @@ import (
 	"citewatch/domain/text"
 )
 
-// A tally says how often each stem occurs in a text, and Postgres reads it several times as fast as it counts
-// in the text. Each stem has a key of four bytes over 127 and then its count, of at most 127, so a key is never found
-// astride two others. Only ranking reads it, so two stems with one key cannot make a false match.
+// A tally says how often each stem occurs in a text. Postgres finds a count in it several times as fast as it
+// could count in the text itself.
+//
+// Each stem takes five bytes: a key of four bytes that are all over 127, and then a count of at most 127. So a
+// search for a key can only match at the start of one. Two stems may share a key, but only ranking reads the
+// tally, so that cannot cause a false match.
 const (
 	tallyKeyBytes = 4
 	maxTallied    = 127
@@ -18,7 +21,7 @@ const (
 func tallyKey(stem string) uint32 { return crc32.ChecksumIEEE([]byte(stem)) | 0x80808080 }
 
 func tallyOf(tokens []text.Token) []byte {
-	// A stem that is missing has position 0, and so its count is the last of these zeros.
+	// The tally starts with four zeros. A missing key has position 0, which makes CountInAbstract read the last of them.
 	tally, counts := make([]byte, tallyKeyBytes), map[string]int{}
 	stems := tightStems(tokens)
 	for _, token := range tokens {

@@ -8,8 +8,8 @@ import (
 	"citewatch/domain/postgres"
 )
 
-// An unlinked is a row of unlinked_references.
-type unlinked struct {
+// An unlinkedRow is a row of unlinked_references.
+type unlinkedRow struct {
 	PaperID     PaperID
 	Position    int
 	CitedBefore *int
@@ -19,7 +19,7 @@ type unlinked struct {
 // linkRest goes on with the bibliographies that earlier steps have left unfinished.
 func (w *writer) linkRest(ctx context.Context) error {
 	const papersAtOnce = 20
-	waiting, err := postgres.All[unlinked](ctx, w, `SELECT * FROM unlinked_references ORDER BY paper_id LIMIT $1`, papersAtOnce)
+	waiting, err := postgres.All[unlinkedRow](ctx, w, `SELECT * FROM unlinked_references ORDER BY paper_id LIMIT $1`, papersAtOnce)
 	if err != nil || len(waiting) == 0 {
 		return err
 	}
@@ -41,21 +41,27 @@ func (w *writer) linkRest(ctx context.Context) error {
 	bibliographies := make([]bibliography, len(views))
 	for i, v := range views {
 		u := waiting[slices.Index(papers, v.id)]
-		bibliographies[i] = bibliography{view: v, resumed: true, position: min(u.Position, len(v.record.References)), citedBefore: u.CitedBefore, afterSplit: u.AfterSplit}
+		bibliographies[i] = bibliography{
+			view:        v,
+			resumed:     true,
+			position:    min(u.Position, len(v.record.References)),
+			citedBefore: u.CitedBefore,
+			afterSplit:  u.AfterSplit,
+		}
 	}
 	return w.link(ctx, bibliographies)
 }
 
 // noteProgress stores where the unfinished bibliographies go on, and logs what the finished ones have changed.
 func (w *writer) noteProgress(ctx context.Context, bibliographies []bibliography) error {
-	var unfinished []unlinked
+	var unfinished []unlinkedRow
 	finished := map[PaperID]bibliography{}
 	var papers []PaperID
 	var events []event
 	for _, b := range bibliographies {
 		switch {
 		case !b.last:
-			unfinished = append(unfinished, unlinked{b.id, b.position + len(b.mentions), b.citedBefore, b.afterSplit})
+			unfinished = append(unfinished, unlinkedRow{b.id, b.position + len(b.mentions), b.citedBefore, b.afterSplit})
 		case b.afterSplit:
 			events = append(events, event{Work: b.Work, Audience: b.Owner, Cause: relinked})
 		case b.citedBefore != nil && len(b.record.References) > 0:
@@ -67,7 +73,8 @@ func (w *writer) noteProgress(ctx context.Context, bibliographies []bibliography
 		// A private paper may just have been merged away.
 		if err := postgres.Exec(ctx, w, `
 			INSERT INTO unlinked_references SELECT "PaperID", "Position", "CitedBefore", "AfterSplit"
-			FROM json_to_recordset($1) u ("PaperID" bigint, "Position" int, "CitedBefore" int, "AfterSplit" boolean) JOIN papers ON id = "PaperID"`, unfinished); err != nil {
+			FROM json_to_recordset($1) u ("PaperID" bigint, "Position" int, "CitedBefore" int, "AfterSplit" boolean)
+			JOIN papers ON id = "PaperID"`, unfinished); err != nil {
 			return err
 		}
 	}

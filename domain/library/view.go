@@ -11,12 +11,12 @@ import (
 	"citewatch/domain/postgres"
 )
 
-// A view is a work as everyone, or one owner of private records, sees it.
+// A view is a work as everyone, or one owner of private records, sees it. Indexing stores it as a paper.
 type view struct {
 	viewKey
 	id      PaperID
-	record  paper.Record
-	records []digestedRecord // that record puts together
+	record  paper.Record     // all its records put together
+	records []digestedRecord // the best first
 	facts   []Fact
 	digest  []byte
 	textKey textKey
@@ -33,17 +33,17 @@ type digestedRecord struct {
 	digest []byte
 }
 
-func plain(records []digestedRecord) []paper.Record {
-	plain := make([]paper.Record, len(records))
+func withoutDigests(records []digestedRecord) []paper.Record {
+	bare := make([]paper.Record, len(records))
 	for i, r := range records {
-		plain[i] = r.Record
+		bare[i] = r.Record
 	}
-	return plain
+	return bare
 }
 
-// combined puts records together, the one that outranks the others first.
-func combined(records ...digestedRecord) view {
-	v := view{record: paper.Combine(plain(records)), records: records}
+// viewOf puts records together, the one that outranks the others first.
+func viewOf(records ...digestedRecord) view {
+	v := view{record: paper.Combine(withoutDigests(records)), records: records}
 	v.textKey = textKeyOf(v.record)
 	return v
 }
@@ -74,14 +74,14 @@ func loadViews(ctx context.Context, db postgres.DB, works []WorkID) ([]view, err
 		for count < len(stored) && stored[count].viewKey == first.viewKey {
 			count++
 		}
-		records := ranked(stored[:count])
+		records := byRank(stored[:count])
 		stored = stored[count:]
 
-		facts, addsToPublic := factsOf(plain(records), first.Announced), public.Work == first.Work
+		facts, addsToPublic := factsOf(withoutDigests(records), first.Announced), public.Work == first.Work
 		if addsToPublic {
 			records, facts = slices.Concat(public.records, records), public.facts
 		}
-		v := combined(records...)
+		v := viewOf(records...)
 		v.viewKey, v.facts, v.digest = first.viewKey, facts, digestOf(v.record, facts...)
 		if v.Owner == Public {
 			v.id = PaperID(v.Work)
@@ -105,8 +105,8 @@ func rankOf(r paper.Record) int {
 	return 0
 }
 
-// ranked orders one owner's records, which come newest first.
-func ranked(stored []storedRecord) []digestedRecord {
+// byRank orders one owner's records, which come newest first.
+func byRank(stored []storedRecord) []digestedRecord {
 	records := make([]digestedRecord, len(stored))
 	for i, s := range stored {
 		records[i] = digestedRecord{s.Head, s.Digest}
@@ -128,7 +128,8 @@ func Records(ctx context.Context, db postgres.DB, papers []PaperID) (map[PaperID
 
 // viewsOf returns the views that some papers were made from.
 func viewsOf(ctx context.Context, db postgres.DB, papers []PaperID) ([]view, error) {
-	wanted, err := postgres.All[indexedPaper](ctx, db, `SELECT work_id AS work, coalesce(owner_id, 0) AS owner, id FROM papers WHERE id = ANY ($1)`, papers)
+	wanted, err := postgres.All[indexedPaper](ctx, db, `
+		SELECT work_id AS work, coalesce(owner_id, 0) AS owner, id FROM papers WHERE id = ANY ($1)`, papers)
 	if err != nil {
 		return nil, fmt.Errorf("find papers' works: %w", err)
 	}

@@ -26,11 +26,11 @@ var sections = [...]struct {
 }
 
 const (
-	// A compound's stem or word has one of these after its section's tag.
+	// A compound's lexeme has one of these after its section's tag: tight if it has no space, as "IL-6", and else spaced.
 	tightTag, spacedTag = "+", "_"
 
-	// presentWords is a lexeme of every row but those that the first release wrote.
-	presentWords = "#2"
+	// currentFormat is a lexeme that marks the rows written by today's rules. Those of the first release lack it.
+	currentFormat = "#2"
 
 	surnameTag      = "@"
 	maxSurnameBytes = 200
@@ -62,7 +62,7 @@ func wordValues(d *query.Document) []any {
 const maxLexemeBytes = 1_000_000
 
 func lexemesOf(d *query.Document) pgtype.TSVector {
-	lexemes := []string{presentWords}
+	lexemes := []string{currentFormat}
 	var compounds []string
 	for _, section := range sections {
 		tokens, seen := d.Tokens(section.Section), map[string]bool{"": true}
@@ -109,7 +109,9 @@ func withThoseThatFit(lexemes, compounds []string) []string {
 	}
 	for _, c := range compounds {
 		if !seen[c] && room > 0 {
-			seen[c], room, lexemes = true, room-len(c)-overhead, append(lexemes, c)
+			seen[c] = true
+			room -= len(c) + overhead
+			lexemes = append(lexemes, c)
 		}
 	}
 	return lexemes
@@ -157,7 +159,7 @@ func tightStems(tokens []text.Token) (stems []string) {
 	return stems
 }
 
-// tightStemsOf follows a title's run of stems. The tag keeps them out of phrases.
+// tightStemsOf spells the tight stems that follow the run of stems in title_stems. Their tag keeps phrases from matching them.
 func tightStemsOf(tokens []text.Token) (run string) {
 	for _, stem := range tightStems(tokens) {
 		run += tightTag + stem + " "

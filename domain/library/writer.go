@@ -15,22 +15,14 @@ import (
 // Only jobs and admins take it, and for one short step at a time.
 func LockIdentity(ctx context.Context, tx pgx.Tx) error { return postgres.Lock(ctx, tx, "identity") }
 
-// The effort of one step, and what counts towards it. A step takes about a quarter of a second.
-const (
-	stepEffort        = 2000
-	recordEffort      = 8
-	textBytesToEffort = 400
-	// A reference that is only an identifier is looked up. One with words is compared with others like it.
-	bareReferenceEffort, wordedReferenceEffort = 1, 5
-)
-
 // A writer is a transaction that holds the identity lock.
 type writer struct {
 	pgx.Tx
 	analyses *analyses
-	// linkingEffort is what it may still spend on references. It leaves the rest to FinishIndexing, and then sets unfinished.
+	// linkingEffort is what it may still spend on references.
 	linkingEffort int
-	unfinished    bool
+	// unfinished is set if it has left some references for a later step to link.
+	unfinished bool
 	// onRequest is the OnRequest of the delivery that it stores.
 	onRequest bool
 }
@@ -65,6 +57,7 @@ func writeStep(ctx context.Context, db postgres.DB, prepared *analyses, step fun
 	}
 }
 
+// run takes the lock, runs step, and starts the matchers if anything was logged.
 func (w *writer) run(ctx context.Context, step func(*writer) error) error {
 	if err := LockIdentity(ctx, w); err != nil {
 		return fmt.Errorf("wait for the library: %w", err)
@@ -88,7 +81,8 @@ func (w *writer) run(ctx context.Context, step func(*writer) error) error {
 
 const leftForLater = `SELECT FROM reservations UNION ALL SELECT FROM unlinked_references`
 
-// FinishIndexing does what has been left for later: it compares reserved works with the public ones, and links the rest of long bibliographies.
+// FinishIndexing does what has been left for later: it merges reserved works into any public ones with the same
+// identifier, and links the rest of long bibliographies.
 func FinishIndexing(ctx context.Context, db postgres.DB) error {
 	return finishIndexing(ctx, db, newAnalyses())
 }
@@ -110,6 +104,6 @@ func EnqueueUnfinished(ctx context.Context, tx pgx.Tx, urgent bool) error {
 	if err := task.RemindIf(ctx, tx, urgent, task.FinishIndexing{}, leftForLater); err != nil {
 		return err
 	}
-	return task.EnqueueEach(ctx, tx, func(int64) task.Task { return task.Reindex{} },
-		`UPDATE reindexes SET stepped_at = now() WHERE finished_at IS NULL AND stepped_at < now() - interval '2 minutes' RETURNING id`)
+	return task.EnqueueEach(ctx, tx, func(int64) task.Task { return task.Reindex{} }, `
+		UPDATE reindexes SET stepped_at = now() WHERE finished_at IS NULL AND stepped_at < now() - interval '2 minutes' RETURNING id`)
 }

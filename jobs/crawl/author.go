@@ -50,6 +50,7 @@ func reportAuthorsWorks(ctx context.Context, tx pgx.Tx, u upload.Upload, records
 	}
 	var entries []upload.Entry
 	for i, work := range works {
+		// The outcome counts only for an entry without a work. The import works out that of the others.
 		entries = append(entries, upload.Entry{WorkID: work, Outcome: upload.Unreadable})
 		if work == 0 {
 			entries[i].Remark = "OpenAlex's record " + records[i].OpenAlex + " has no usable title"

@@ -14,8 +14,8 @@ import (
 	"citewatch/domain/text"
 )
 
-// A description is what a paper's bibliography says of a work.
-type description struct {
+// A citedDescription is what a paper's bibliography says of a work.
+type citedDescription struct {
 	citing PaperID
 	work   WorkID
 	*paper.Reference
@@ -25,13 +25,14 @@ type description struct {
 const maxCitedTitle, maxCitedAuthors = 1000, 100
 
 // indexCited lets search find the works that have no paper, by the first reference that describes each.
-func indexCited(ctx context.Context, tx pgx.Tx, owner account.UserID, descriptions []description) error {
-	best := map[WorkID]description{}
+func indexCited(ctx context.Context, tx pgx.Tx, owner account.UserID, descriptions []citedDescription) error {
+	best := map[WorkID]citedDescription{}
 	var works []WorkID
 	for _, d := range descriptions {
 		switch earlier, seen := best[d.work]; {
 		case !seen && cmp.Or(d.Title, d.Raw) != "":
-			best[d.work], works = d, append(works, d.work)
+			best[d.work] = d
+			works = append(works, d.work)
 		case seen && earlier.Title == "" && d.Title != "":
 			best[d.work] = d
 		}
@@ -39,7 +40,8 @@ func indexCited(ctx context.Context, tx pgx.Tx, owner account.UserID, descriptio
 	if len(works) == 0 {
 		return nil
 	}
-	// The limits keep these to one look-up for each work, whatever the planner believes during a first import.
+	// Subqueries with LIMIT stay one look-up in an index for each work. During a first import the planner
+	// believes the tables to be tiny, and would answer NOT EXISTS by scanning them.
 	unknown, err := postgres.Column[WorkID](ctx, tx, `
 		SELECT work FROM unnest($1::bigint[]) work
 		WHERE (SELECT 1 FROM papers WHERE work_id = work AND owner_id IS NULL LIMIT 1) IS NULL

@@ -2,6 +2,7 @@ package library
 
 import (
 	"context"
+	"fmt"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -39,7 +40,7 @@ func Report(ctx context.Context, db postgres.DB, user account.UserID, work, othe
 		}
 		added, err := tx.Exec(ctx, `
 			INSERT INTO identity_reports (user_id, work_id, other_id, note) SELECT $1, $2, nullif($3::bigint, 0), $4
-			WHERE (SELECT count(*) FROM identity_reports WHERE user_id = $1) < $5
+			WHERE (SELECT count(*) FROM identity_reports WHERE user_id = $1 AND (work_id, coalesce(other_id, 0)) <> ($2, $3)) < $5
 			ON CONFLICT (user_id, work_id, other_id) DO UPDATE SET note = excluded.note`, user, works[0], works[1], note, maxOpenReports)
 		if err == nil && added.RowsAffected() == 0 {
 			return invalid.Input("You have %d reports that no admin has looked at yet. Wait for those first.", maxOpenReports)
@@ -64,7 +65,7 @@ func Questions(ctx context.Context, db postgres.DB, page Page) ([]Question, erro
 		       count(DISTINCT user_id) AS reporters, array_remove(array_agg(note ORDER BY id), '') AS notes, min(created_at) AS since
 		FROM identity_reports GROUP BY 1, 2 ORDER BY reporters DESC, since, 1, 2 LIMIT $1 OFFSET $2`, page.Size, page.Offset)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("list what users have reported: %w", err)
 	}
 	var works []WorkID
 	for _, q := range questions {

@@ -4,14 +4,11 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
-	"strings"
 	"testing"
 
-	"citewatch/domain/account"
 	"citewatch/domain/format/tex"
 	"citewatch/domain/library"
 	"citewatch/domain/paper"
-	"citewatch/domain/postgres"
 )
 
 // All papers here are invented.
@@ -28,51 +25,8 @@ var (
 		Date: "2031-10", Venue: "Lake Mud", DOI: "10.5555/mud.4"}
 )
 
-// deliver stores records as news in one batch.
-func (l *citingLibrary) deliver(origin string, owner account.UserID, records ...paper.Record) []library.Outcome {
-	l.Helper()
-	d := library.Delivery{Origin: origin, Owner: owner}
-	for _, r := range records {
-		d.Items = append(d.Items, library.Item{Record: r, News: true})
-	}
-	outcomes, err := library.Store(l.Context(), l.db, d, nil)
-	l.check(err)
-	return outcomes
-}
-
-// wantWorks checks which of the public records with an id are one work, such as "pre+jx pollen".
-func (l *citingLibrary) wantWorks(want string) {
-	l.Helper()
-	works, err := postgres.Column[string](l.Context(), l.db, `
-		SELECT string_agg(DISTINCT key, '+' ORDER BY key) FROM records
-		WHERE owner_id IS NULL AND key <> encode(digest, 'hex') GROUP BY work_id ORDER BY 1`)
-	l.check(err)
-	if got := strings.Join(works, " "); got != want {
-		l.Errorf("got the works %q, want %q", got, want)
-	}
-}
-
-func (l *citingLibrary) workOf(r paper.Record) library.WorkID {
-	l.Helper()
-	work, err := library.Find(l.Context(), l.db, library.Public, r.IDs()[0])
-	l.check(err)
-	return work
-}
-
-func (l *citingLibrary) publications(viewer account.UserID, work library.WorkID) []library.Publication {
-	l.Helper()
-	publications, err := library.Publications(l.Context(), l.db, viewer, work)
-	l.check(err)
-	return publications
-}
-
-func (l *citingLibrary) empty() {
-	l.Helper()
-	l.check(postgres.Exec(l.Context(), l.db, `DELETE FROM works`))
-}
-
 func TestWhichRecordsAreOneWork(t *testing.T) {
-	l := newCitingLibrary(t)
+	l := newTestLibrary(t)
 	column := func(id, volume string) paper.Record {
 		return paper.Record{ID: id, Title: "News from the moss survey", Authors: mossTeam, Venue: "Wall Ecology", Volume: volume}
 	}
@@ -104,7 +58,7 @@ func TestWhichRecordsAreOneWork(t *testing.T) {
 		random := rand.New(rand.NewPCG(20, 31))
 		for round := range 2 * len(c.records) {
 			t.Run(fmt.Sprint(c.name, " ", round), func(t *testing.T) {
-				l := &citingLibrary{T: t, db: l.db}
+				l := &testLibrary{T: t, db: l.db}
 				l.empty()
 				for batch := range slices.Chunk(c.records, []int{1, len(c.records)}[round%2]) {
 					l.deliver("test", library.Public, batch...)
@@ -117,7 +71,7 @@ func TestWhichRecordsAreOneWork(t *testing.T) {
 }
 
 func TestAVagueRecordDoesNotTieTwoPapersTogether(t *testing.T) {
-	l := newCitingLibrary(t)
+	l := newTestLibrary(t)
 	vague := paper.Record{ID: "a", Title: mossArticle.Title, Authors: mossTeam}
 	nextYear := mossArticle
 	nextYear.ID, nextYear.DOI, nextYear.Date = "next", "10.5555/jx.99", "2032"
@@ -131,7 +85,7 @@ func TestAVagueRecordDoesNotTieTwoPapersTogether(t *testing.T) {
 }
 
 func TestARevisionOrANewLinkIsNotNews(t *testing.T) {
-	l := newCitingLibrary(t)
+	l := newTestLibrary(t)
 	for _, versions := range [][2]paper.Record{
 		{{ID: "v1", Title: "Moss on walls", ArXiv: "3101.00042v1"}, {ID: "v2", Title: "Shade governs bryophytes", ArXiv: "3101.00042v2"}},
 		{{ID: "guid", Title: "Reed beds", URL: "https://journal.example/a"}, {ID: "guid", Title: "Reed beds", URL: "https://journal.example/b"}},
@@ -144,7 +98,7 @@ func TestARevisionOrANewLinkIsNotNews(t *testing.T) {
 }
 
 func TestItemsWithoutAnIDOfTheirOwnAreKnownByTheirContent(t *testing.T) {
-	l := newCitingLibrary(t)
+	l := newTestLibrary(t)
 	items := []paper.Record{{Title: "Reed beds"}, {Title: "Soil cores"}, {Title: "Pollen counts"}}
 	for _, want := range []library.Change{library.Added, library.Unchanged} {
 		for _, outcome := range l.deliver("feed", library.Public, items...) {
@@ -156,7 +110,7 @@ func TestItemsWithoutAnIDOfTheirOwnAreKnownByTheirContent(t *testing.T) {
 }
 
 func TestAWorkListsItsVersionsAndPoolsTheirCitations(t *testing.T) {
-	l := newCitingLibrary(t)
+	l := newTestLibrary(t)
 	l.cite(library.Public, paper.Reference{DOI: mossPreprint.DOI})
 	l.cite(library.Public, paper.Reference{DOI: mossArticle.DOI})
 	l.deliver("server", library.Public, mossPreprint)
@@ -175,7 +129,7 @@ func TestAWorkListsItsVersionsAndPoolsTheirCitations(t *testing.T) {
 }
 
 func TestAGuessIsNewsAndGivesWayToADeclaration(t *testing.T) {
-	l := newCitingLibrary(t)
+	l := newTestLibrary(t)
 	l.deliver("test", library.Public, mossPreprint)
 	if outcome := l.deliver("test", library.Public, lichenArticle)[0]; !outcome.News {
 		t.Error("a guess kept the article from being news")
@@ -186,7 +140,7 @@ func TestAGuessIsNewsAndGivesWayToADeclaration(t *testing.T) {
 }
 
 func TestAPrivateRecordAttachesButNeverMerges(t *testing.T) {
-	l := newCitingLibrary(t)
+	l := newTestLibrary(t)
 	ida, per := l.user("ida@example.org"), l.user("per@example.org")
 	l.deliver("test", library.Public, mossPreprint, pollenArticle)
 	bridge := paper.Record{Title: mossPreprint.Title, Authors: mossTeam, Venue: "My Notes", Versions: pollenArticle.IDs()}
@@ -202,7 +156,7 @@ func TestAPrivateRecordAttachesButNeverMerges(t *testing.T) {
 }
 
 func TestPrivateWorksJoinThePublicOneAndNotEachOther(t *testing.T) {
-	l := newCitingLibrary(t)
+	l := newTestLibrary(t)
 	ida, per := l.user("ida@example.org"), l.user("per@example.org")
 	upload := paper.Record{Title: mossArticle.Title + ".", Authors: []string{"Mörk I", "Vale R"}}
 	uploads := []library.WorkID{l.deliver("upload", ida, upload)[0].Work, l.deliver("upload", per, upload)[0].Work}

@@ -7,48 +7,50 @@ import (
 	"citewatch/domain/text"
 )
 
-// A sieve is what the lexemes of a row can tell about a query.
-type sieve struct {
-	// needed holds for every match. If sufficient is set, it holds for nothing else.
+// A prefilter is what the index of lexemes can tell about a query, before any row is read.
+type prefilter struct {
+	// needed is true of every row that matches. If sufficient is set, it is true of no other row.
 	needed     tsquery
 	sufficient bool
-	// In the rows where one of these holds, the query may match although its SQL says no, or not match although it says yes.
+	// These pick the doubtful rows. Where mayMatch is true, the query may match although its SQL says no.
+	// Where mayFail is true, it may fail although its SQL says yes.
 	mayMatch, mayFail tsquery
 	// checks counts the phrases and names that SQL has to look for in a row.
 	checks int
 }
 
-func sieveOf(q query.Query) sieve {
+func prefilterOf(q query.Query) prefilter {
 	switch q := q.(type) {
 	case query.Phrase:
-		return phraseSieve(q)
+		return phrasePrefilter(q)
 	case query.Author:
 		var surnames []tsquery
 		for _, surname := range q.Person.Surnames() {
 			surnames = append(surnames, lexeme(surnameTag, surname))
 		}
-		return sieve{anyOf(surnames...), false, noRow, noRow, 1}
+		return prefilter{needed: anyOf(surnames...), mayMatch: noRow, mayFail: noRow, checks: 1}
 	case query.Not:
-		excluded := sieveOf(q.Query)
-		s := sieve{anyRow, excluded.sufficient, excluded.mayFail, excluded.mayMatch, excluded.checks}
+		excluded := prefilterOf(q.Query)
+		s := prefilter{needed: anyRow, sufficient: excluded.sufficient, checks: excluded.checks}
+		s.mayMatch, s.mayFail = excluded.mayFail, excluded.mayMatch
 		if s.sufficient {
 			s.needed = excluded.needed.negated()
 		}
 		return s
 	case query.AnyOf:
-		return joinSieves(q, anyOf)
+		return joinPrefilters(q, anyOf)
 	case query.Near:
-		both := joinSieves(query.Parts(q), allOf)
-		return sieve{both.needed, false, both.needed, noRow, 0}
+		both := joinPrefilters(query.Parts(q), allOf)
+		return prefilter{needed: both.needed, mayMatch: both.needed, mayFail: noRow}
 	}
-	return joinSieves(query.Parts(q), allOf)
+	return joinPrefilters(query.Parts(q), allOf)
 }
 
-func joinSieves(parts []query.Query, join func(...tsquery) tsquery) sieve {
-	joined := sieve{sufficient: true}
+func joinPrefilters(parts []query.Query, join func(...tsquery) tsquery) prefilter {
+	joined := prefilter{sufficient: true}
 	var needed, mayMatch, mayFail []tsquery
 	for _, part := range parts {
-		s := sieveOf(part)
+		s := prefilterOf(part)
 		needed, mayMatch, mayFail = append(needed, s.needed), append(mayMatch, s.mayMatch), append(mayFail, s.mayFail)
 		joined.sufficient, joined.checks = joined.sufficient && s.sufficient, joined.checks+s.checks
 	}
@@ -59,10 +61,11 @@ func joinSieves(parts []query.Query, join func(...tsquery) tsquery) sieve {
 	return joined
 }
 
-// phraseSieve leaves in doubt what the SQL of a phrase does not look for: compounds, and joins of only some of its words.
-func phraseSieve(p query.Phrase) sieve {
+// phrasePrefilter leaves in doubt what the SQL of a phrase does not look for: compounds, and joins of only some of its words.
+func phrasePrefilter(p query.Phrase) prefilter {
 	only := p.Words[0]
-	s := sieve{sufficient: p.Length == 1 && (only.Patterns == nil || only.Patterns[0].IsPrefix()), mayFail: noRow, checks: 1}
+	isOneLexeme := p.Length == 1 && (only.Patterns == nil || only.Patterns[0].IsPrefix())
+	s := prefilter{sufficient: isOneLexeme, mayFail: noRow, checks: 1}
 	var needed, doubts []tsquery
 	for section := range p.In.All() {
 		covering := make([][]tsquery, p.Length)
@@ -72,7 +75,8 @@ func phraseSieve(p query.Phrase) sieve {
 			for place := w.From; place < w.To; place++ {
 				covering[place] = append(covering[place], single, compound)
 			}
-			if unchecked = append(unchecked, compound); w.To-w.From > 1 && w.To-w.From < p.Length {
+			unchecked = append(unchecked, compound)
+			if joinsSomeWords := w.To-w.From > 1 && w.To-w.From < p.Length; joinsSomeWords {
 				unchecked = append(unchecked, single)
 			}
 		}
@@ -90,7 +94,7 @@ func phraseSieve(p query.Phrase) sieve {
 	return s
 }
 
-// wordLexemes returns what a section has if one of its tokens matches a word, and what if one of its compounds does.
+// wordLexemes returns two conditions on a section's lexemes: that one of its tokens matches a word, and that one of its compounds does.
 func wordLexemes(w query.Word, s query.Section) (single, compound tsquery) {
 	stemTag, wordTag := sections[s].stemTag, sections[s].wordTag
 	var singles, compounds []tsquery
@@ -125,7 +129,7 @@ func firstReleaseLexemes(p query.Phrase, s query.Section) tsquery {
 	if slices.ContainsFunc(typed, func(w query.Word) bool { return !w.Stemmed() || w.Signed }) {
 		return noRow
 	}
-	lexemes, outdated := []tsquery{lexeme(presentWords, "").negated()}, false
+	lexemes, outdated := []tsquery{lexeme(currentFormat, "").negated()}, false
 	for _, word := range text.Words(p.Typed) {
 		lexemes = append(lexemes, lexeme(sections[s].stemTag, text.Stem(word)))
 		outdated = outdated || text.RespellsWord(word)

@@ -5,13 +5,9 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/jackc/pgx/v5/pgxpool"
-
-	"citewatch/domain/account"
 	"citewatch/domain/library"
 	"citewatch/domain/paper"
 	"citewatch/domain/postgres"
-	"citewatch/domain/postgres/pgtest"
 )
 
 // All papers and references here are invented.
@@ -25,65 +21,11 @@ var (
 	otterInFull  = paper.Reference{Raw: otterPrinted.Raw + " doi:10.5555/otter.1"}
 )
 
-// A citingLibrary stores papers that cite something, one delivery each.
-type citingLibrary struct {
-	*testing.T
-	db     *pgxpool.Pool
-	papers int
-}
-
-func newCitingLibrary(t *testing.T) *citingLibrary {
-	t.Parallel()
-	return &citingLibrary{T: t, db: pgtest.New(t)}
-}
-
-func (l *citingLibrary) check(err error) {
-	l.Helper()
-	if err != nil {
-		l.Fatal(err)
-	}
-}
-
-func (l *citingLibrary) user(email string) account.UserID {
-	l.Helper()
-	user, err := account.Create(l.Context(), l.db, account.NewUser{Email: email})
-	l.check(err)
-	return user.ID
-}
-
-func (l *citingLibrary) store(owner account.UserID, r paper.Record) library.WorkID {
-	l.Helper()
-	outcomes, err := library.Store(l.Context(), l.db, library.Delivery{Origin: "test", Owner: owner, Items: []library.Item{{Record: r}}}, nil)
-	l.check(err)
-	return outcomes[0].Work
-}
-
-// cite stores a paper with these references, and returns a function that tells which works it cites by now.
-func (l *citingLibrary) cite(owner account.UserID, references ...paper.Reference) func() []library.WorkID {
-	l.Helper()
-	l.papers++
-	work := l.store(owner, paper.Record{Title: fmt.Sprint("Citing ", l.papers), References: references})
-	return func() []library.WorkID {
-		l.Helper()
-		cited, err := postgres.Column[library.WorkID](l.Context(), l.db,
-			`SELECT cited_id FROM citations JOIN papers p ON p.id = paper_id WHERE p.work_id = $1 ORDER BY position`, work)
-		l.check(err)
-		return cited
-	}
-}
-
-func (l *citingLibrary) want(what string, got []library.WorkID, want ...library.WorkID) {
-	l.Helper()
-	if !slices.Equal(got, want) {
-		l.Errorf("%s: got works %v, want %v", what, got, want)
-	}
-}
-
 func TestVariantsJoinThePaperBeforeAndAfterItArrives(t *testing.T) {
 	variants := []paper.Reference{otterByDOI, otterPrinted, otterGarbled, otterNoTitle, {Title: otterPaper.Title}}
 	for _, arrival := range []int{0, 2, len(variants)} {
 		t.Run(fmt.Sprint("after ", arrival), func(t *testing.T) {
-			l := newCitingLibrary(t)
+			l := newTestLibrary(t)
 			var cited []func() []library.WorkID
 			for _, ref := range variants[:arrival] {
 				cited = append(cited, l.cite(library.Public, ref))
@@ -100,7 +42,7 @@ func TestVariantsJoinThePaperBeforeAndAfterItArrives(t *testing.T) {
 }
 
 func TestAFullReferenceJoinsADOIWithATitle(t *testing.T) {
-	l := newCitingLibrary(t)
+	l := newTestLibrary(t)
 	byDOI, byTitle := l.cite(library.Public, otterByDOI), l.cite(library.Public, otterGarbled)
 	if slices.Equal(byDOI(), byTitle()) {
 		t.Fatal("nothing has linked the DOI to the title yet")
@@ -111,7 +53,7 @@ func TestAFullReferenceJoinsADOIWithATitle(t *testing.T) {
 }
 
 func TestReferencesWithDifferentIdentifiersStayApart(t *testing.T) {
-	l := newCitingLibrary(t)
+	l := newTestLibrary(t)
 	otherDOI := paper.Reference{Raw: otterPrinted.Raw + " doi:10.5555/otter.2"}
 	cited := l.cite(library.Public, otterInFull, otherDOI, paper.Reference{DOI: "10.5555/a", PMID: "7"}, paper.Reference{DOI: "10.5555/b", PMID: "7"})
 	l.cite(library.Public, otterGarbled)
@@ -122,7 +64,7 @@ func TestReferencesWithDifferentIdentifiersStayApart(t *testing.T) {
 }
 
 func TestAReferenceWithAnotherPapersDOITeachesNothing(t *testing.T) {
-	l := newCitingLibrary(t)
+	l := newTestLibrary(t)
 	moss := l.store(library.Public, paper.Record{Title: "Moss growth on granite walls", Authors: []string{"Tom Reed"}, DOI: "10.5555/moss.1"})
 	before := l.cite(library.Public, otterGarbled)
 	l.want("by its DOI", l.cite(library.Public, paper.Reference{Raw: otterPrinted.Raw, DOI: "10.5555/moss.1"})(), moss)
@@ -132,7 +74,7 @@ func TestAReferenceWithAnotherPapersDOITeachesNothing(t *testing.T) {
 }
 
 func TestAReferenceNeverMergesTwoPapers(t *testing.T) {
-	l := newCitingLibrary(t)
+	l := newTestLibrary(t)
 	article := l.store(library.Public, otterPaper)
 	preprint := l.store(library.Public, paper.Record{Title: "Moss growth on granite walls", ArXiv: "1901.00042"})
 	l.want("cited", l.cite(library.Public, paper.Reference{DOI: otterPaper.DOI, ArXiv: "1901.00042"})(), article)
@@ -142,7 +84,7 @@ func TestAReferenceNeverMergesTwoPapers(t *testing.T) {
 }
 
 func TestPrivateReferencesShapeNothingPublic(t *testing.T) {
-	l := newCitingLibrary(t)
+	l := newTestLibrary(t)
 	ida, tom := l.user("ida@example.org"), l.user("tom@example.org")
 	byDOI, byTitle := l.cite(library.Public, otterByDOI), l.cite(library.Public, otterGarbled)
 	apart := slices.Concat(byDOI(), byTitle())
@@ -155,7 +97,7 @@ func TestPrivateReferencesShapeNothingPublic(t *testing.T) {
 }
 
 func TestPrivateReferencesJoinThePaperWhenItBecomesPublic(t *testing.T) {
-	l := newCitingLibrary(t)
+	l := newTestLibrary(t)
 	hers, his := l.cite(l.user("ida@example.org"), otterGarbled), l.cite(l.user("tom@example.org"), otterGarbled)
 	if slices.Equal(hers(), his()) {
 		t.Error("two users share a work that only they have cited")
@@ -166,7 +108,7 @@ func TestPrivateReferencesJoinThePaperWhenItBecomesPublic(t *testing.T) {
 }
 
 func TestCitingSentencesSurviveABareReferenceFromAnotherRecord(t *testing.T) {
-	l := newCitingLibrary(t)
+	l := newTestLibrary(t)
 	citing := paper.Record{Title: "Eels and their enemies", DOI: "10.5555/eel.1", References: []paper.Reference{otterInFull},
 		Sections: []paper.Section{{Text: "Eels hide. Otters eat them in winter [4]. Herons do too."}}}
 	l.store(library.Public, citing)
@@ -181,7 +123,7 @@ func TestCitingSentencesSurviveABareReferenceFromAnotherRecord(t *testing.T) {
 }
 
 func TestReindexingKeepsEveryGroup(t *testing.T) {
-	l := newCitingLibrary(t)
+	l := newTestLibrary(t)
 	moss := paper.Reference{Raw: "Reed, T. (2001). Moss growth on granite walls. Stone Biology, 3, 1-9."}
 	l.cite(library.Public, otterGarbled, moss, paper.Reference{Raw: "Personal communication"})
 	l.cite(l.user("ida@example.org"), otterNoTitle, moss, paper.Reference{Title: "Notes on a private pond"})
@@ -195,19 +137,14 @@ func TestReindexingKeepsEveryGroup(t *testing.T) {
 		return state
 	}
 	before := snapshot()
-	l.check(library.StartReindex(t.Context(), l.db, library.Scope{}))
-	for more := true; more; {
-		var err error
-		more, err = library.ReindexSome(t.Context(), l.db)
-		l.check(err)
-	}
+	l.reindex()
 	if after := snapshot(); after != before {
 		t.Errorf("before %s\nafter  %s", before, after)
 	}
 }
 
 func TestABareTitleFindsThePaperThatIsHeld(t *testing.T) {
-	l := newCitingLibrary(t)
+	l := newTestLibrary(t)
 	for title, cited := range map[string]string{"Q³: query-driven quilts": "Q3: Query-driven quilts", "Voronoi quilts": "Voronoi Quilts.", "KnitLIC": "Knitlic",
 		"Loom-Lite: A Grammar of Interactive Weaving": "Loom-Lite: A Grammarof Interactive Weaving"} {
 		held := l.store(library.Public, paper.Record{Title: title, Authors: []string{"Ansa Reed"}, Date: "2020"})
