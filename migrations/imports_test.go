@@ -1,15 +1,11 @@
 package migrations_test
 
 import (
-	"database/sql"
 	"testing"
-
-	"github.com/pressly/goose/v3"
 
 	"citewatch/domain/postgres"
 	"citewatch/domain/postgres/pgtest"
 	"citewatch/domain/profile/upload"
-	"citewatch/migrations"
 )
 
 // earlierImports are two imports of seeds that share work 2, and one of what was read. The user added the seed of work 4 themselves, and had read work 4.
@@ -31,43 +27,10 @@ const earlierImports = `
 	INSERT INTO marks (user_id, work_id, imported, read, marked_at) VALUES
 		(1, 1, true, false, '2026-01-01'), (1, 2, true, false, '2026-01-01'), (1, 3, true, true, '2026-02-01'), (1, 4, true, true, '2025-01-01')`
 
-// databaseAt empties a database, and migrates it only as far as a version.
-func databaseAt(t *testing.T, address string, version int64) *sql.DB {
-	t.Helper()
-	must := func(_ any, err error) {
-		t.Helper()
-		if err != nil {
-			t.Fatal(err)
-		}
-	}
-	db, err := sql.Open("pgx", address)
-	must(db, err)
-	t.Cleanup(func() { must(nil, db.Close()) })
-	must(db.ExecContext(t.Context(), `DROP SCHEMA public CASCADE; CREATE SCHEMA public`))
-	migrateTo(t, db, version)
-	return db
-}
-
-func migrateTo(t *testing.T, db *sql.DB, version int64) {
-	t.Helper()
-	schema, err := goose.NewProvider(goose.DialectPostgres, db, migrations.Files)
-	if err == nil {
-		_, err = schema.UpTo(t.Context(), version)
-	}
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 func TestImportsOfAnEarlierReleaseCanBeUndone(t *testing.T) {
 	t.Parallel()
 	ctx, address := t.Context(), pgtest.URL(t)
-	must := func(_ any, err error) {
-		t.Helper()
-		if err != nil {
-			t.Fatal(err)
-		}
-	}
+	must := mustIn(t)
 	must(databaseAt(t, address, 16).ExecContext(ctx, earlierImports))
 	db, err := postgres.Open(ctx, address)
 	must(db, err)

@@ -15,12 +15,7 @@ const earlierPauses = `
 func TestAnUpgradeResumesThosePausedForTheSendersFault(t *testing.T) {
 	t.Parallel()
 	ctx := t.Context()
-	must := func(_ any, err error) {
-		t.Helper()
-		if err != nil {
-			t.Fatal(err)
-		}
-	}
+	must := mustIn(t)
 	db := databaseAt(t, pgtest.URL(t), 19)
 	must(db.ExecContext(ctx, earlierPauses))
 	migrateTo(t, db, 20)

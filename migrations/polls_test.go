@@ -22,12 +22,7 @@ const earlierPolls = `
 func TestAnUpgradeKnowsWhatPollsHaveSeen(t *testing.T) {
 	t.Parallel()
 	ctx := t.Context()
-	must := func(_ any, err error) {
-		t.Helper()
-		if err != nil {
-			t.Fatal(err)
-		}
-	}
+	must := mustIn(t)
 	db := databaseAt(t, pgtest.URL(t), 14)
 	must(db.ExecContext(ctx, earlierPolls))
 	migrateTo(t, db, 23)

@@ -16,12 +16,7 @@ import (
 func TestAFileThatWaitsDuringTheUpgradeKeepsItsContent(t *testing.T) {
 	t.Parallel()
 	ctx, address := t.Context(), pgtest.URL(t)
-	must := func(_ any, err error) {
-		t.Helper()
-		if err != nil {
-			t.Fatal(err)
-		}
-	}
+	must := mustIn(t)
 	old := databaseAt(t, address, 23)
 	must(old.ExecContext(ctx, `
 		INSERT INTO users (email, confirmed, next_digest_at, unsubscribe_token) VALUES ('ida@example.org', true, now(), 'token');

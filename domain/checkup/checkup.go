@@ -37,7 +37,8 @@ type Checkup struct {
 // Start has a worker check everything, in place of the last checkup.
 func Start(ctx context.Context, db postgres.DB) error {
 	return postgres.InTx(ctx, db, func(tx pgx.Tx) error {
-		if err := postgres.Exec(ctx, tx, `INSERT INTO checkups DEFAULT VALUES ON CONFLICT (only_one) DO UPDATE SET started_at = now(), findings = NULL`); err != nil {
+		if err := postgres.Exec(ctx, tx, `
+			INSERT INTO checkups DEFAULT VALUES ON CONFLICT (only_one) DO UPDATE SET started_at = now(), findings = NULL`); err != nil {
 			return err
 		}
 		return task.Enqueue(ctx, tx, task.CheckUp{})

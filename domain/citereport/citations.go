@@ -55,7 +55,7 @@ func (r Report) Each(ctx context.Context, db postgres.DB) iter.Seq2[Citation, er
 	}
 }
 
-// describe keeps what was counted, even of a paper that has merged or gone since.
+// describe adds titles, links and citing sentences to citations. What was counted stays as it was, even if a paper has merged or gone since.
 func (r Report) describe(ctx context.Context, db postgres.DB, citations []citation) ([]Citation, error) {
 	if len(citations) == 0 {
 		return nil, nil
@@ -72,7 +72,8 @@ func (r Report) describe(ctx context.Context, db postgres.DB, citations []citati
 		SELECT place, p.*, (SELECT reference->'contexts' FROM citations WHERE paper_id = p.id AND cited_id = pair.cited) AS sentences
 		FROM unnest($2::bigint[], $3::bigint[]) WITH ORDINALITY pair (citing, cited, place),
 		     LATERAL (SELECT id, title, link, doi, arxiv, pmid, facts FROM visible_papers($1)
-		              WHERE work_id = coalesce((SELECT work_id FROM work_redirects WHERE old_id = citing), citing) LIMIT 1) p`, r.user.ID, citing, cited)
+		              WHERE work_id = coalesce((SELECT work_id FROM work_redirects WHERE old_id = citing), citing) LIMIT 1) p`,
+		r.user.ID, citing, cited)
 	if err != nil {
 		return nil, fmt.Errorf("describe citations: %w", err)
 	}
@@ -83,7 +84,8 @@ func (r Report) describe(ctx context.Context, db postgres.DB, citations []citati
 	for i, c := range citations {
 		d := &described[i]
 		d.Cited, d.Kinship = *c.of, c.kinship
-		d.Citing.WorkID, d.Citing.Authors, d.Citing.Date, d.Citing.Venue, d.Citing.Private = c.by.WorkID, c.by.Authors, c.by.Date, c.by.Venue, c.by.Private
+		d.Citing.WorkID, d.Citing.Private = c.by.WorkID, c.by.Private
+		d.Citing.Authors, d.Citing.Date, d.Citing.Venue = c.by.Authors, c.by.Date, c.by.Venue
 	}
 	return described, nil
 }

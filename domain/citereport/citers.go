@@ -126,16 +126,15 @@ func (r ranking[Key]) add(key Key, spelling string, by *citingPaper, citations i
 		entry.Name = spelling
 	}
 	if entry.last != by {
-		entry.last, entry.Papers, entry.Citations = by, entry.Papers+1, entry.Citations+citations
+		entry.last = by
+		entry.Papers++
+		entry.Citations += citations
 	}
 }
 
 func (r ranking[Key]) top(limit int) []Citer {
 	all := slices.SortedFunc(maps.Values(r), func(a, b *ranked) int {
-		if more := cmp.Or(b.Papers-a.Papers, b.Citations-a.Citations); more != 0 {
-			return more
-		}
-		return strings.Compare(a.Name, b.Name)
+		return cmp.Or(b.Papers-a.Papers, b.Citations-a.Citations, strings.Compare(a.Name, b.Name))
 	})
 	citers := make([]Citer, min(limit, len(all)))
 	for i := range citers {

@@ -24,8 +24,12 @@ const (
 	Compared = 100
 	// veryClose is the TFIDF from which, among the IEEE VIS papers, the later of two cites the earlier more often than not.
 	veryClose = 0.2
-	// Each paper is looked for by telltaleStems that at most commonestStem papers have, and candidatesEach of those found are scored.
-	telltaleStems, commonestStem, candidatesEach = 10, 1000, 10
+	// stemsSearched is how many of a paper's heaviest stems are used to find others like it.
+	stemsSearched = 10
+	// commonestStem is how many papers may have such a stem.
+	commonestStem = 1000
+	// candidatesEach is how many of the papers found are scored.
+	candidatesEach = 10
 )
 
 // A ClosePaper is very close to an earlier one of the subject's, and cites none of those.
@@ -58,7 +62,9 @@ func (s Subject) NotCiting(ctx context.Context, db postgres.DB, within Period) (
 	byWork := map[library.WorkID]library.Paper{}
 	var compared []library.PaperID
 	for _, p := range s.Papers {
-		if byWork[p.WorkID] = p; p.ID != 0 && p.Date != "" && p.Date < until && len(compared) < Compared {
+		byWork[p.WorkID] = p
+		couldBeCited := p.Date != "" && p.Date < until
+		if p.ID != 0 && couldBeCited && len(compared) < Compared {
 			compared = append(compared, p.ID)
 		}
 	}
@@ -68,8 +74,10 @@ func (s Subject) NotCiting(ctx context.Context, db postgres.DB, within Period) (
 		Score            float64
 		SharedReferences int
 		ReferencesKnown  bool
-	}](ctx, db, closeSQL, pgx.StrictNamedArgs{"viewer": s.user.ID, "own": compared, "works": s.works(), "from": within.From, "until": until,
-		"floor": veryClose, "stems": telltaleStems, "commonest": commonestStem, "candidates": candidatesEach})
+	}](ctx, db, closeSQL, pgx.StrictNamedArgs{
+		"viewer": s.user.ID, "own": compared, "works": s.works(), "from": within.From, "until": until,
+		"floor": veryClose, "stems": stemsSearched, "commonest": commonestStem, "candidates": candidatesEach,
+	})
 	if err != nil {
 		return NotCiting{}, fmt.Errorf("find close papers that do not cite: %w", err)
 	}

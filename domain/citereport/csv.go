@@ -48,18 +48,20 @@ func (r Report) WriteCitations(ctx context.Context, db postgres.DB, w io.Writer)
 	headings := slices.Concat(paperHeadings, []string{"Cited Paper", "Cited DOI", "Cited Year", "Self-citation", "Citing Sentences"})
 	answers := map[Kinship]string{ByOthers: "no", SelfCitation: "yes", AuthorsUnknown: "unknown"}
 	names := invertedNames{}
-	var unread error
+	var readErr error
 	err := export.WriteSheet(w, headings, func(yield func([]string) bool) {
 		for c, err := range r.Each(ctx, db) {
-			if unread = err; err != nil {
+			if err != nil {
+				readErr = err
 				return
 			}
-			if !yield(append(paperCells(c.Citing, names), c.Cited.Title, c.Cited.DOI, yearOf(c.Cited), answers[c.Kinship], strings.Join(c.Sentences, "\n"))) {
+			cited := []string{c.Cited.Title, c.Cited.DOI, yearOf(c.Cited), answers[c.Kinship], strings.Join(c.Sentences, "\n")}
+			if !yield(append(paperCells(c.Citing, names), cited...)) {
 				return
 			}
 		}
 	})
-	return cmp.Or(unread, err)
+	return cmp.Or(readErr, err)
 }
 
 // WriteRows writes CSV with a row for each of the subject's papers.

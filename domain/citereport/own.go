@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"citewatch/domain/account"
 	"citewatch/domain/library"
 	"citewatch/domain/paper"
 	"citewatch/domain/person"
@@ -18,8 +19,10 @@ import (
 )
 
 const (
-	// Examined is how many of the newest papers under the user's name are judged, and comparedWith how many of their own those are compared with.
-	Examined, comparedWith = 200, 150
+	// Examined is how many of the newest papers under the user's name are judged.
+	Examined = 200
+	// comparedWith is how many of the user's own papers, and of those that they have disowned, each is compared with.
+	comparedWith = 150
 	// mostNames is how many people may be taken for the user, where several are on the same number of papers.
 	mostNames = 3
 )
@@ -42,7 +45,7 @@ func (s Subject) OwnNames() []string {
 			}
 		}
 	}
-	// One paper says who the user may be only if they have called it theirs.
+	// A name must be on half the papers. One paper is enough only if the user has imported it as their own.
 	needed := max((len(bylines)+1)/2, 2-oneIf(s.Own))
 	recurring := slices.DeleteFunc(ranking.top(len(ranking)), func(c Citer) bool { return c.Papers < needed })
 	if at := slices.IndexFunc(recurring, func(c Citer) bool { return isInAddress(c.Name, s.user.Email) }); at >= 0 {
@@ -57,7 +60,7 @@ func (s Subject) OwnNames() []string {
 	return own
 }
 
-// isInAddress wants a short surname as a word of its own, since "li" is also in "alice".
+// isInAddress reports whether an email address has a name's surname. A short one must be a word of its own, since "li" is also in "alice".
 func isInAddress(name, email string) bool {
 	const shortest = 4
 	mailbox, _, _ := strings.Cut(email, "@")
@@ -112,16 +115,7 @@ func (s Subject) Proposals(ctx context.Context, db postgres.DB) (p Proposals, er
 	if p.Names = s.OwnNames(); len(p.Names) == 0 {
 		return p, nil
 	}
-	var byAny query.AnyOf
-	for _, name := range p.Names {
-		if author, err := query.ByAuthor(name); err == nil { // what is too long for a name finds nothing
-			byAny = append(byAny, author)
-		}
-	}
-	if len(byAny) == 0 {
-		return p, nil
-	}
-	found, err := search.Works(ctx, db, s.user.ID, search.Request{Query: byAny, Order: search.Newest})
+	found, err := papersUnderNames(ctx, db, s.user.ID, p.Names)
 	if err != nil {
 		return p, fmt.Errorf("find the papers under the user's name: %w", err)
 	}
@@ -144,6 +138,21 @@ func (s Subject) Proposals(ctx context.Context, db postgres.DB) (p Proposals, er
 	return p, err
 }
 
+// papersUnderNames returns the works of the papers by any of the names, newest first.
+func papersUnderNames(ctx context.Context, db postgres.DB, user account.UserID, names []string) ([]library.WorkID, error) {
+	var byAny query.AnyOf
+	for _, name := range names {
+		if author, err := query.ByAuthor(name); err == nil { // what is too long for a name finds nothing
+			byAny = append(byAny, author)
+		}
+	}
+	if len(byAny) == 0 {
+		return nil, nil
+	}
+	return search.Works(ctx, db, user, search.Request{Query: byAny, Order: search.Newest})
+}
+
+// judge makes a proposal of each asked work that has one of the names, by comparing it with the user's own and disowned works.
 func (s Subject) judge(ctx context.Context, db postgres.DB, names []string, asked, own, disowned []library.WorkID) ([]Proposal, error) {
 	heads, err := library.Heads(ctx, db, s.user.ID, slices.Concat(asked, own, disowned))
 	if err != nil {

@@ -55,7 +55,8 @@ func lastDay(d paper.Date) paper.Date {
 // AllTime reports whether both ends are open.
 func (p Period) AllTime() bool { return p == Period{} }
 
-// has counts a year or a month as its first day, so that periods which adjoin never share a paper. One without a date is only in all time.
+// has reports whether a date is in the period. A year or a month counts as its first day, so that adjoining periods
+// never share a paper. A paper without a date is only in all time.
 func (p Period) has(published paper.Date) bool {
 	day := firstDay(published)
 	return p.AllTime() || day != "" && day >= p.From && (p.Until == "" || day <= p.Until)
@@ -64,5 +65,7 @@ func (p Period) has(published paper.Date) bool {
 // cuts reports whether a year or a month lies partly inside the period and partly outside.
 func (p Period) cuts(published paper.Date) bool {
 	first, last := firstDay(published), lastDay(published)
-	return first < p.From && p.From <= last || p.Until != "" && first <= p.Until && p.Until < last
+	cutByStart := first < p.From && p.From <= last
+	cutByEnd := p.Until != "" && first <= p.Until && p.Until < last
+	return cutByStart || cutByEnd
 }

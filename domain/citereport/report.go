@@ -94,8 +94,10 @@ type citation struct {
 // Report counts the subject's citations.
 func (s Subject) Report(ctx context.Context, db postgres.DB, f Filter) (Report, error) {
 	citing, err := postgres.All[citingPaper](ctx, db, `
-		SELECT p.work_id, p.date, p.venue, p.authors, p.owner_id IS NOT NULL AND (SELECT id FROM papers WHERE id = p.work_id) IS NULL AS private, cited, quoted
-		FROM (SELECT paper_id, array_agg(cited_id) AS cited, array_agg(cited_id) FILTER (WHERE strpos(reference::text, '"contexts":') > 0) AS quoted
+		SELECT p.work_id, p.date, p.venue, p.authors, cited, quoted,
+		       p.owner_id IS NOT NULL AND (SELECT id FROM papers WHERE id = p.work_id) IS NULL AS private
+		FROM (SELECT paper_id, array_agg(cited_id) AS cited,
+		             array_agg(cited_id) FILTER (WHERE strpos(reference::text, '"contexts":') > 0) AS quoted
 		      FROM citations WHERE cited_id = ANY ($2) GROUP BY paper_id) c
 		JOIN visible_papers($1) p ON p.id = c.paper_id`, s.user.ID, s.works())
 	if err != nil {
@@ -140,7 +142,8 @@ func (r *Report) keep(citing []citingPaper) {
 				r.SelfLeftOut += oneIf(inside)
 				continue
 			}
-			r.Undated, r.Straddling = r.Undated+oneIf(by.Date == ""), r.Straddling+oneIf(straddling)
+			r.Undated += oneIf(by.Date == "")
+			r.Straddling += oneIf(straddling)
 			if inside {
 				r.citations = append(r.citations, c)
 			}
@@ -159,7 +162,8 @@ func (r *Report) addUp() {
 		rows[c.of.WorkID].add(c.kinship)
 		years.Add(c.by.Date, c.kinship == SelfCitation)
 		r.CitingPapers += oneIf(i == 0 || r.citations[i-1].by != c.by)
-		r.Authorless, r.Private = r.Authorless+oneIf(c.kinship == AuthorsUnknown), r.Private+oneIf(c.by.Private)
+		r.Authorless += oneIf(c.kinship == AuthorsUnknown)
+		r.Private += oneIf(c.by.Private)
 	}
 	r.Years = years.Years()
 	slices.SortStableFunc(r.Rows, func(a, b Row) int { return b.Citations - a.Citations })

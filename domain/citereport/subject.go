@@ -57,10 +57,12 @@ func SubjectOf(ctx context.Context, db postgres.DB, user account.User, id profil
 	s := Subject{user: user, named: map[library.WorkID]bool{}}
 	var err error
 	if s.Tracker, err = postgres.One[Tracker](ctx, db, `
-		SELECT id, name, lower($3) = ANY (imported_as || lower(name)) AS own FROM profiles WHERE user_id = $1 AND id = $2`, user.ID, id, upload.OwnProfile); err != nil {
+		SELECT id, name, lower($3) = ANY (imported_as || lower(name)) AS own FROM profiles WHERE user_id = $1 AND id = $2`,
+		user.ID, id, upload.OwnProfile); err != nil {
 		return s, err
 	}
-	interests, _, err := profile.PageOfInterests(ctx, db, user.ID, id, []profile.Kind{profile.Citation, profile.Citers}, library.Page{Size: 2 * profile.MaxWorks})
+	kinds := []profile.Kind{profile.Citation, profile.Citers}
+	interests, _, err := profile.PageOfInterests(ctx, db, user.ID, id, kinds, library.Page{Size: 2 * profile.MaxWorks})
 	if err != nil {
 		return s, err
 	}
@@ -90,7 +92,8 @@ func SubjectOf(ctx context.Context, db postgres.DB, user account.User, id profil
 const polledWorks = `
 	SELECT id AS interest_id, work_id AS cited_id FROM active_interests WHERE profile_id = $1 AND kind = 'citation'
 	UNION ALL
-	SELECT i.id, k.work_id FROM active_interests i JOIN polls p ON p.interest_id = i.id JOIN work_keys k ON k.key = ANY (p.works) AND k.owner_id IS NULL
+	SELECT i.id, k.work_id FROM active_interests i JOIN polls p ON p.interest_id = i.id
+	JOIN work_keys k ON k.key = ANY (p.works) AND k.owner_id IS NULL
 	WHERE i.profile_id = $1 AND i.kind = 'citers'`
 
 // Empty reports whether the profile tracks no citations.

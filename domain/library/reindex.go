@@ -47,7 +47,7 @@ const (
 
 // StartReindex begins a reindex, or nudges on the same one if it is under way.
 func StartReindex(ctx context.Context, db postgres.DB, scope Scope) error {
-	return pgx.BeginFunc(ctx, db, func(tx pgx.Tx) error {
+	return postgres.InTx(ctx, db, func(tx pgx.Tx) error {
 		if err := postgres.Exec(ctx, tx, `
 			INSERT INTO reindexes (origin, work_id, total) SELECT $1::text, $2, count(DISTINCT work_id) `+inScope+`
 			ON CONFLICT DO NOTHING`, scope.Origin, scope.WorkID); err != nil {

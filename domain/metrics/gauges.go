@@ -19,9 +19,11 @@ func readGauges(ctx context.Context, db postgres.DB) ([]gauge, error) {
 		('users', 'Accounts.', (SELECT count(*) FROM users)),
 		('users_bouncing', 'Addresses that the mail server has refused.', (SELECT count(*) FROM users WHERE bounce <> '')),
 		('sources_failing', 'Sources whose last run failed.', (SELECT count(*) FROM sources WHERE failures > 0 AND NOT paused)),
-		('polls_failing', 'Watched pages, authors and citations whose last poll failed.', (SELECT count(*) FROM polls JOIN active_interests ON id = interest_id WHERE failures > 0)),
+		('polls_failing', 'Watched pages, authors and citations whose last poll failed.', (
+			SELECT count(*) FROM polls JOIN active_interests ON id = interest_id WHERE failures > 0)),
 		('news_unmatched', 'New papers that wait to be matched.', (
-			SELECT count(DISTINCT work_id) FROM events WHERE id > (SELECT min(last_event_id) FROM shares) AND cause NOT IN ('new fact', 'merged', 'split'))),
+			SELECT count(DISTINCT work_id) FROM events WHERE id > (SELECT min(last_event_id) FROM shares)
+			AND cause NOT IN ('new fact', 'merged', 'split'))),
 		('lookups_due', 'Identifiers that wait to be looked up.', (SELECT count(*) FROM lookups WHERE next_at <= now())),
 		('full_texts_due', 'Open copies that wait to be read.', (SELECT count(*) FROM full_texts WHERE next_at <= now())),
 		('outbox_messages', 'Messages that the mail server has yet to accept.', (SELECT count(*) FROM outbox)),

@@ -66,7 +66,8 @@ func (p *Process) WithGauges(ctx context.Context, db postgres.DB) (prometheus.Ga
 	}
 	now := prometheus.NewRegistry()
 	for _, g := range gauges {
-		now.MustRegister(prometheus.NewGaugeFunc(prometheus.GaugeOpts{Namespace: namespace, Name: g.Name, Help: g.Help}, func() float64 { return g.Value }))
+		options := prometheus.GaugeOpts{Namespace: namespace, Name: g.Name, Help: g.Help}
+		now.MustRegister(prometheus.NewGaugeFunc(options, func() float64 { return g.Value }))
 	}
 	return prometheus.Gatherers{p.registry, now}, nil
 }

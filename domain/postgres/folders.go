@@ -37,10 +37,10 @@ func (s *Server) prepareFolders() error {
 	if len(s.socketDir) > maxSocketDir {
 		s.socketDir = fmt.Sprintf("/tmp/citewatch-%.8x", sha256.Sum256([]byte(s.Dir)))
 	}
-	return errors.Join(s.ownFolder(s.home()), s.ownFolder(s.socketDir))
+	return errors.Join(s.makePrivateFolder(s.home()), s.makePrivateFolder(s.socketDir))
 }
 
-func (s *Server) ownFolder(path string) error {
+func (s *Server) makePrivateFolder(path string) error {
 	if err := os.Mkdir(path, 0o700); err != nil && !errors.Is(err, fs.ErrExist) {
 		return err
 	}

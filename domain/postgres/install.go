@@ -38,7 +38,8 @@ func linuxInstallCommand(release string) string {
 	case redHat:
 		return "sudo dnf install postgresql-server"
 	case id == "ubuntu" && before(23), id == "debian" && before(12), fields["UBUNTU_CODENAME"] == "jammy":
-		return "sudo apt install postgresql-common && sudo /usr/share/postgresql-common/pgdg/apt.postgresql.org.sh && sudo apt install postgresql-17"
+		return "sudo apt install postgresql-common && sudo /usr/share/postgresql-common/pgdg/apt.postgresql.org.sh && " +
+			"sudo apt install postgresql-17"
 	}
 	return "sudo apt install postgresql"
 }

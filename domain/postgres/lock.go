@@ -33,14 +33,15 @@ func AloneOrSkip(ctx context.Context, pool *pgxpool.Pool, name string, do func()
 		if err != nil || !isNext {
 			return err
 		}
-		if err := Exec(ctx, session, `SELECT pg_advisory_lock(hashtextextended($1, 0)), pg_advisory_unlock(hashtextextended($2, 0))`, name, next); err != nil {
+		if err := Exec(ctx, session, `
+			SELECT pg_advisory_lock(hashtextextended($1, 0)), pg_advisory_unlock(hashtextextended($2, 0))`, name, next); err != nil {
 			return fmt.Errorf("wait for %s: %w", name, err)
 		}
 		return do()
 	})
 }
 
-// withSession lends use a connection, and frees the locks that it has taken on it.
+// withSession calls use with a connection of its own, and afterwards frees the locks that were taken on it.
 func withSession(ctx context.Context, pool *pgxpool.Pool, use func(session DB) error) error {
 	conn, err := pool.Acquire(ctx)
 	if err != nil {

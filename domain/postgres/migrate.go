@@ -49,7 +49,8 @@ func migrate(ctx context.Context, pool *pgxpool.Pool) error {
 }
 
 // applyFunctions replaces the functions, views and triggers if they are not this release's. Doing so at every start
-// would wait for the other processes' queries. The comment on goose's table says whose they are, and no backup holds it.
+// would wait for the other processes' queries. The fingerprint of those in place is kept as the comment
+// on goose's table, where restoring a backup cannot overwrite it.
 func applyFunctions(ctx context.Context, tx pgx.Tx) error {
 	fingerprint, err := migrations.Fingerprint()
 	if err != nil {

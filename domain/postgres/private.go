@@ -38,7 +38,7 @@ type Server struct {
 	Private
 	programs, socketDir string
 	owner               *syscall.Credential // nil unless citewatch runs as root
-	share               *os.File
+	share               *os.File            // locked, shared, by every process that uses the server
 }
 
 // Start joins the server in p.Dir, creating and starting it if need be.
@@ -52,11 +52,11 @@ func (p Private) Start(ctx context.Context) (*Server, error) {
 	if err := s.prepareFolders(); err != nil {
 		return nil, fmt.Errorf("prepare the data folder: %w", err)
 	}
-	door, err := s.lockFile("start.lock", syscall.LOCK_EX)
+	starting, err := s.lockStartAndStop()
 	if err != nil {
 		return nil, err
 	}
-	defer door.Close()
+	defer starting.Close()
 
 	major, err := s.storedMajor()
 	if err != nil {
@@ -73,7 +73,7 @@ func (p Private) Start(ctx context.Context) (*Server, error) {
 			return nil, err
 		}
 	}
-	if !s.runs() {
+	if !s.isRunning() {
 		if err := s.launch(); err != nil {
 			return nil, err
 		}
@@ -89,19 +89,19 @@ func (s *Server) URL(database string) string {
 
 // Leave gives up this share in the server, and stops it if no other remains.
 func (s *Server) Leave() error {
-	door, err := s.lockFile("start.lock", syscall.LOCK_EX)
+	starting, err := s.lockStartAndStop()
 	if err != nil {
 		return err
 	}
-	defer door.Close()
+	defer starting.Close()
 	defer s.share.Close()
-	if lastToLeave := syscall.Flock(int(s.share.Fd()), syscall.LOCK_EX|syscall.LOCK_NB) == nil; lastToLeave && s.runs() {
+	if lastToLeave := syscall.Flock(int(s.share.Fd()), syscall.LOCK_EX|syscall.LOCK_NB) == nil; lastToLeave && s.isRunning() {
 		return s.control("stop", "-D", s.cluster(), "--mode=fast")
 	}
 	return nil
 }
 
-func (s *Server) runs() bool { return s.control("status", "-D", s.cluster()) == nil }
+func (s *Server) isRunning() bool { return s.control("status", "-D", s.cluster()) == nil }
 
 func (s *Server) home() string    { return filepath.Join(s.Dir, "postgres") }
 func (s *Server) cluster() string { return filepath.Join(s.home(), "data") }
@@ -162,9 +162,15 @@ func (s *Server) control(args ...string) error {
 	}
 	err = fmt.Errorf("run pg_ctl %s: %w: %s", args[0], err, strings.TrimSpace(string(output)))
 	if s.owner != nil && strings.Contains(strings.ToLower(err.Error()), "permission denied") {
-		return fmt.Errorf("%w\nPostgres may not run as root, and its user cannot reach %s: set CITEWATCH_DATA_DIR to a folder that it can, such as /var/lib/citewatch", err, s.Dir)
+		return fmt.Errorf("%w\nPostgres may not run as root, and its user cannot reach %s: "+
+			"set CITEWATCH_DATA_DIR to a folder that it can, such as /var/lib/citewatch", err, s.Dir)
 	}
 	return err
+}
+
+// lockStartAndStop keeps other processes from starting or stopping the server until the file is closed.
+func (s *Server) lockStartAndStop() (*os.File, error) {
+	return s.lockFile("start.lock", syscall.LOCK_EX)
 }
 
 func (s *Server) lockFile(name string, how int) (*os.File, error) {

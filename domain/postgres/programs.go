@@ -55,7 +55,8 @@ func (f programFinder) find(ctx context.Context, major int) (string, error) {
 	}
 
 	if major != 0 && major != pinnedMajor {
-		return "", fmt.Errorf("the data folder was written by Postgres %d, which is not installed; nothing was changed. Install that version. To move to a newer one, then run citewatch backup, and citewatch restore with a new data folder", major)
+		return "", fmt.Errorf("the data folder was written by Postgres %d, which is not installed; nothing was changed. "+
+			"Install that version. To move to a newer one, then run citewatch backup, and citewatch restore with a new data folder", major)
 	}
 	programs, err := f.download(ctx)
 	switch {

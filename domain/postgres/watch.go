@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"sync"
-	"syscall"
 	"time"
 
 	"github.com/jackc/pgx/v5/pgconn"
@@ -41,14 +40,14 @@ func (s *Server) watch(ctx context.Context, pool *pgxpool.Pool) (stop func()) {
 
 // keepRunning starts the server again whenever it dies, and calls back each time that it answers again.
 // It returns nil when ctx ends, or an error when the server will not start.
-func (s *Server) keepRunning(ctx context.Context, back func()) error {
+func (s *Server) keepRunning(ctx context.Context, onRestart func()) error {
 	for first := true; ; first = false {
-		conn, err := s.reach(ctx)
+		conn, err := s.connectOrRestart(ctx)
 		if conn == nil {
 			return err
 		}
 		if !first {
-			back()
+			onRestart()
 		}
 		// Nothing is ever sent on this connection, so waiting costs nothing, and ends when it breaks.
 		_ = conn.WaitForNotification(ctx)
@@ -56,14 +55,14 @@ func (s *Server) keepRunning(ctx context.Context, back func()) error {
 	}
 }
 
-// reach connects to the server, and starts it if need be. It returns neither connection nor error if ctx ends.
-func (s *Server) reach(ctx context.Context) (*pgconn.PgConn, error) {
+// connectOrRestart connects to the server, and starts it if need be. It returns neither connection nor error if ctx ends.
+func (s *Server) connectOrRestart(ctx context.Context) (*pgconn.PgConn, error) {
 	for attempts := 0; ctx.Err() == nil; {
 		conn, err := pgconn.Connect(ctx, s.URL("postgres"))
 		if err == nil {
 			return conn, nil
 		}
-		// A server that refuses in its own words is alive, and may take long to recover.
+		// A server that answers with an error is alive, and may take long to recover.
 		if _, alive := errors.AsType[*pgconn.PgError](err); !alive && ctx.Err() == nil {
 			failure := s.restart()
 			if attempts++; attempts >= restartAttempts {
@@ -80,12 +79,12 @@ func (s *Server) reach(ctx context.Context) (*pgconn.PgConn, error) {
 
 // restart launches the server unless another process that shares it has done so.
 func (s *Server) restart() error {
-	door, err := s.lockFile("start.lock", syscall.LOCK_EX)
+	starting, err := s.lockStartAndStop()
 	if err != nil {
 		return err
 	}
-	defer door.Close()
-	if s.runs() {
+	defer starting.Close()
+	if s.isRunning() {
 		return nil
 	}
 	return s.launch()

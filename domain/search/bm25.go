@@ -68,16 +68,19 @@ func bm25(ctx context.Context, db postgres.DB, r Request, c *library.Condition) 
 	for _, p := range phrases[:min(len(phrases), maxScoredPhrases)] {
 		if count := weighedCount(p, c); count != "" {
 			// This is count / (count + saturation), with the count worked out only once.
-			parts = append(parts, fmt.Sprintf(`%s::float8 * (1 - %g::float8 / (%[2]g::float8 + %s))`, c.Parameter(stats.rarity(stemsOf(p)...)), saturation, count))
+			rarity := c.Parameter(stats.rarity(stemsOf(p)...))
+			parts = append(parts, fmt.Sprintf(`%s::float8 * (1 - %g::float8 / (%[2]g::float8 + %s))`, rarity, saturation, count))
 		}
 	}
 	if r.CitedOnly {
-		// A reference is little more than a title, and many of them tie on their words.
-		return `(1 + ` + strings.Join(parts, " + ") + `) * ln(2::float8 + (SELECT count(*) FROM citations WHERE cited_id = w.work_id AND public))`, nil
+		// A reference is little more than a title, so many tie on their words. How often each is cited counts too.
+		const citedBy = `(SELECT count(*) FROM citations WHERE cited_id = w.work_id AND public)`
+		return `(1 + ` + strings.Join(parts, " + ") + `) * ln(2::float8 + ` + citedBy + `)`, nil
 	}
 	return strings.Join(parts, " + "), nil
 }
 
+// weighedCount returns the SQL for a phrase's weighed count over its sections, or "" if none of them is scored.
 func weighedCount(p query.Phrase, c *library.Condition) string {
 	var counts []string
 	for s := range p.In.All() {
@@ -87,7 +90,8 @@ func weighedCount(p query.Phrase, c *library.Condition) string {
 		case query.Body:
 			// A body is too long to read for every match. A phrase is taken to be as frequent as its least frequent stem.
 			counts = append(counts, w.weigh(`(CASE w.body WHEN ' ' THEN 0 ELSE (
-				SELECT min(coalesce(counts[array_position(stems, stem)], 1)) FROM paper_terms, unnest(`+c.Parameter(stemsOf(p))+`::text[] COLLATE "C") stem
+				SELECT min(coalesce(counts[array_position(stems, stem)], 1))
+				FROM paper_terms, unnest(`+c.Parameter(stemsOf(p))+`::text[] COLLATE "C") stem
 				WHERE paper_id = w.paper_id) END)`))
 		}
 	}
@@ -98,19 +102,22 @@ func weighedCount(p query.Phrase, c *library.Condition) string {
 func countInSummary(p query.Phrase, s query.Section, c *library.Condition) string {
 	// Each occurrence that is replaced makes the run one byte longer.
 	countRun := func(run string) string {
-		return fmt.Sprintf(`(octet_length(replace(w.%s, %s, %s)) - octet_length(w.%[1]s))`, weightings[s].column, c.Parameter(run), c.Parameter(run+" "))
+		return fmt.Sprintf(`(octet_length(replace(w.%s, %s, %s)) - octet_length(w.%[1]s))`,
+			weightings[s].column, c.Parameter(run), c.Parameter(run+" "))
 	}
 	countWords := func(words []query.Word) string {
 		stems := stemsIn(words)
-		switch open := words[len(words)-1].Patterns != nil; {
-		case open:
+		switch endsInWildcard := words[len(words)-1].Patterns != nil; {
+		case endsInWildcard:
 			return countRun(strings.TrimSuffix(library.StemRun(stems), " "))
 		case len(stems) > 1:
 			return countRun(library.StemRun(stems))
 		case s == query.Abstract:
 			return c.CountInAbstract(stems[0])
 		}
-		return `((strpos(w.title_stems, ` + c.Parameter(library.StemRun(stems)) + `) + strpos(w.title_stems, ` + c.Parameter(library.CompoundRun(stems[0])) + `) > 0)::int)`
+		// A single word counts once in a title, whether it stands alone or as a compound.
+		alone, asCompound := c.Parameter(library.StemRun(stems)), c.Parameter(library.CompoundRun(stems[0]))
+		return `((strpos(w.title_stems, ` + alone + `) + strpos(w.title_stems, ` + asCompound + `) > 0)::int)`
 	}
 	count := countWords(p.TypedWords())
 	if whole := p.WholeWords(); len(whole) > 0 {

@@ -24,13 +24,13 @@ func (r Request) table() string {
 	return "paper_words"
 }
 
-// condition holds for the rows w of the request's table that it finds for a viewer.
+// condition returns the SQL that is true of just those rows w of the request's table that it finds for a viewer.
 func (r Request) condition(ctx context.Context, db postgres.DB, viewer account.UserID) (*library.Condition, error) {
 	plan := library.PlanFor(r.Query)
 	var verdicts library.Verdicts
 	if doubtful := plan.Doubtful(viewer); doubtful != nil {
 		var err error
-		if verdicts, err = r.settle(ctx, db, viewer, r.filtered(doubtful)); err != nil {
+		if verdicts, err = r.matchDoubtful(ctx, db, viewer, r.filtered(doubtful)); err != nil {
 			return nil, fmt.Errorf("search: %w", err)
 		}
 	}
@@ -44,7 +44,8 @@ func (r Request) filtered(c *library.Condition) *library.Condition {
 	} else {
 		c.SQL += ` AND ` + visiblePaper
 	}
-	// A date sorts before the finer dates within it, and with a ~ after them. One that overlaps the range is kept.
+	// A paper dated only by year or month is kept if that overlaps the range. As text, "2020" sorts before
+	// every day of that year, and "2020~" after them.
 	if r.From != "" {
 		c.SQL += ` AND w.date <> '' AND w.date || '~' > ` + c.Parameter(r.From)
 	}
@@ -66,7 +67,8 @@ type Share struct{ Matching, Of int }
 // RecentShare tries a query on the newest papers, to show how much it would bring.
 func RecentShare(ctx context.Context, db postgres.DB, viewer account.UserID, q query.Query) (Share, error) {
 	const recent = 1000
-	newest, err := postgres.Column[library.WorkID](ctx, db, `SELECT work_id FROM visible_papers($1) ORDER BY date DESC, id DESC LIMIT $2`, viewer, recent)
+	newest, err := postgres.Column[library.WorkID](ctx, db, `
+		SELECT work_id FROM visible_papers($1) ORDER BY date DESC, id DESC LIMIT $2`, viewer, recent)
 	if err != nil || len(newest) == 0 {
 		return Share{}, err
 	}

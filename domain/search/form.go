@@ -66,20 +66,31 @@ func (f Form) Request() (Request, error) {
 	return r, nil
 }
 
-// MeaningFilters checks the form as a search by meaning. The request's query is the author and the venue, since the typed text is not read as keywords.
+// MeaningFilters checks the form as a search by meaning. The typed text is not read as keywords,
+// so the request's query has only the author and the venue.
 func (f Form) MeaningFilters() (Request, error) {
 	r, err := f.filters()
-	if keywords := (Form{Author: f.Author, Venue: f.Venue}).Keywords(); err == nil && keywords != "" {
-		r.Query, err = query.Parse(keywords)
+	if err != nil {
+		return r, err
 	}
+	r.Query, err = f.authorAndVenue()
 	return r, err
+}
+
+// authorAndVenue returns those two filters as a query, or nil if both are empty.
+func (f Form) authorAndVenue() (query.Query, error) {
+	keywords := Form{Author: f.Author, Venue: f.Venue}.Keywords()
+	if keywords == "" {
+		return nil, nil
+	}
+	return query.Parse(keywords)
 }
 
 // filters checks all of the form but its query, and returns a request that has none yet.
 func (f Form) filters() (r Request, err error) {
 	r = Request{Order: f.Order, CitedOnly: f.CitedOnly, Origin: f.Origin}
 	if r.From, r.Until, err = ParsePeriod(f.From, f.Until); err != nil {
-		if _, _, fromAlone := ParsePeriod(f.From, ""); fromAlone != nil {
+		if _, _, errOfFrom := ParsePeriod(f.From, ""); errOfFrom != nil {
 			return r, &FilterError{"from", err}
 		}
 		return r, &FilterError{"until", err}
@@ -103,7 +114,11 @@ func (f Form) strategyWithFilters(dialect strategy.Dialect) (query.Query, error)
 	if err != nil {
 		return nil, invalid.Input("The search cannot be read in the syntax of %s: %w", dialect.Label(), err)
 	}
-	if filters, none := query.Parse(Form{Author: f.Author, Venue: f.Venue}.Keywords()); none == nil {
+	filters, err := f.authorAndVenue()
+	if err != nil {
+		return nil, err
+	}
+	if filters != nil {
 		q = query.All{q, filters}
 	}
 	if f.Purpose != "" {

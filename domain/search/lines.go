@@ -20,10 +20,10 @@ import (
 const Uncounted = -1
 
 // CountLines returns how many papers each line of a strategy finds. It searches for the words of a line
-// once, and combines lines as sets. It starts no search after some time.
-func CountLines(ctx context.Context, db postgres.DB, viewer account.UserID, lines []query.Query, patience time.Duration) ([]int, error) {
+// once, and combines lines as sets. It starts no further search once timeLimit has passed.
+func CountLines(ctx context.Context, db postgres.DB, viewer account.UserID, lines []query.Query, timeLimit time.Duration) ([]int, error) {
 	c := counter{db: db, viewer: viewer, sets: map[*query.Line]*big.Int{}}
-	counts, deadline := slices.Repeat([]int{Uncounted}, len(lines)), time.Now().Add(patience)
+	counts, deadline := slices.Repeat([]int{Uncounted}, len(lines)), time.Now().Add(timeLimit)
 	for i, line := range lines {
 		if line == nil || time.Now().After(deadline) {
 			continue

@@ -75,7 +75,8 @@ func (r Request) scope(ctx context.Context, db postgres.DB, viewer account.UserI
 	default:
 		return scope, nil
 	}
-	lists, err := throughIndex(ctx, db, pgx.RowTo[[]library.PaperID], `SELECT ARRAY (SELECT paper_id FROM paper_words w WHERE `+passing.SQL+`)`, passing.Args...)
+	sql := `SELECT ARRAY (SELECT paper_id FROM paper_words w WHERE ` + passing.SQL + `)`
+	lists, err := throughIndex(ctx, db, pgx.RowTo[[]library.PaperID], sql, passing.Args...)
 	if err != nil {
 		return scope, fmt.Errorf("filter the library: %w", err)
 	}

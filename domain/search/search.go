@@ -1,4 +1,5 @@
-// Package search finds the works that a query matches and puts the best first.
+// Package search finds papers in three ways: by a query (Page), by meaning (ByMeaning), and as the likely sources
+// of a passage of prose (Sources). The files whose names start with "passage" belong to the last.
 package search
 
 import (
@@ -83,7 +84,10 @@ func Count(ctx context.Context, db postgres.DB, viewer account.UserID, r Request
 		return 0, err
 	}
 	counts, err := throughIndex(ctx, db, pgx.RowTo[int], `SELECT count(*) FROM `+r.table()+` w WHERE `+matches.SQL, matches.Args...)
-	return cmp.Or(counts...), err
+	if err != nil {
+		return 0, fmt.Errorf("count what a search finds: %w", err)
+	}
+	return counts[0], nil
 }
 
 // ordered returns a page of the matches, or all of them for a page of size 0.
@@ -103,10 +107,7 @@ func ordered(ctx context.Context, db postgres.DB, viewer account.UserID, r Reque
 	if err := sortByPurpose(ctx, db, viewer, r.Query, found[:min(len(found), rereadForPurpose)]); err != nil {
 		return nil, 0, err
 	}
-	if found = found[min(len(found), page.Offset):]; page.Size > 0 {
-		found = found[:min(len(found), page.Size)]
-	}
-	return found, total, nil
+	return library.Cut(found, page), total, nil
 }
 
 // sortByPurpose multiplies each score by the paper's aptness. Those that have none keep their order, after the others.
@@ -123,7 +124,7 @@ func sortByPurpose(ctx context.Context, db postgres.DB, viewer account.UserID, q
 	return nil
 }
 
-// explain reads whole records only if the query looks beyond what a paper shows.
+// explain returns the works' papers, each with what q finds in it. It reads whole records only if q looks beyond what a paper shows.
 func explain(ctx context.Context, db postgres.DB, viewer account.UserID, q query.Query, works []library.WorkID) ([]Result, error) {
 	papers, err := library.InOrder(ctx, db, viewer, works)
 	if err != nil {
@@ -152,5 +153,10 @@ func explain(ctx context.Context, db postgres.DB, viewer account.UserID, q query
 
 func needsWholeRecords(q query.Query) bool {
 	_, purpose := query.Topic(q)
-	return purpose != "" || query.SectionsOf(q)&(query.InBody|query.InByline) != 0
+	return purpose != "" || looksBeyondSummary(q)
+}
+
+// looksBeyondSummary reports whether a query looks in the body or the affiliations, which the table of papers lacks.
+func looksBeyondSummary(q query.Query) bool {
+	return query.SectionsOf(q)&(query.InBody|query.InByline) != 0
 }

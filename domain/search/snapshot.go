@@ -42,9 +42,11 @@ func (s Snapshot) Keep(ctx context.Context, db postgres.DB, viewer account.UserI
 		WITH pruned AS (
 			DELETE FROM search_snapshots WHERE id = ANY (ARRAY (
 				SELECT id FROM search_snapshots
-				WHERE created_at < now() - $4::interval OR id = ANY (ARRAY (SELECT id FROM search_snapshots WHERE user_id = $1 ORDER BY id DESC OFFSET $5))
+				WHERE created_at < now() - $4::interval
+				   OR id = ANY (ARRAY (SELECT id FROM search_snapshots WHERE user_id = $1 ORDER BY id DESC OFFSET $5))
 				FOR UPDATE SKIP LOCKED)))
-		INSERT INTO search_snapshots (user_id, work_ids, total) VALUES ($1, $2, $3) RETURNING id`, viewer, s.Works, s.Total, SnapshotLife, SnapshotsKept-1)
+		INSERT INTO search_snapshots (user_id, work_ids, total) VALUES ($1, $2, $3) RETURNING id`,
+		viewer, s.Works, s.Total, SnapshotLife, SnapshotsKept-1)
 	if err != nil {
 		return 0, fmt.Errorf("keep what a search found: %w", err)
 	}
@@ -54,7 +56,8 @@ func (s Snapshot) Keep(ctx context.Context, db postgres.DB, viewer account.UserI
 // KeptSnapshot returns one of the viewer's, or postgres.ErrNotFound if it has expired.
 func KeptSnapshot(ctx context.Context, db postgres.DB, viewer account.UserID, id SnapshotID) (Snapshot, error) {
 	s, err := postgres.One[Snapshot](ctx, db, `
-		SELECT work_ids AS works, total FROM search_snapshots WHERE user_id = $1 AND id = $2 AND created_at >= now() - $3::interval`, viewer, id, SnapshotLife)
+		SELECT work_ids AS works, total FROM search_snapshots WHERE user_id = $1 AND id = $2 AND created_at >= now() - $3::interval`,
+		viewer, id, SnapshotLife)
 	if err != nil {
 		return s, fmt.Errorf("read what a search found: %w", err)
 	}

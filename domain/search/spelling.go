@@ -17,33 +17,39 @@ import (
 
 const (
 	// Shorter words are one slip away from too many others, and longer ones are not words.
-	minMendedLetters, maxMendedLetters = 4, 30
-	maxMendedWords                     = 12
-	// Papers have typos too, so a word that a few of them have is still mended into one this many times as common.
+	minCorrectedLetters, maxCorrectedLetters = 4, 30
+	maxCorrectedWords                        = 12
+	// Papers have typos too, so a word that a few of them have is still corrected to one this many times as common.
 	commonerBy = 30
 )
 
-// Respell returns a query with each word that public papers all but lack replaced by the
+// Respell returns a query with each word that hardly any public paper has replaced by the
 // commonest word of theirs that is one slip of the keyboard away. It may change nothing.
 func Respell(ctx context.Context, db postgres.DB, typed string) (string, error) {
 	words := query.Respellable(typed)
-	for _, word := range slices.Backward(words[:min(len(words), maxMendedWords)]) {
-		if len(word.Word) < minMendedLetters || len(word.Word) > maxMendedLetters || text.IsStopWord(word.Word) || strings.Trim(word.Word, alphabet) != "" {
+	for _, word := range slices.Backward(words[:min(len(words), maxCorrectedWords)]) {
+		if !isCorrectable(word.Word) {
 			continue
 		}
-		mended, err := mend(ctx, db, word)
+		corrected, err := correct(ctx, db, word)
 		if err != nil {
 			return "", fmt.Errorf("check the spelling: %w", err)
 		}
-		if mended != "" {
-			typed = typed[:word.Start] + mended + typed[word.End:]
+		if corrected != "" {
+			typed = typed[:word.Start] + corrected + typed[word.End:]
 		}
 	}
 	return typed, nil
 }
 
-func mend(ctx context.Context, db postgres.DB, typed text.Token) (string, error) {
-	candidates := text.Tokens(strings.Join(slipsFrom(typed.Word), " "))
+func isCorrectable(word string) bool {
+	onlyLetters := strings.Trim(word, alphabet) == ""
+	return onlyLetters && len(word) >= minCorrectedLetters && len(word) <= maxCorrectedLetters && !text.IsStopWord(word)
+}
+
+// correct returns the word that was probably meant, or "" if there is none.
+func correct(ctx context.Context, db postgres.DB, typed text.Token) (string, error) {
+	candidates := text.Tokens(strings.Join(typosOf(typed.Word), " "))
 	stems := []string{typed.Stem}
 	for _, candidate := range candidates {
 		stems = append(stems, candidate.Stem)
@@ -67,22 +73,22 @@ func mend(ctx context.Context, db postgres.DB, typed text.Token) (string, error)
 
 const alphabet = "abcdefghijklmnopqrstuvwxyz"
 
-// slipsFrom returns the word with two letters swapped, or with one added, changed or dropped.
-func slipsFrom(word string) []string {
-	var slips []string
+// typosOf returns the word with two letters swapped, or with one added, changed or dropped.
+func typosOf(word string) []string {
+	var typos []string
 	for i := range len(word) + 1 {
 		before, after := word[:i], word[i:]
 		if len(after) > 1 {
-			slips = append(slips, before+after[1:2]+after[:1]+after[2:])
+			typos = append(typos, before+after[1:2]+after[:1]+after[2:])
 		}
 		for _, letter := range alphabet {
-			if slips = append(slips, before+string(letter)+after); after != "" {
-				slips = append(slips, before+string(letter)+after[1:])
+			if typos = append(typos, before+string(letter)+after); after != "" {
+				typos = append(typos, before+string(letter)+after[1:])
 			}
 		}
 		if after != "" {
-			slips = append(slips, before+after[1:])
+			typos = append(typos, before+after[1:])
 		}
 	}
-	return slips
+	return typos
 }

@@ -176,7 +176,7 @@ func harvestTask(id int64) task.Task { return task.Harvest{SourceID: id} }
 
 // RunNow crawls a source whatever its schedule says.
 func RunNow(ctx context.Context, db postgres.DB, id ID) error {
-	return pgx.BeginFunc(ctx, db, func(tx pgx.Tx) error {
+	return postgres.InTx(ctx, db, func(tx pgx.Tx) error {
 		if err := postgres.Change(ctx, tx, `UPDATE sources SET next_at = now() + $2 WHERE id = $1`, id, lease); err != nil {
 			return err
 		}

@@ -20,7 +20,7 @@ const jobAdded = "job_added"
 // Expected reports whether any job of the queues is running, or is due within some time.
 func Expected(ctx context.Context, db postgres.DB, queues []string, within time.Duration) (bool, error) {
 	return postgres.Transact(ctx, db, func(tx pgx.Tx) (bool, error) {
-		jobs, err := list(ctx, tx, river.NewJobListParams().Queues(queues...).First(1).
+		jobs, err := listJobs(ctx, tx, river.NewJobListParams().Queues(queues...).First(1).
 			States(rivertype.JobStateAvailable, rivertype.JobStateRunning, rivertype.JobStateRetryable, rivertype.JobStateScheduled).
 			Where(`scheduled_at <= now() + @within AND `+notCancelled, river.NamedArgs{"within": within}))
 		return len(jobs) > 0, err

@@ -14,10 +14,12 @@ import (
 	"citewatch/domain/postgres"
 )
 
-// A job that is running when its process dies may be what killed it, and would then kill the next one too.
-// After two deaths it is set aside. If several jobs have died twice together, they are suspects: they
-// take turns, and only the one whose turn it is at the next death is set aside. An upload gets
-// no such chance, since it holds up nobody else and its own user can try it again.
+// A job that is running when its process dies may be what killed it, and would then kill the next process too.
+// So after two deaths it is set aside.
+//
+// If several jobs have died twice together, any of them may be the cause. They are suspects, which run one at a
+// time, and only the one whose turn it is at the next death is set aside. An upload is set aside at once
+// even then, since that holds up nobody else and its own user can try it again.
 const deathsAllowed = 2
 
 // An Aside is a job that is not run until someone asks for it again.
@@ -45,14 +47,17 @@ func countDeath(ctx context.Context, tx pgx.Tx, worker string, jobs []request) (
 	}
 	for _, r := range jobs {
 		if err := postgres.Exec(ctx, tx, `
-			INSERT INTO job_deaths AS d (kind, arguments, queue, died_in) SELECT $1, $2, $3, $4 WHERE NOT EXISTS (SELECT FROM stopped_workers WHERE name = $4)
-			ON CONFLICT (kind, arguments) DO UPDATE SET deaths = d.deaths + 1, died_in = $4 WHERE d.died_in <> $4`, r.kind, r.arguments, r.queue, worker); err != nil {
+			INSERT INTO job_deaths AS d (kind, arguments, queue, died_in)
+			SELECT $1, $2, $3, $4 WHERE NOT EXISTS (SELECT FROM stopped_workers WHERE name = $4)
+			ON CONFLICT (kind, arguments) DO UPDATE SET deaths = d.deaths + 1, died_in = $4 WHERE d.died_in <> $4`,
+			r.kind, r.arguments, r.queue, worker); err != nil {
 			return nil, fmt.Errorf("count a death against %s: %w", r.kind, err)
 		}
 	}
 	return postgres.All[Aside](ctx, tx, `
 		WITH suspects AS (SELECT id FROM job_deaths WHERE died_in = $1 AND deaths >= $2 AND set_aside_at IS NULL)
-		UPDATE job_deaths SET set_aside_at = now() WHERE id IN (TABLE suspects) AND (queue = $3 OR turn_in = $1 OR (SELECT count(*) FROM suspects) = 1)
+		UPDATE job_deaths SET set_aside_at = now()
+		WHERE id IN (TABLE suspects) AND (queue = $3 OR turn_in = $1 OR (SELECT count(*) FROM suspects) = 1)
 		RETURNING `+asideColumns, worker, deathsAllowed, UploadQueue)
 }
 
@@ -82,11 +87,11 @@ func (d Deaths) NoteTurn(ctx context.Context, db postgres.DB, worker string) err
 	return postgres.Exec(ctx, db, `UPDATE job_deaths SET turn_in = $2 WHERE id = $1`, d.ID, worker)
 }
 
-// Clear forgets the deaths after an attempt that its process has survived. That proves nothing while
-// a twin is running, since this one may only have left the work to it.
+// Clear forgets the deaths after an attempt that its process has survived. It keeps them while an older job that does
+// the same is running, since this attempt may only have left the work to that one.
 func (d Deaths) Clear(ctx context.Context, db postgres.DB, job *rivertype.JobRow) error {
 	return postgres.InTx(ctx, db, func(tx pgx.Tx) error {
-		twins, err := list(ctx, tx, river.NewJobListParams().Kinds(job.Kind).States(rivertype.JobStateRunning).First(1).Where(
+		twins, err := listJobs(ctx, tx, river.NewJobListParams().Kinds(job.Kind).States(rivertype.JobStateRunning).First(1).Where(
 			`id < @job AND args - @follows::text = @arguments::jsonb - @follows::text AND `+notCancelled,
 			river.NamedArgs{"job": job.ID, "follows": followsArgument, "arguments": string(job.EncodedArgs)}))
 		if err != nil {
@@ -104,12 +109,13 @@ func ListAside(ctx context.Context, db postgres.DB) ([]Aside, error) {
 	return postgres.All[Aside](ctx, db, `SELECT `+asideColumns+` FROM job_deaths WHERE set_aside_at IS NOT NULL ORDER BY id`)
 }
 
-// IsSetAside reports whether a task is.
+// IsSetAside reports whether a task has been set aside.
 func IsSetAside(ctx context.Context, db postgres.DB, t Task) (bool, error) {
-	return postgres.Value[bool](ctx, db, `SELECT EXISTS (SELECT FROM job_deaths WHERE kind = $1 AND arguments = $2 AND set_aside_at IS NOT NULL)`, t.Kind(), t)
+	return postgres.Value[bool](ctx, db, `
+		SELECT EXISTS (SELECT FROM job_deaths WHERE kind = $1 AND arguments = $2 AND set_aside_at IS NOT NULL)`, t.Kind(), t)
 }
 
-// EnqueueAfresh is Enqueue for a task that may be set aside.
+// EnqueueAfresh is Enqueue for a task that may have been set aside. It forgets the task's deaths.
 func EnqueueAfresh(ctx context.Context, tx pgx.Tx, t Task) error {
 	if err := postgres.Exec(ctx, tx, `DELETE FROM job_deaths WHERE kind = $1 AND arguments = $2`, t.Kind(), t); err != nil {
 		return fmt.Errorf("forget the deaths of %s: %w", t.Kind(), err)

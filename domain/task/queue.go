@@ -15,14 +15,15 @@ import (
 
 // Conditions on a running job. A worker's name is that of its connections, so one that has none is gone.
 const (
-	workerIsGone = `attempted_by[cardinality(attempted_by)] NOT IN (SELECT application_name FROM pg_stat_activity WHERE application_name IS NOT NULL)`
+	workerIsGone = `attempted_by[cardinality(attempted_by)] NOT IN (
+		SELECT application_name FROM pg_stat_activity WHERE application_name IS NOT NULL)`
 	notCancelled = `metadata->'cancel_attempted_at' IS NULL`
 )
 
 // jobsAtOnce is the most that River lists or deletes in one call.
 const jobsAtOnce = 10_000
 
-func list(ctx context.Context, tx pgx.Tx, params *river.JobListParams) ([]*rivertype.JobRow, error) {
+func listJobs(ctx context.Context, tx pgx.Tx, params *river.JobListParams) ([]*rivertype.JobRow, error) {
 	client, err := newClient()
 	if err != nil {
 		return nil, err
@@ -37,7 +38,8 @@ func list(ctx context.Context, tx pgx.Tx, params *river.JobListParams) ([]*river
 // RescueOrphans cancels the jobs of processes that have died, and enqueues them anew. River by itself would wait for hours.
 // It returns those that it sets aside, for having died too often.
 func RescueOrphans(ctx context.Context, tx pgx.Tx) (asides []Aside, err error) {
-	orphans, err := list(ctx, tx, river.NewJobListParams().States(rivertype.JobStateRunning).Where(workerIsGone+` AND `+notCancelled).First(jobsAtOnce))
+	running := river.NewJobListParams().States(rivertype.JobStateRunning).First(jobsAtOnce)
+	orphans, err := listJobs(ctx, tx, running.Where(workerIsGone+` AND `+notCancelled))
 	if err != nil {
 		return nil, err
 	}
@@ -64,7 +66,8 @@ func RescueOrphans(ctx context.Context, tx pgx.Tx) (asides []Aside, err error) {
 
 // Busy reports whether any job of the queues waits for its first attempt, or has been running since a moment or later.
 func Busy(ctx context.Context, tx pgx.Tx, queues []string, since time.Time) (bool, error) {
-	jobs, err := list(ctx, tx, river.NewJobListParams().Queues(queues...).States(rivertype.JobStateAvailable, rivertype.JobStateRunning).First(1).
+	jobs, err := listJobs(ctx, tx, river.NewJobListParams().Queues(queues...).
+		States(rivertype.JobStateAvailable, rivertype.JobStateRunning).First(1).
 		Where(`CASE state WHEN 'running' THEN attempted_at >= @since AND `+notCancelled+` ELSE errors IS NULL END`, river.NamedArgs{"since": since}))
 	return len(jobs) > 0, err
 }
@@ -79,7 +82,8 @@ type Job struct {
 }
 
 func unfinished(ctx context.Context, tx pgx.Tx, limit int, condition string, args river.NamedArgs) ([]Job, error) {
-	rows, err := list(ctx, tx, river.NewJobListParams().First(limit).Where(`state NOT IN ('completed', 'cancelled') AND `+notCancelled+` AND `+condition, args))
+	condition += ` AND state NOT IN ('completed', 'cancelled') AND ` + notCancelled
+	rows, err := listJobs(ctx, tx, river.NewJobListParams().First(limit).Where(condition, args))
 	jobs := make([]Job, len(rows))
 	for i, row := range rows {
 		jobs[i] = Job{ID: row.ID, Kind: row.Kind, State: string(row.State), Attempt: row.Attempt, CreatedAt: row.CreatedAt}
@@ -111,7 +115,7 @@ func Unfinished(ctx context.Context, tx pgx.Tx) ([]Job, error) {
 
 // Retry has a job tried again at once. It does nothing to one that has been pruned.
 func Retry(ctx context.Context, tx pgx.Tx, id int64) error {
-	jobs, err := list(ctx, tx, river.NewJobListParams().IDs(id))
+	jobs, err := listJobs(ctx, tx, river.NewJobListParams().IDs(id))
 	if err != nil || len(jobs) == 0 || jobs[0].State == rivertype.JobStateRunning {
 		return err
 	}

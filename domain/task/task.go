@@ -13,17 +13,21 @@ import (
 	"github.com/riverqueue/river"
 )
 
-// The queues. Only the first eight make HTTP requests.
+// The queues whose jobs make HTTP requests.
 const (
-	HarvestQueue     = "harvest"
-	PollQueue        = "poll"
-	CitationQueue    = "citation"
-	LookupQueue      = "lookup"
-	FullTextQueue    = "full_text"
-	BacklogQueue     = "full_text_backlog"
-	ChatQueue        = "chat"
-	ModelQueue       = "model"
-	ZoteroQueue      = "zotero"
+	HarvestQueue  = "harvest"
+	PollQueue     = "poll"
+	CitationQueue = "citation"
+	LookupQueue   = "lookup"
+	FullTextQueue = "full_text"
+	BacklogQueue  = "full_text_backlog"
+	ChatQueue     = "chat"
+	ModelQueue    = "model"
+	ZoteroQueue   = "zotero"
+)
+
+// The queues whose jobs make none.
+const (
 	UploadQueue      = "upload"
 	IndexQueue       = "index"
 	EncodeQueue      = "encode"
@@ -38,13 +42,13 @@ type Task interface {
 	Queue() string
 }
 
-// Enqueue has each task worked on after tx commits. A job that is already waiting serves for it.
+// Enqueue has each task worked on after tx commits. No job is added if one that does the same is already waiting.
 func Enqueue(ctx context.Context, tx pgx.Tx, tasks ...Task) error {
 	return enqueueTasks(ctx, tx, true, tasks)
 }
 
-// Remind is Enqueue for work that the scheduler finds due. A job that has only just started serves for it too,
-// since the next tick finds whatever that one misses. With urgent set it is the same as Enqueue.
+// Remind is Enqueue for work that the scheduler finds due. It also adds no job if one has only just started or waits
+// for a retry, since the next tick finds whatever that one misses. With urgent set it is the same as Enqueue.
 func Remind(ctx context.Context, tx pgx.Tx, urgent bool, tasks ...Task) error {
 	return enqueueTasks(ctx, tx, urgent, tasks)
 }

@@ -10,12 +10,12 @@ import (
 	"strconv"
 	"time"
 
-	"citewatch/domain/postgres"
-
 	"github.com/jackc/pgx/v5"
 	"github.com/riverqueue/river"
 	"github.com/riverqueue/river/riverdriver/riverpgxv5"
 	"github.com/riverqueue/river/rivertype"
+
+	"citewatch/domain/postgres"
 )
 
 // River takes a job for a duplicate of one that is running, but that one may have looked at its
@@ -28,7 +28,7 @@ var unique = river.UniqueOpts{ByArgs: true, ByState: []rivertype.JobState{
 
 const (
 	maxAttempts = 5
-	// justStarted is how long a running job serves for the scheduler's reminders.
+	// justStarted is how long a running job makes the scheduler's reminders needless.
 	justStarted = time.Minute
 )
 
@@ -54,8 +54,8 @@ func (r request) following(job int64) request {
 	return r
 }
 
-// newClient returns a client that works only through the transactions that it is given. It is
-// not shared, because a client stays silent about a job that comes soon after its last one.
+// newClient returns a client that works only through the transactions that it is given. Each caller gets its own,
+// because a client does not notify the workers of a job that comes soon after its last one.
 func newClient() (*river.Client[pgx.Tx], error) {
 	return river.NewClient(riverpgxv5.New(nil), &river.Config{Logger: slog.New(slog.DiscardHandler)})
 }
@@ -74,6 +74,7 @@ func enqueueTasks(ctx context.Context, tx pgx.Tx, urgent bool, tasks []Task) err
 	return insert(ctx, tx, urgent, requests)
 }
 
+// insert adds the jobs. Where one that does the same is there already but will not do, it adds one that follows that.
 func insert(ctx context.Context, tx pgx.Tx, urgent bool, requests []request) error {
 	if len(requests) == 0 {
 		return nil
@@ -96,7 +97,7 @@ func insert(ctx context.Context, tx pgx.Tx, urgent bool, requests []request) err
 		}
 		var followers []request
 		for i, result := range results {
-			if result.UniqueSkippedAsDuplicate && !serves(result.Job, urgent) {
+			if result.UniqueSkippedAsDuplicate && !makesNeedless(result.Job, urgent) {
 				followers = append(followers, requests[i].following(result.Job.ID))
 			}
 		}
@@ -122,8 +123,8 @@ func distinct(requests []request) ([]request, error) {
 	return sorted, nil
 }
 
-// serves reports whether an existing job makes another of its kind needless.
-func serves(job *rivertype.JobRow, urgent bool) bool {
+// makesNeedless reports whether an existing job makes another of its kind needless.
+func makesNeedless(job *rivertype.JobRow, urgent bool) bool {
 	if job.State == rivertype.JobStateRunning {
 		return !urgent && time.Since(*job.AttemptedAt) < justStarted
 	}

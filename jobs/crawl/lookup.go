@@ -105,7 +105,7 @@ func (c *Crawler) LookUp(ctx context.Context) error {
 			}
 			if len(due) == 0 {
 				// An import may have been waiting for these.
-				return pgx.BeginFunc(ctx, c.pool, func(tx pgx.Tx) error { return upload.EnqueueDue(ctx, tx, false) })
+				return postgres.InTx(ctx, c.pool, func(tx pgx.Tx) error { return upload.EnqueueDue(ctx, tx, false) })
 			}
 			for _, l := range due {
 				if err := r.lookUp(ctx, l); err != nil {

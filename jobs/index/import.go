@@ -2,7 +2,6 @@
 package index
 
 import (
-	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
@@ -41,17 +40,36 @@ type Import struct {
 
 // File imports a file, writing the bytes that it reads to progress. What comes before an error stays in.
 func (im *Import) File(ctx context.Context, file io.ReadSeeker, progress io.Writer) error {
-	hash := sha256.New()
-	for err := error(nil); !errors.Is(err, io.EOF); {
-		// A file of any size is read to its end here, so that too must be able to stop.
-		if _, err = io.CopyN(hash, file, 16<<20); ctx.Err() != nil || err != nil && !errors.Is(err, io.EOF) {
-			return cmp.Or(ctx.Err(), err)
-		}
+	fingerprint, err := fingerprintOf(ctx, file)
+	if err != nil {
+		return err
 	}
 	if _, err := file.Seek(0, io.SeekStart); err != nil {
 		return err
 	}
-	return im.Records(ctx, hex.EncodeToString(hash.Sum(nil)[:8]), format.ReadConfined(ctx, io.TeeReader(file, progress), format.Columns{}))
+	return im.Records(ctx, fingerprint, format.ReadConfined(ctx, io.TeeReader(file, progress), format.Columns{}))
+}
+
+// fingerprintOf hashes a file piece by piece, so that reading a huge one can be stopped.
+func fingerprintOf(ctx context.Context, file io.Reader) (string, error) {
+	const pieceBytes = 16 << 20
+	hash := sha256.New()
+	for ctx.Err() == nil {
+		_, err := io.CopyN(hash, file, pieceBytes)
+		if errors.Is(err, io.EOF) {
+			return hex.EncodeToString(hash.Sum(nil)[:8]), ctx.Err()
+		}
+		if err != nil {
+			return "", err
+		}
+	}
+	return "", ctx.Err()
+}
+
+// quoted names a record in a message by the start of its title.
+func quoted(r paper.Record) string {
+	const maxLength = 60
+	return "“" + text.Shorten(r.Title, maxLength) + "”"
 }
 
 // Records imports the records of the file with the given fingerprint.
@@ -70,13 +88,14 @@ func (im *Import) Records(ctx context.Context, fingerprint string, records iter.
 			return errors.Join(err, im.store(ctx, delivery))
 		}
 		if record.Title == "" && len(record.IDs()) > 0 {
-			if err := pgx.BeginFunc(ctx, im.DB, func(tx pgx.Tx) error { return lookup.Ask(ctx, tx, library.Public, record.IDs()[:1]) }); err != nil {
+			ask := func(tx pgx.Tx) error { return lookup.Ask(ctx, tx, library.Public, record.IDs()[:1]) }
+			if err := postgres.InTx(ctx, im.DB, ask); err != nil {
 				return fmt.Errorf("%w: %w", ErrNotStored, err)
 			}
 			im.Wanted++
 			continue
 		}
-		record.Collections = nil // they are somebody's own
+		record.Collections = nil // the names of somebody's folders do not belong in the public library
 		delivery.Items = append(delivery.Items, library.Item{Record: record, News: !im.Backfill})
 		if batch.Add(record); batch.IsFull() {
 			if err := im.store(ctx, delivery); err != nil {
@@ -97,7 +116,7 @@ func (im *Import) store(ctx context.Context, d library.Delivery) error {
 		switch outcome.Change {
 		case library.Refused:
 			im.Skipped++
-			im.Problem(fmt.Errorf("“%s” is skipped: %w", text.Shorten(d.Items[i].Record.Title, 60), outcome.Err))
+			im.Problem(fmt.Errorf("%s is skipped: %w", quoted(d.Items[i].Record), outcome.Err))
 			continue
 		case library.Added:
 			im.Added++

@@ -14,7 +14,10 @@ import (
 
 // StoreSynced stores the records of a synced library as an upload's are stored: privately, and with look-ups for what they lack.
 // after is called in each transaction, with the entries of the records from first on. An empty record's entry has no work.
-func StoreSynced(ctx context.Context, db postgres.DB, u upload.Upload, records []paper.Record, after func(tx pgx.Tx, first int, entries []upload.Entry) error) error {
+func StoreSynced(
+	ctx context.Context, db postgres.DB, u upload.Upload, records []paper.Record,
+	after func(tx pgx.Tx, first int, entries []upload.Entry) error,
+) error {
 	delivery := library.Delivery{Origin: upload.Origin, Owner: u.UserID, Items: make([]library.Item, len(records))}
 	lines := make([]line, len(records))
 	for i, r := range records {

@@ -61,7 +61,8 @@ type line struct {
 
 const maxUploadEntries = 200_000
 
-// linesOf yields a file's lines. An error is no line: it is a question for the user, or a failure that is not the file's doing.
+// linesOf yields a file's lines. A fault in the file becomes a line to report. An error is either a question
+// for the user about the file's columns, or a failure that is not the file's doing.
 func linesOf(ctx context.Context, file upload.StoredFile, content io.Reader) iter.Seq2[line, error] {
 	unreadable := func(reason string) line {
 		return line{Entry: upload.Entry{Outcome: upload.Unreadable, Remark: text.Tidy(file.Name + ": " + reason)}}
@@ -79,7 +80,7 @@ func linesOf(ctx context.Context, file upload.StoredFile, content io.Reader) ite
 				return
 			}
 			if cutLongText(&record) {
-				warning := unreadable(fmt.Sprintf("the text of “%s” is very long, and only its start was kept", text.Shorten(record.Title, 60)))
+				warning := unreadable(fmt.Sprintf("the text of %s is very long, and only its start was kept", quoted(record)))
 				if warning.Outcome = upload.Warning; !yield(warning, nil) {
 					return
 				}
@@ -101,6 +102,7 @@ func linesOf(ctx context.Context, file upload.StoredFile, content io.Reader) ite
 	}
 }
 
+// readFile stores a file's lines in batches, going on from where any earlier attempt stopped.
 func readFile(ctx context.Context, db postgres.DB, u upload.Upload, file upload.StoredFile) error {
 	position, err := u.Position(ctx, db, file.ID)
 	if err != nil {
@@ -114,10 +116,11 @@ func readFile(ctx context.Context, db postgres.DB, u upload.Upload, file upload.
 			return err
 		}
 		err := storeLines(ctx, db, u, file, position, lines)
-		position, lines, batch = position+len(lines), nil, format.Batch{}
+		position += len(lines)
+		lines, batch = nil, format.Batch{}
 		return err
 	}
-	dealtWith := position
+	toSkip := position // the lines that an earlier attempt has stored
 	for l, err := range linesOf(ctx, file, content) {
 		if question, ok := errors.AsType[*format.UnknownColumnsError](err); ok {
 			return u.Ask(ctx, db, file.ID, question)
@@ -125,7 +128,8 @@ func readFile(ctx context.Context, db postgres.DB, u upload.Upload, file upload.
 		if err != nil {
 			return err
 		}
-		if dealtWith--; dealtWith >= 0 {
+		if toSkip > 0 {
+			toSkip--
 			continue
 		}
 		lines = append(lines, l)
@@ -166,7 +170,9 @@ func storeLines(ctx context.Context, db postgres.DB, u upload.Upload, file uploa
 }
 
 // entriesOf returns the report on some lines that have been stored, and the identifiers to look up for them.
-func entriesOf(ctx context.Context, tx pgx.Tx, u upload.Upload, name string, lines []line, outcomes []library.Outcome) (entries []upload.Entry, wanted []paper.ID, err error) {
+func entriesOf(
+	ctx context.Context, tx pgx.Tx, u upload.Upload, name string, lines []line, outcomes []library.Outcome,
+) (entries []upload.Entry, wanted []paper.ID, err error) {
 	entries = make([]upload.Entry, len(lines))
 	var bare []paper.ID
 	var barePlaces []int
@@ -183,7 +189,7 @@ func entriesOf(ctx context.Context, tx pgx.Tx, u upload.Upload, name string, lin
 		case l.record.Title == "" && len(ids) > 0:
 			bare, barePlaces, wanted = append(bare, ids[0]), append(barePlaces, i), append(wanted, ids[0])
 		case outcomes[i].Err != nil:
-			entries[i] = upload.Entry{Outcome: upload.Unreadable, Remark: fmt.Sprintf("%s: “%s”: %v", name, text.Shorten(l.record.Title, 60), outcomes[i].Err)}
+			entries[i] = upload.Entry{Outcome: upload.Unreadable, Remark: fmt.Sprintf("%s: %s: %v", name, quoted(l.record), outcomes[i].Err)}
 		case len(ids) > 0 && outcomes[i].Change != library.Unchanged && !lookup.Complete(l.record):
 			wanted = append(wanted, ids[0])
 		}

@@ -16,8 +16,8 @@ var errStalled = errors.New("the download has stalled")
 func (h Hub) download(ctx context.Context, address string, size int64, to io.Writer, progress func(done int64)) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	patience := cmp.Or(h.patience, defaultPatience)
-	stall := time.AfterFunc(patience, func() { cancel(errStalled) })
+	stallLimit := cmp.Or(h.stallLimit, defaultStallLimit)
+	stall := time.AfterFunc(stallLimit, func() { cancel(errStalled) })
 	defer stall.Stop()
 
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
@@ -36,7 +36,7 @@ func (h Hub) download(ctx context.Context, address string, size int64, to io.Wri
 	}
 	counted := &counter{report: func(done int64) {
 		progress(min(done, size))
-		stall.Reset(patience)
+		stall.Reset(stallLimit)
 	}}
 	if _, err := io.Copy(io.MultiWriter(to, counted), io.LimitReader(response.Body, size+1)); err != nil {
 		return cmp.Or(context.Cause(ctx), err)

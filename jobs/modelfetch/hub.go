@@ -9,7 +9,7 @@ import (
 	"citewatch/domain/textmodel"
 )
 
-const defaultPatience = 2 * time.Minute
+const defaultStallLimit = 2 * time.Minute
 
 // A Hub serves a release of a model.
 type Hub struct {
@@ -17,8 +17,8 @@ type Hub struct {
 	Release  textmodel.Release
 	// Transport takes requests through the proxy, or limits where they go. Nil means Go's default.
 	Transport http.RoundTripper
-	// patience, if set, is how long a download may bring nothing before it is given up.
-	patience time.Duration
+	// stallLimit, if set, is how long a download may bring nothing before it is given up.
+	stallLimit time.Duration
 }
 
 // DefaultHub has the default model, at huggingface.co or the mirror in HF_ENDPOINT.

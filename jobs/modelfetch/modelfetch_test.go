@@ -102,14 +102,14 @@ func TestAFailedDownloadLeavesNoModelAndCanBeRepeated(t *testing.T) {
 	t.Parallel()
 	m, dir := newMirror(t), t.TempDir()
 	for _, c := range []struct {
-		want     string
-		patience time.Duration
-		fault    http.HandlerFunc
+		want       string
+		stallLimit time.Duration
+		fault      http.HandlerFunc
 	}{
-		{"404 Not Found", defaultPatience, http.NotFound},
-		{"wrong checksum", defaultPatience, func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "Please sign in") }},
-		{"unexpected EOF", defaultPatience, func(w http.ResponseWriter, _ *http.Request) { w.Header().Set("Content-Length", "100") }},
-		{"wrong checksum", defaultPatience, func(w http.ResponseWriter, _ *http.Request) {
+		{"404 Not Found", defaultStallLimit, http.NotFound},
+		{"wrong checksum", defaultStallLimit, func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "Please sign in") }},
+		{"unexpected EOF", defaultStallLimit, func(w http.ResponseWriter, _ *http.Request) { w.Header().Set("Content-Length", "100") }},
+		{"wrong checksum", defaultStallLimit, func(w http.ResponseWriter, _ *http.Request) {
 			for err := error(nil); err == nil; {
 				_, err = w.Write(make([]byte, 1<<16))
 			}
@@ -117,7 +117,7 @@ func TestAFailedDownloadLeavesNoModelAndCanBeRepeated(t *testing.T) {
 		{"stalled", time.Millisecond, func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() }},
 	} {
 		m.fault.Store(&c.fault)
-		err := Hub{Endpoint: m.Endpoint, Release: m.Release, patience: c.patience}.Fetch(t.Context(), dir, unwatched)
+		err := Hub{Endpoint: m.Endpoint, Release: m.Release, stallLimit: c.stallLimit}.Fetch(t.Context(), dir, unwatched)
 		if err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("got %v, want %q", err, c.want)
 		}

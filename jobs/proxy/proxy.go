@@ -36,7 +36,8 @@ func Read(getenv func(string) string) (Settings, error) {
 		// The library would pass over an address that it cannot read, or take a part of its password for the host.
 		server, ok := parseServer(variable(name))
 		if !ok {
-			return Settings{}, fmt.Errorf("%s should look like http://user:password@proxy.example.org:3128; in a password, write # as %%23, / as %%2F, ? as %%3F and %% as %%25", name)
+			return Settings{}, fmt.Errorf("%s should look like http://user:password@proxy.example.org:3128; "+
+				"in a password, write # as %%23, / as %%2F, ? as %%3F and %% as %%25", name)
 		}
 		s.servers, *setting = append(s.servers, server), server.String()
 	}

@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
@@ -33,11 +34,12 @@ func (t table) file() string { return "tables/" + t.Name + ".tsv" }
 
 func (t table) in(schema string) string { return pgx.Identifier{schema, t.Name}.Sanitize() }
 
-func (t table) columnList() (list string) {
-	for _, column := range t.Columns {
-		list += ", " + pgx.Identifier{column}.Sanitize()
+func (t table) columnList() string {
+	quoted := make([]string, len(t.Columns))
+	for i, column := range t.Columns {
+		quoted[i] = pgx.Identifier{column}.Sanitize()
 	}
-	return list[min(len(list), len(", ")):]
+	return strings.Join(quoted, ", ")
 }
 
 // tablesOf lists a schema's tables, each after those that it refers to. The job
@@ -49,18 +51,27 @@ func tablesOf(ctx context.Context, tx pgx.Tx, schema string) ([]table, error) {
 			UNION
 			SELECT conrelid, depth + 1 FROM placed JOIN pg_constraint ON confrelid = placed.oid AND conrelid <> confrelid)
 		SELECT relname::text AS name,
-		       ARRAY (SELECT attname::text FROM pg_attribute WHERE attrelid = oid AND attnum > 0 AND NOT attisdropped AND attgenerated = '' ORDER BY attnum) AS columns
+		       ARRAY (SELECT attname::text FROM pg_attribute
+		              WHERE attrelid = oid AND attnum > 0 AND NOT attisdropped AND attgenerated = '' ORDER BY attnum) AS columns
 		FROM placed JOIN pg_class USING (oid) GROUP BY oid, relname ORDER BY max(depth), relname`, schema)
 }
 
+// sequencesOf returns the next value of each of a schema's sequences.
 func sequencesOf(ctx context.Context, tx pgx.Tx, schema string) (map[string]int64, error) {
-	// pg_sequences shows no value for one that has been set but not drawn from, so each is asked.
-	names, err := postgres.Column[string](ctx, tx, `SELECT sequencename::text FROM pg_sequences WHERE schemaname = $1 AND sequencename !~ '^(river|goose)_'`, schema)
-	next := make(map[string]int64, len(names))
-	for i := 0; i < len(names) && err == nil; i++ {
-		next[names[i]], err = postgres.Value[int64](ctx, tx, `SELECT last_value + is_called::int FROM `+pgx.Identifier{schema, names[i]}.Sanitize())
+	names, err := postgres.Column[string](ctx, tx, `
+		SELECT sequencename::text FROM pg_sequences WHERE schemaname = $1 AND sequencename !~ '^(river|goose)_'`, schema)
+	if err != nil {
+		return nil, fmt.Errorf("list the sequences: %w", err)
 	}
-	return next, err
+	next := make(map[string]int64, len(names))
+	// pg_sequences shows no value for one that has been set but not drawn from, so each is asked.
+	for _, name := range names {
+		next[name], err = postgres.Value[int64](ctx, tx, `SELECT last_value + is_called::int FROM `+pgx.Identifier{schema, name}.Sanitize())
+		if err != nil {
+			return nil, fmt.Errorf("read the sequence %s: %w", name, err)
+		}
+	}
+	return next, nil
 }
 
 // Write writes the installation as it is at one moment, while it goes on working.
@@ -78,19 +89,30 @@ func Write(ctx context.Context, pool *pgxpool.Pool, w io.Writer) error {
 		if m.Sequences, err = sequencesOf(ctx, tx, schema); err != nil {
 			return err
 		}
-		archive := zip.NewWriter(w)
-		file, err := archive.Create(manifestName)
-		if err == nil {
-			err = json.NewEncoder(file).Encode(m)
-		}
-		for i := 0; i < len(m.Tables) && err == nil; i++ {
-			if file, err = archive.Create(m.Tables[i].file()); err == nil {
-				_, err = tx.Conn().PgConn().CopyTo(ctx, file, fmt.Sprintf(`COPY %s (%s) TO STDOUT`, m.Tables[i].in(schema), m.Tables[i].columnList()))
-			}
-		}
-		if err != nil {
+		if err := writeArchive(ctx, tx, schema, m, w); err != nil {
 			return fmt.Errorf("write the backup: %w", err)
 		}
-		return archive.Close()
+		return nil
 	})
+}
+
+func writeArchive(ctx context.Context, tx pgx.Tx, schema string, m manifest, w io.Writer) error {
+	archive := zip.NewWriter(w)
+	file, err := archive.Create(manifestName)
+	if err != nil {
+		return err
+	}
+	if err := json.NewEncoder(file).Encode(m); err != nil {
+		return err
+	}
+	for _, t := range m.Tables {
+		file, err := archive.Create(t.file())
+		if err != nil {
+			return err
+		}
+		if _, err := tx.Conn().PgConn().CopyTo(ctx, file, fmt.Sprintf(`COPY %s (%s) TO STDOUT`, t.in(schema), t.columnList())); err != nil {
+			return err
+		}
+	}
+	return archive.Close()
 }

@@ -69,6 +69,7 @@ func sizeOf(archive *zip.Reader, tables ...table) (bytes int64) {
 	return bytes
 }
 
+// unpack builds the backup's own schema in the scratch schema, and loads the backup into it.
 func unpack(ctx context.Context, tx pgx.Tx, archive *zip.Reader, m manifest, read *meter) error {
 	if err := postgres.Exec(ctx, tx, `CREATE SCHEMA `+scratch+`; SET LOCAL search_path = `+scratch); err != nil {
 		return err
@@ -82,7 +83,8 @@ func unpack(ctx context.Context, tx pgx.Tx, archive *zip.Reader, m manifest, rea
 			return err
 		}
 		defer rows.Close()
-		_, err = tx.Conn().PgConn().CopyFrom(ctx, io.TeeReader(rows, read), fmt.Sprintf(`COPY %s (%s) FROM STDIN`, t.in(scratch), t.columnList()))
+		sql := fmt.Sprintf(`COPY %s (%s) FROM STDIN`, t.in(scratch), t.columnList())
+		_, err = tx.Conn().PgConn().CopyFrom(ctx, io.TeeReader(rows, read), sql)
 		return err
 	})
 }
@@ -90,17 +92,29 @@ func unpack(ctx context.Context, tx pgx.Tx, archive *zip.Reader, m manifest, rea
 // migrate runs the migrations after one version and up to another. They have no way down, so each file is run whole.
 func migrate(ctx context.Context, tx pgx.Tx, after, upTo int64) error {
 	files, err := fs.ReadDir(migrations.Files, ".")
-	for i := 0; i < len(files) && err == nil; i++ {
-		var sql []byte
-		if version, _ := goose.NumericComponent(files[i].Name()); version > after && version <= upTo {
-			if sql, err = migrations.Files.ReadFile(files[i].Name()); err == nil {
-				err = postgres.Exec(ctx, tx, string(sql))
-			}
+	if err != nil {
+		return err
+	}
+	for _, file := range files {
+		version, err := goose.NumericComponent(file.Name())
+		if err != nil {
+			return err
+		}
+		if version <= after || version > upTo {
+			continue
+		}
+		sql, err := migrations.Files.ReadFile(file.Name())
+		if err != nil {
+			return err
+		}
+		if err := postgres.Exec(ctx, tx, string(sql)); err != nil {
+			return fmt.Errorf("apply %s: %w", file.Name(), err)
 		}
 	}
-	return err
+	return nil
 }
 
+// moveInto replaces the installation's rows with those in the scratch schema, and drops that.
 func moveInto(ctx context.Context, tx pgx.Tx, schema string, archive *zip.Reader, progress Progress) error {
 	tables, err := tablesOf(ctx, tx, scratch)
 	if err != nil {
@@ -112,7 +126,8 @@ func moveInto(ctx context.Context, tx pgx.Tx, schema string, archive *zip.Reader
 	}
 	stored := progress.begin(Storing, sizeOf(archive, tables...))
 	if err := fill(ctx, tx, schema, tables, sequences, func(t table) error {
-		err := postgres.Exec(ctx, tx, fmt.Sprintf(`INSERT INTO %s (%s) OVERRIDING SYSTEM VALUE SELECT %[2]s FROM %[3]s`, t.in(schema), t.columnList(), t.in(scratch)))
+		err := postgres.Exec(ctx, tx, fmt.Sprintf(`INSERT INTO %s (%s) OVERRIDING SYSTEM VALUE SELECT %[2]s FROM %[3]s`,
+			t.in(schema), t.columnList(), t.in(scratch)))
 		if err == nil {
 			stored.add(sizeOf(archive, t))
 		}
@@ -121,31 +136,38 @@ func moveInto(ctx context.Context, tx pgx.Tx, schema string, archive *zip.Reader
 		return err
 	}
 	progress.begin(Finishing, 0)
-	if err := postgres.Exec(ctx, tx, `DROP SCHEMA `+scratch+` CASCADE; SET LOCAL search_path = `+pgx.Identifier{schema}.Sanitize()+`; ANALYZE`); err != nil {
+	if err := postgres.Exec(ctx, tx, `
+		DROP SCHEMA `+scratch+` CASCADE;
+		SET LOCAL search_path = `+pgx.Identifier{schema}.Sanitize()+`; ANALYZE`); err != nil {
 		return err
 	}
 	return task.Clear(ctx, tx)
 }
 
-// fill replaces the rows of tables. Their triggers are off meanwhile, since what those derive is among the rows.
+// fill replaces the rows of tables. Their triggers are off meanwhile, since the backup already has the rows that those would write.
 func fill(ctx context.Context, tx pgx.Tx, schema string, tables []table, sequences map[string]int64, load func(table) error) error {
 	names := make([]string, len(tables))
 	for i, t := range tables {
 		names[i] = t.in(schema)
 	}
-	err := postgres.Exec(ctx, tx, `TRUNCATE `+strings.Join(names, ", "))
-	for i := 0; i < len(tables) && err == nil; i++ {
-		if err = postgres.Exec(ctx, tx, `ALTER TABLE `+names[i]+` DISABLE TRIGGER USER`); err == nil {
-			err = load(tables[i])
+	if err := postgres.Exec(ctx, tx, `TRUNCATE `+strings.Join(names, ", ")); err != nil {
+		return fmt.Errorf("empty the tables: %w", err)
+	}
+	for _, t := range tables {
+		if err := postgres.Exec(ctx, tx, `ALTER TABLE `+t.in(schema)+` DISABLE TRIGGER USER`); err != nil {
+			return err
 		}
-		if err == nil {
-			err = postgres.Exec(ctx, tx, `ALTER TABLE `+names[i]+` ENABLE TRIGGER USER`)
+		if err := load(t); err != nil {
+			return fmt.Errorf("fill the table %s: %w", t.Name, err)
+		}
+		if err := postgres.Exec(ctx, tx, `ALTER TABLE `+t.in(schema)+` ENABLE TRIGGER USER`); err != nil {
+			return err
 		}
 	}
 	for name, next := range sequences {
-		if err == nil {
-			err = postgres.Exec(ctx, tx, fmt.Sprintf(`ALTER SEQUENCE %s RESTART %d`, pgx.Identifier{schema, name}.Sanitize(), next))
+		if err := postgres.Exec(ctx, tx, fmt.Sprintf(`ALTER SEQUENCE %s RESTART %d`, pgx.Identifier{schema, name}.Sanitize(), next)); err != nil {
+			return fmt.Errorf("set the sequence %s: %w", name, err)
 		}
 	}
-	return err
+	return nil
 }

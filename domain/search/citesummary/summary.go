@@ -73,7 +73,8 @@ func Of(ctx context.Context, db postgres.DB, viewer account.UserID, work library
 var research = regexp.MustCompile(`(?i)\b(?:stud(?:y|ies)|work|papers?|reports?|surveys?|methods?|approach(?:es)?|techniques?|algorithms?|` +
 	`analys[ie]s|results|findings|estimates|authors|ours|theirs)\b|\bet al\.? [(\[]`)
 
-// says asks for a cue near a mention of research, since most cues are about the subject: cells, too, fail and differ.
+// says reports whether a sentence compares or criticises. Its cue must be near a mention of research,
+// since most cues are about the subject instead: cells, too, fail and differ.
 func says(purpose discourse.Purpose, sentence string) bool {
 	const near = 50 // bytes
 	reading := purpose.Read(text.Tokens(sentence))
@@ -82,7 +83,8 @@ func says(purpose discourse.Purpose, sentence string) bool {
 	})
 }
 
-// choose takes the repetitions between the remarks and, after them, the work's own summary.
+// choose picks the remarks to show. repetitions says how much each remark repeats each other one. Its last row and
+// column are for the work's own title and abstract.
 func choose(remarks []Remark, repetitions [][]float64) []Remark {
 	typicality, order := make([]float64, len(remarks)), make([]int, len(remarks))
 	for i := range remarks {

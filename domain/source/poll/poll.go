@@ -131,7 +131,7 @@ const sameVersion = `(SELECT id FROM interests WHERE id = $1 AND version = $2 FO
 
 // Now polls one of a user's interests at once. For an author's name it looks for the people of that name.
 func Now(ctx context.Context, db postgres.DB, user account.UserID, id profile.InterestID) error {
-	return pgx.BeginFunc(ctx, db, func(tx pgx.Tx) error {
+	return postgres.InTx(ctx, db, func(tx pgx.Tx) error {
 		batched, err := postgres.Value[bool](ctx, tx, `
 			WITH asked AS (
 				SELECT id, `+inBatches+` AS batched FROM active_interests i

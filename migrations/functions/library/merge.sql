@@ -1,14 +1,17 @@
--- Keeps a row in the record of a merge. One from before it names the work that it was about. One from after it has what a user may change.
+-- Copies a row into merged_rows, so that a split can bring it back. A copy from before the merge says which work the
+-- row was about. A copy from after it lets the split tell what a user has changed since.
 CREATE OR REPLACE FUNCTION keep_row(m merges, after_merge boolean, user_id bigint, table_name text, content jsonb) RETURNS void LANGUAGE sql AS $$
     INSERT INTO merged_rows (merge_id, after_merge, user_id, table_name, content) VALUES (m.id, $2, $3, $4, $5)
 $$;
 
+-- Copies the library's own rows about both works of a merge.
 CREATE OR REPLACE FUNCTION keep_library_rows(m merges) RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
     both_works bigint[] := ARRAY[m.loser_id, m.survivor_id];
 BEGIN
     PERFORM keep_row(m, false, NULL, 'works', to_jsonb(w)) FROM works w WHERE id = ANY (both_works);
-    PERFORM keep_row(m, false, owner_id, 'records', jsonb_build_object('work_id', work_id, 'origin', origin, 'key', key)) FROM records WHERE work_id = ANY (both_works);
+    PERFORM keep_row(m, false, owner_id, 'records', jsonb_build_object('work_id', work_id, 'origin', origin, 'key', key))
+    FROM records WHERE work_id = ANY (both_works);
     PERFORM keep_row(m, false, owner_id, 'work_keys', to_jsonb(k)) FROM work_keys k WHERE work_id = ANY (both_works);
     PERFORM keep_row(m, false, owner_id, 'sketches', to_jsonb(s)) FROM sketches s WHERE work_id = ANY (both_works) AND paper_id IS NULL;
     PERFORM keep_row(m, false, NULL, 'work_redirects', to_jsonb(r)) FROM work_redirects r WHERE work_id = ANY (both_works);

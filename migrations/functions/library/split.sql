@@ -3,7 +3,9 @@ CREATE OR REPLACE FUNCTION rows_before(p partings, wanted text) RETURNS TABLE (c
     SELECT content, (content->>'work_id')::bigint FROM merged_rows WHERE merge_id = p.merge_id AND table_name = wanted AND NOT after_merge
 $$;
 
--- Where something goes that was done at some time, unless it is known which work was meant.
+-- The sides of a parting that get something which a user did at a time. It goes to the work that was meant, if that is
+-- known. Otherwise it goes to the work that was shown, or to the rest if it is older than the joint work, or to both
+-- if nothing says which was shown.
 CREATE OR REPLACE FUNCTION sides_at(p partings, done_at timestamptz, meant bigint DEFAULT NULL) RETURNS SETOF bigint LANGUAGE sql STABLE AS $$
     SELECT side FROM unnest(ARRAY[p.rest_id, p.part_id]) side
     WHERE side = coalesce(meant, CASE WHEN p.shown_id IS NULL THEN side WHEN done_at >= p.together_since THEN p.shown_id ELSE p.rest_id END)
@@ -37,14 +39,16 @@ RETURNS SETOF jsonb LANGUAGE sql STABLE AS $$
     FROM (SELECT * FROM kept WHERE NOT after_merge AND EXISTS (SELECT FROM kept WHERE after_merge)) earlier FULL JOIN touched USING (side)
 $$;
 
--- When a work's records first came as news. Of those stored before that was noted, it is guessed: one came with the
--- arrival of the work that it was in or after it, or else brought a recent paper well after that work's first record.
+-- When the first of a work's records came as news, or null if none did. The first release did not note that, so for
+-- its records it is guessed. If the joint work was news, a record counts if it was stored then or later. If not,
+-- it counts if it is of a recent paper and was stored well after the joint work's first record.
 CREATE OR REPLACE FUNCTION came_as_news(work bigint, joint_arrival timestamptz, founded timestamptz) RETURNS timestamptz LANGUAGE sql STABLE AS $$
     SELECT min(coalesce(came_at, stored_at)) FROM records WHERE work_id = work AND owner_id IS NULL
     AND coalesce(as_news, stored_at > joint_arrival - interval '1 minute',
                  stored_at > founded + interval '1 hour' AND head->>'date' >= to_char(stored_at - interval '1 month', 'YYYY-MM'))
 $$;
 
+-- Gives each side of a parting the arrivals that it would have had by itself, and has both matched again.
 CREATE OR REPLACE FUNCTION part_arrivals(p partings) RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
     joint_arrival timestamptz := (SELECT arrived_at FROM arrivals WHERE work_id = p.rest_id AND owner_id IS NULL);
@@ -67,9 +71,10 @@ BEGIN
     FROM arrivals WHERE work_id IN (p.rest_id, p.part_id);
 END $$;
 
--- Each is kept from the works that it was kept from before. Any that the two were kept from together holds for both.
+-- Gives each side back the separations that it had before the merge. One that was made since holds for both.
 CREATE OR REPLACE FUNCTION part_separations(p partings) RETURNS void LANGUAGE sql AS $$
-    WITH joint AS (DELETE FROM separations WHERE p.rest_id IN (work_id, other_id) RETURNING CASE work_id WHEN p.rest_id THEN other_id ELSE work_id END AS other),
+    WITH joint AS (
+        DELETE FROM separations WHERE p.rest_id IN (work_id, other_id) RETURNING CASE work_id WHEN p.rest_id THEN other_id ELSE work_id END AS other),
     earlier AS (SELECT work_id AS side, (content->'other_id')::bigint AS other FROM rows_before(p, 'separations'))
     INSERT INTO separations SELECT pair.* FROM (SELECT DISTINCT other FROM joint) j, unnest(ARRAY[p.rest_id, p.part_id]) s (side),
         LATERAL (VALUES (s.side, j.other), (j.other, s.side)) pair
@@ -111,11 +116,13 @@ BEGIN
     DELETE FROM merges WHERE id = undone;
 END $$;
 
--- Whether a work cites not the tracked one, but one that was split from it. Then it only seemed to while those were one.
+-- Whether a work cites one that was split from the tracked work, and not the tracked work itself.
+-- It then only seemed to cite the tracked work while the two were one.
 CREATE OR REPLACE FUNCTION cites_other_part(citing bigint, tracked bigint) RETURNS boolean LANGUAGE sql STABLE AS $$
     WITH cited AS (SELECT cited_id FROM papers p JOIN citations ON paper_id = p.id WHERE p.work_id = citing),
     split AS (
         SELECT coalesce(a.work_id, rest_id) AS rest, coalesce(b.work_id, part_id) AS part
         FROM splits LEFT JOIN work_redirects a ON a.old_id = rest_id LEFT JOIN work_redirects b ON b.old_id = part_id)
-    SELECT tracked NOT IN (TABLE cited) AND EXISTS (SELECT FROM split WHERE rest = tracked AND part IN (TABLE cited) OR part = tracked AND rest IN (TABLE cited))
+    SELECT tracked NOT IN (TABLE cited)
+       AND EXISTS (SELECT FROM split WHERE rest = tracked AND part IN (TABLE cited) OR part = tracked AND rest IN (TABLE cited))
 $$;

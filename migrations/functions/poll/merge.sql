@@ -1,3 +1,4 @@
+-- Copies the sightings of a merge's works, so that a split can bring them back.
 CREATE OR REPLACE FUNCTION keep_poll_rows(m merges, after_merge boolean) RETURNS void LANGUAGE sql AS $$
     SELECT keep_row(m, after_merge, i.user_id, 'sightings', to_jsonb(s)) FROM sightings s JOIN interests i ON i.id = s.interest_id
     WHERE s.work_id IN (m.loser_id, m.survivor_id) AND m.undoable
@@ -8,6 +9,7 @@ DECLARE
     loser bigint := NEW.loser_id;
     survivor bigint := NEW.survivor_id;
 BEGIN
+    -- A profile that tracked both works has twin interests, of which the older stays. It has seen all that either had.
     INSERT INTO sightings SELECT older, s.work_id, news, seen_at, (SELECT version FROM interests WHERE id = older)
     FROM twin_interests(loser, survivor) JOIN interests i ON i.id = newer JOIN sightings s ON (s.interest_id, s.version) = (i.id, i.version)
     ON CONFLICT DO NOTHING;
@@ -41,6 +43,7 @@ END $$;
 
 CREATE OR REPLACE TRIGGER poll_follows AFTER INSERT ON partings FOR EACH ROW EXECUTE FUNCTION poll_follows_parting();
 
+-- After a split, a tracker forgets a paper that turns out to cite only the other part.
 CREATE OR REPLACE FUNCTION poll_follows_relinking() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
     DELETE FROM sightings s USING interests i

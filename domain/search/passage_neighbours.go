@@ -91,7 +91,8 @@ func postingsOf(papers []*candidate) (stems [][]posting) {
 			case !known && text.IsStopWord(stem):
 				numbers[stem] = stopWord
 			case !known:
-				numbers[stem], stems = len(stems), append(stems, []posting{{place, each}})
+				numbers[stem] = len(stems)
+				stems = append(stems, []posting{{place, each}})
 			case n == stopWord:
 			case stems[n][len(stems[n])-1].place == place:
 				stems[n][len(stems[n])-1].weight += each

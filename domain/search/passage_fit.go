@@ -7,11 +7,12 @@ import "math"
 // What the lesser terms count for, beside a word that is as rare.
 const pairShare, rootShare, acronymShare = 0.25, 0.65, 0.65
 
-// A word that papers stress once they use it, such as "parser", names a subject, where one that they use
-// in passing, such as "following", may be as rare but does not. Its weight goes by this power of the share that stress it.
+// A paper stresses a word if it has it in its title or repeats it. A word that papers stress when they use it, such as
+// "parser", names a subject. One that they use in passing, such as "following", may be as rare but does not.
+// So a word's weight grows with the share of its papers that stress it, raised to this power.
 const stressPower = 0.4
 
-// A word that few papers have is taken to be stressed by this share of this many more.
+// That share is smoothed, as if usualStressPapers more papers had the word and usualStress of them stressed it.
 const usualStress, usualStressPapers = 0.4, 2
 
 // termUse counts the candidates that have a term, and those of them that stress it.

@@ -86,8 +86,8 @@ type Guess struct {
 	Score  float64
 }
 
-// A clue that fits wholly raises a score by this many times itself. Time multiplies the
-// text's score, so that it cannot lift a paper that has nothing but the right year.
+// A clue that fits wholly raises a score by a factor of 1 + gain. Time only multiplies the text's score,
+// so that it cannot lift a paper that has nothing but the right year.
 const timesGain, feedbackGain = 0.25, 0.1
 
 // Ranked is stage two. It returns the likeliest works, best first.

@@ -14,24 +14,29 @@ import (
 	"citewatch/domain/query"
 )
 
+// These bound the memory that the doubtful rows take while they are matched.
+const summariesAtOnce, wholePapersAtOnce = 2000, 200
+
 // A doubtfulRow is one that SQL could not settle.
 type doubtfulRow struct {
 	PaperID library.PaperID
 	WorkID  library.WorkID
 }
 
-// settle reads the doubtful rows, and matches them just as alerts are matched.
-func (r Request) settle(ctx context.Context, db postgres.DB, viewer account.UserID, doubtful *library.Condition) (v library.Verdicts, err error) {
-	rows, err := throughIndex(ctx, db, pgx.RowToStructByName[doubtfulRow], `SELECT paper_id, work_id FROM `+r.table()+` w WHERE `+doubtful.SQL, doubtful.Args...)
+// matchDoubtful reads the doubtful rows, and matches them just as alerts are matched.
+func (r Request) matchDoubtful(ctx context.Context, db postgres.DB, viewer account.UserID, doubtful *library.Condition) (library.Verdicts, error) {
+	var v library.Verdicts
+	sql := `SELECT paper_id, work_id FROM ` + r.table() + ` w WHERE ` + doubtful.SQL
+	rows, err := throughIndex(ctx, db, pgx.RowToStructByName[doubtfulRow], sql, doubtful.Args...)
 	if err != nil || len(rows) == 0 {
 		return v, err
 	}
-	read, atOnce := readSummaries, 2000
+	read, atOnce := readSummaries, summariesAtOnce
 	switch {
 	case r.CitedOnly:
 		read = readCited
-	case query.SectionsOf(r.Query)&(query.InBody|query.InByline) != 0:
-		read, atOnce = readWhole, 200
+	case looksBeyondSummary(r.Query):
+		read, atOnce = readWhole, wholePapersAtOnce
 	}
 	index := query.NewIndex([]query.Query{r.Query})
 	for some := range slices.Chunk(rows, atOnce) {
@@ -66,7 +71,8 @@ func papersIn(rows []doubtfulRow) []library.PaperID {
 }
 
 func readSummaries(ctx context.Context, db postgres.DB, _ account.UserID, rows []doubtfulRow) (map[library.WorkID]paper.Record, error) {
-	papers, err := postgres.All[library.Paper](ctx, db, `SELECT work_id, title, abstract, authors, venue FROM papers WHERE id = ANY ($1)`, papersIn(rows))
+	papers, err := postgres.All[library.Paper](ctx, db, `
+		SELECT work_id, title, abstract, authors, venue FROM papers WHERE id = ANY ($1)`, papersIn(rows))
 	records := make(map[library.WorkID]paper.Record, len(papers))
 	for _, p := range papers {
 		records[p.WorkID] = p.Record()

@@ -16,8 +16,8 @@ const (
 	toName
 )
 
-// dateGains say by how many times itself a fit is raised if the paper's date is the passage's. To pass the best fit, a paper
-// needs a tenth of its score if the time is attached to its author, a third if to a finding, and four fifths if to nothing.
+// dateGains raise a paper's score by a factor of 1 + gain if its date is a time in the passage. So to overtake the best fit,
+// a paper needs a tenth of its score if the time is attached to its author, a third if to a finding, and four fifths if to nothing.
 var dateGains = [...]float64{toName: 9, toFinding: 2, loose: 0.25}
 
 // attachmentTo takes a time that is cited with names for the date of a paper by those people, or of one whose authors are unknown.
@@ -47,7 +47,9 @@ func (p Passage) raisedByDates(papers []*candidate, fit func(focus) []float64) [
 		for j, t := range p.Times {
 			// Squared, so that the next year counts a quarter: people who give a year mostly have it right.
 			closeness := math.Pow(t.Closeness(published), 2)
-			raised[i] = max(raised[i], whole[i]*(1+dateGains[loose]*closeness), around[j][i]*(1+dateGains[t.attachmentTo(c)]*closeness))
+			asLoose := whole[i] * (1 + dateGains[loose]*closeness)
+			asAttached := around[j][i] * (1 + dateGains[t.attachmentTo(c)]*closeness)
+			raised[i] = max(raised[i], asLoose, asAttached)
 		}
 	}
 	return raised

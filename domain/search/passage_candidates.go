@@ -39,9 +39,14 @@ const maxCandidates = 5000
 func loadCandidates(ctx context.Context, db postgres.DB, viewer account.UserID, p Passage, stats statistics) ([]*candidate, error) {
 	stems := p.stems()
 	slices.SortStableFunc(stems, func(a, b string) int { return cmp.Compare(stats.Having[a], stats.Having[b]) })
-	taken := 0
-	for reached := 0; taken < len(stems) && (reached == 0 || reached+stats.Having[stems[taken]] <= maxCandidates); taken++ {
-		reached += stats.Having[stems[taken]]
+	// The rarer words are as many as together have at most maxCandidates papers, but at least one that some paper has.
+	taken, reached := 0, 0
+	for _, stem := range stems {
+		if reached > 0 && reached+stats.Having[stem] > maxCandidates {
+			break
+		}
+		taken++
+		reached += stats.Having[stem]
 	}
 	rarer, commoner, authors := anyWordOf(stems[:taken]), anyWordOf(stems[taken:]), p.anyAuthor()
 	var queries []query.Query
@@ -85,8 +90,11 @@ func loadTimes(ctx context.Context, db postgres.DB, candidates []*candidate) err
 		ID   library.PaperID
 		Text string
 	}](ctx, db, `SELECT id, title || '. ' || abstract AS text FROM papers WHERE id = ANY ($1)`, ids)
+	if err != nil {
+		return fmt.Errorf("read the times that papers mention: %w", err)
+	}
 	for _, summary := range summaries {
 		dated[summary.ID].times = period.Find(summary.Text)
 	}
-	return err
+	return nil
 }

@@ -30,14 +30,17 @@ const clauseBytes = 120
 const (
 	surname = `\p{Lu}[\pL'’-]*`
 	// findingVerb is in the past or the present, but never a form that is mostly a noun, such as "reports".
-	findingVerb = `show(?:s|ed|n)|found|finds|known|discovered|demonstrated|proved?|reported|observed|described|concluded|revealed|established|identified|` +
+	findingVerb = `show(?:s|ed|n)|found|finds|known|discovered|demonstrated|proved?|reported|observed|` +
+		`described|concluded|revealed|established|identified|` +
 		`confirmed|suggested|argued|estimated|measured|tested|studied|proposed|introduced|presented|published|appeared|released|wrote|` +
 		`developed|invented|devised|designed|built|created|coined|defined|formulated|derived|isolated|sequenced|linked`
-	publication = `stud(?:y|ies)|papers?|articles?|preprints?|reports?|reviews?|surveys?|trials?|experiments?|analys[ie]s|research|work|thesis|book|findings?|results?`
+	publication = `stud(?:y|ies)|papers?|articles?|preprints?|reports?|reviews?|surveys?|trials?|experiments?|` +
+		`analys[ie]s|research|work|thesis|book|findings?|results?`
 )
 
 var (
-	citedNames = regexp.MustCompile(`((?:` + surname + `,? (?:(?:and|&) )?){0,3}` + surname + `)?( ?et\.? ?al\.?| and (?:colleagues|co-?workers|others))?(?:['’]s?)?[ ,.]*[(\[]? ?$`)
+	citedNames = regexp.MustCompile(`((?:` + surname + `,? (?:(?:and|&) )?){0,3}` + surname + `)?` +
+		`( ?et\.? ?al\.?| and (?:colleagues|co-?workers|others))?(?:['’]s?)?[ ,.]*[(\[]? ?$`)
 	// sameCitation stands between the years of "Mörk (1995, 1999)".
 	sameCitation = regexp.MustCompile(`^(?:[,;] ?|,? and )$`)
 	// timeOpeners are capitalised only because they open a sentence. Stop words are the others.

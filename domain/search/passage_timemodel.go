@@ -10,6 +10,9 @@ import (
 // feedbackPapers is how many of the best results a time model is estimated from.
 const feedbackPapers = 10
 
+// feedbackPower lets the best of them count far more: half the best score gives a sixteenth of the weight.
+const feedbackPower = 4
+
 // A timeModel says which times a passage is about. Its weights add up to 1, unless it is empty.
 type timeModel []weighedPeriod
 
@@ -36,7 +39,7 @@ func estimateTime(best []scoredCandidate) timeModel {
 		model, total = append(model, weighedPeriod{p, weight}), total+weight
 	}
 	for _, c := range best {
-		weight := math.Pow(c.score/best[0].score, 4)
+		weight := math.Pow(c.score/best[0].score, feedbackPower)
 		if published, known := period.Of(c.Date); known {
 			add(published, weight)
 		}
