@@ -8,7 +8,8 @@ import (
 	"citewatch/domain/profile/upload"
 )
 
-// earlierImports are two imports of seeds that share work 2, and one of what was read. The user added the seed of work 4 themselves, and had read work 4.
+// earlierImports are two imports of seeds that share work 2, and one of what was read.
+// The user added the seed of work 4 themselves, and had read work 4.
 const earlierImports = `
 	INSERT INTO users (email, confirmed, next_digest_at, unsubscribe_token) VALUES ('ida@example.org', true, now(), 'token');
 	INSERT INTO works SELECT work, 1 FROM generate_series(1, 4) work;

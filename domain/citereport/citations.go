@@ -55,12 +55,14 @@ func (r Report) Each(ctx context.Context, db postgres.DB) iter.Seq2[Citation, er
 	}
 }
 
-// describe adds titles, links and citing sentences to citations. What was counted stays as it was, even if a paper has merged or gone since.
+// describe adds titles, links and citing sentences to citations.
+// What was counted stays as it was, even if a paper has merged or gone since.
 func (r Report) describe(ctx context.Context, db postgres.DB, citations []citation) ([]Citation, error) {
 	if len(citations) == 0 {
 		return nil, nil
 	}
-	citing, cited := make([]library.WorkID, len(citations)), make([]library.WorkID, len(citations))
+	citing := make([]library.WorkID, len(citations))
+	cited := make([]library.WorkID, len(citations))
 	for i, c := range citations {
 		citing[i], cited[i] = c.by.WorkID, c.of.WorkID
 	}

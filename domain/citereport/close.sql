@@ -1,5 +1,6 @@
 -- The papers of a period that are very close to one of some earlier papers and cite none of the subject's works, each with its closest.
--- Only those that share most of a paper's heaviest stems are scored. A common stem is passed over, so the cost does not grow with the library.
+-- Only those that share most of a paper's heaviest stems are scored.
+-- A common stem is passed over, so the cost does not grow with the library.
 WITH heavy AS MATERIALIZED (
     SELECT * FROM (
         SELECT v.paper_id AS own_id, stem, weight, row_number() OVER (PARTITION BY v.paper_id ORDER BY weight DESC, stem) AS place

@@ -90,7 +90,8 @@ func (r Report) Coverage(ctx context.Context, db postgres.DB) (Coverage, error) 
 		if _, seen := c.Papers[state.CitedID]; seen {
 			continue
 		}
-		if c.Papers[state.CitedID] = state.reading(r.Period); state.Failing() {
+		c.Papers[state.CitedID] = state.reading(r.Period)
+		if state.Failing() {
 			c.Error = state.Error
 		}
 		if state.LastSuccessAt != nil {
@@ -121,7 +122,8 @@ func (c *Coverage) addPeople(ctx context.Context, db postgres.DB, people []profi
 	}
 	for _, i := range people {
 		if p := polls[i.ID]; !i.FollowsName() && (p.Failing() || p.Untried()) {
-			c.UnreadPeople, c.Error = append(c.UnreadPeople, i.Title()), cmp.Or(c.Error, p.Error)
+			c.UnreadPeople = append(c.UnreadPeople, i.Title())
+			c.Error = cmp.Or(c.Error, p.Error)
 		}
 	}
 	return nil

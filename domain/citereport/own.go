@@ -105,14 +105,16 @@ func (p Proposals) Likely() (count int) {
 	return count
 }
 
-// Proposals finds the papers under the user's name that the profile does not track, and of which they have not said that they are another's.
+// Proposals finds the papers under the user's name that the profile does not track, and of
+// which they have not said that they are another's.
 func (s Subject) Proposals(ctx context.Context, db postgres.DB) (p Proposals, err error) {
 	if p.Answers, err = profile.OwnAnswers(ctx, db, s.user.ID); err != nil {
 		return p, err
 	}
 	// A yes that this profile does not track is asked again, or the paper would be missing from the report for good.
 	p.Answers = slices.DeleteFunc(p.Answers, func(a profile.OwnAnswer) bool { return a.Mine && !s.named[a.WorkID] })
-	if p.Names = s.OwnNames(); len(p.Names) == 0 {
+	p.Names = s.OwnNames()
+	if len(p.Names) == 0 {
 		return p, nil
 	}
 	found, err := papersUnderNames(ctx, db, s.user.ID, p.Names)
@@ -122,17 +124,20 @@ func (s Subject) Proposals(ctx context.Context, db postgres.DB) (p Proposals, er
 	settled := map[library.WorkID]bool{}
 	var own, disowned []library.WorkID
 	for _, work := range s.works() {
-		if settled[work] = true; s.named[work] && len(own) < comparedWith {
+		settled[work] = true
+		if s.named[work] && len(own) < comparedWith {
 			own = append(own, work)
 		}
 	}
 	for _, a := range p.Answers {
-		if settled[a.WorkID] = true; !a.Mine && len(disowned) < comparedWith {
+		settled[a.WorkID] = true
+		if !a.Mine && len(disowned) < comparedWith {
 			disowned = append(disowned, a.WorkID)
 		}
 	}
 	found = slices.DeleteFunc(found, func(work library.WorkID) bool { return settled[work] })
-	if p.Unexamined = max(0, len(found)-Examined); len(found) > 0 {
+	p.Unexamined = max(0, len(found)-Examined)
+	if len(found) > 0 {
 		p.Open, err = s.judge(ctx, db, p.Names, found[:len(found)-p.Unexamined], own, disowned)
 	}
 	return p, err
@@ -179,7 +184,8 @@ func (s Subject) judge(ctx context.Context, db postgres.DB, names []string, aske
 		for _, t := range theirs {
 			colleagues = append(colleagues, t.Coauthors...)
 		}
-		team, read := paper.NewTeam(slices.Compact(slices.Sorted(slices.Values(colleagues)))), paper.Names{}
+		team := paper.NewTeam(slices.Compact(slices.Sorted(slices.Values(colleagues))))
+		read := paper.Names{}
 		for i, t := range tracesOf(asked) {
 			if t.Printed == "" || proposals[i].Likely {
 				continue

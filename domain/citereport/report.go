@@ -34,7 +34,8 @@ type Count struct{ Citations, Self int }
 func (c Count) ByOthers() int { return c.Citations - c.Self }
 
 func (c *Count) add(k Kinship) {
-	if c.Citations++; k == SelfCitation {
+	c.Citations++
+	if k == SelfCitation {
 		c.Self++
 	}
 }
@@ -118,7 +119,8 @@ func (r *Report) keep(citing []citingPaper) {
 		*library.Paper
 		team paper.Team
 	}
-	names, cited := paper.Names{}, make(map[library.WorkID]citedPaper, len(r.Papers))
+	names := paper.Names{}
+	cited := make(map[library.WorkID]citedPaper, len(r.Papers))
 	for i, p := range r.Papers {
 		cited[p.WorkID] = citedPaper{&r.Papers[i], paper.NewTeam(p.Authors)}
 	}

@@ -76,7 +76,8 @@ func SubjectOf(ctx context.Context, db postgres.DB, user account.User, id profil
 			s.named[i.WorkID] = true
 			continue
 		}
-		if s.People = append(s.People, i); i.FollowsName() {
+		s.People = append(s.People, i)
+		if i.FollowsName() {
 			theirs, err := worksUnderName(ctx, db, user.ID, i.Value)
 			if err != nil {
 				return s, err

@@ -12,7 +12,8 @@ import (
 	"citewatch/domain/postgres"
 )
 
-// Bibliography returns all that a reference manager needs of each of the works that the viewer can see, in order, with the viewer's tags and notes.
+// Bibliography returns all that a reference manager needs of each of the works that the viewer
+// can see, in order, with the viewer's tags and notes.
 func Bibliography(ctx context.Context, db postgres.DB, viewer account.UserID, works []WorkID) ([]paper.Record, error) {
 	papers, err := InOrder(ctx, db, viewer, works)
 	if err != nil {

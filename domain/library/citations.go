@@ -11,7 +11,8 @@ import (
 	"citewatch/domain/postgres"
 )
 
-// References returns a page of the works that a paper cites, in the order of its bibliography, and how many there are. A page of size 0 is the whole list.
+// References returns a page of the works that a paper cites, in the order of its bibliography, and how many there are.
+// A page of size 0 is the whole list.
 func References(ctx context.Context, db postgres.DB, viewer account.UserID, citing PaperID, page Page) ([]Paper, int, error) {
 	works, err := postgres.Column[WorkID](ctx, db, `SELECT cited_id FROM citations WHERE paper_id = $1 ORDER BY position, cited_id`, citing)
 	if err != nil {

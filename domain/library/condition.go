@@ -62,7 +62,8 @@ func (p Plan) Matching(v Verdicts, args ...any) *Condition {
 		c.SQL = "w.work_id = ANY (" + c.Parameter(v.Matching) + ")"
 		return c
 	}
-	if c.SQL = c.hasLexemes(p.needed); p.sufficient {
+	c.SQL = c.hasLexemes(p.needed)
+	if p.sufficient {
 		return c
 	}
 	rest := c.beyondLexemes(p.query)
@@ -145,7 +146,8 @@ func (c *Condition) hasWords(words []query.Word, s query.Section) string {
 	var lexemes []tsquery
 	for _, w := range words {
 		single, _ := wordLexemes(w, s)
-		if lexemes = append(lexemes, single); w.Stemmed() {
+		lexemes = append(lexemes, single)
+		if w.Stemmed() {
 			stems = append(stems, w.Stem)
 		}
 	}

@@ -52,10 +52,12 @@ func newEntry(item Item, file string) *entry {
 
 // findStored notes the work of each entry's stored record, if it has one, and whether that says the same.
 func findStored(ctx context.Context, db postgres.DB, d Delivery, entries []*entry) error {
-	keys, byKey := make([]string, 0, len(entries)), make(map[string]*entry, len(entries))
+	keys := make([]string, 0, len(entries))
+	byKey := make(map[string]*entry, len(entries))
 	for _, e := range entries {
 		if e != nil {
-			keys, byKey[e.key] = append(keys, e.key), e
+			keys = append(keys, e.key)
+			byKey[e.key] = e
 			e.work, e.unchanged = 0, false
 		}
 	}
@@ -95,7 +97,8 @@ func entriesOf(d Delivery, outcomes []Outcome) []*entry {
 	byKey := map[string]*entry{}
 	for i, item := range d.Items {
 		e := newEntry(item, d.File)
-		if outcomes[i].Err = checkLimits(e.Record); outcomes[i].Err != nil {
+		outcomes[i].Err = checkLimits(e.Record)
+		if outcomes[i].Err != nil {
 			continue
 		}
 		if earlier := byKey[e.key]; earlier != nil {

@@ -64,7 +64,8 @@ func storeUpdates(ctx context.Context, tx pgx.Tx, updates []paper.Update) ([]Wor
 	var keys, kinds []string
 	for _, update := range updates {
 		if update.Of != "" {
-			keys, kinds = append(keys, string(update.Of)), append(kinds, string(update.Kind))
+			keys = append(keys, string(update.Of))
+			kinds = append(kinds, string(update.Kind))
 		}
 	}
 	if len(keys) == 0 {

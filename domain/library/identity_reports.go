@@ -22,7 +22,8 @@ const (
 // Report tells the admins that a public work is two papers or, if other is not 0, that the two works are one.
 // Reporting the same again replaces the note. A merge or a split settles it.
 func Report(ctx context.Context, db postgres.DB, user account.UserID, work, other WorkID, note string) error {
-	if note = text.Tidy(note); len([]rune(note)) > MaxReportNote {
+	note = text.Tidy(note)
+	if len([]rune(note)) > MaxReportNote {
 		return invalid.Input("The note is longer than %d characters.", MaxReportNote)
 	}
 	return postgres.InTx(ctx, db, func(tx pgx.Tx) error {

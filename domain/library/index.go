@@ -92,7 +92,8 @@ func (w *writer) changedViews(ctx context.Context, works []WorkID, all bool) (ch
 			continue
 		}
 		// A public paper has its work's id. A private one keeps its own, or gets a new one.
-		if v.id = max(v.id, old.ID); v.id == 0 {
+		v.id = max(v.id, old.ID)
+		if v.id == 0 {
 			if v.id, err = postgres.Value[PaperID](ctx, w, `SELECT nextval('work_ids')`); err != nil {
 				return nil, nil, fmt.Errorf("draw an id for a private paper: %w", err)
 			}

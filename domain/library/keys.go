@@ -54,7 +54,8 @@ func localKeys(id string) []string {
 func wordingKey(ref paper.Reference, sketch citation.Sketch) string {
 	wording := sketch.Wording()
 	if sketch.Title == "" && len(sketch.Blocks()) == 0 {
-		if wording = strings.Join(text.Words(citation.WithoutLabel(ref.Raw)), ""); wording == "" {
+		wording = strings.Join(text.Words(citation.WithoutLabel(ref.Raw)), "")
+		if wording == "" {
 			return ""
 		}
 	}

@@ -69,7 +69,8 @@ func (w *writer) linkAs(ctx context.Context, owner account.UserID, bibliographie
 	var views []view
 	var mentions []*mention
 	for _, b := range bibliographies {
-		if mentions = append(mentions, b.mentions...); !b.resumed {
+		mentions = append(mentions, b.mentions...)
+		if !b.resumed {
 			views = append(views, b.view)
 		}
 	}

@@ -40,7 +40,11 @@ func mentionsIn(r paper.Record) []mention {
 // often gives the bare DOI, and the full text the title and the citing sentences.
 func enrich(ref *paper.Reference, other paper.Reference) {
 	if ref.Title == "" && other.Title != "" {
-		ref.Raw, ref.Title, ref.Authors, ref.Year, ref.Venue = other.Raw, other.Title, other.Authors, other.Year, other.Venue
+		ref.Raw = other.Raw
+		ref.Title = other.Title
+		ref.Authors = other.Authors
+		ref.Year = other.Year
+		ref.Venue = other.Venue
 	}
 	if len(ref.Contexts) == 0 {
 		ref.Contexts = other.Contexts

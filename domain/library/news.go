@@ -80,7 +80,9 @@ func (s Span) FactChanges(ctx context.Context, db postgres.DB) ([]FactChange, er
 // Columns returns arrivals as the arrays that a query can unnest.
 func Columns(arrivals []Arrival) (papers []PaperID, audiences []account.UserID, times []time.Time) {
 	for _, a := range arrivals {
-		papers, audiences, times = append(papers, a.PaperID), append(audiences, a.Audience), append(times, a.At)
+		papers = append(papers, a.PaperID)
+		audiences = append(audiences, a.Audience)
+		times = append(times, a.At)
 	}
 	return papers, audiences, times
 }

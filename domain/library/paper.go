@@ -161,7 +161,9 @@ func citedOnly(ref paper.Reference, ids []paper.ID) Paper {
 	for _, id := range ids {
 		p.Title, p.Link = cmp.Or(p.Title, id.Label()), cmp.Or(p.Link, id.URL())
 		named := id.Record("")
-		p.DOI, p.ArXiv, p.PMID = cmp.Or(p.DOI, named.DOI), cmp.Or(p.ArXiv, named.ArXiv), cmp.Or(p.PMID, named.PMID)
+		p.DOI = cmp.Or(p.DOI, named.DOI)
+		p.ArXiv = cmp.Or(p.ArXiv, named.ArXiv)
+		p.PMID = cmp.Or(p.PMID, named.PMID)
 	}
 	p.Title = cmp.Or(p.Title, "An unnamed work")
 	return p

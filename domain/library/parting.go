@@ -142,7 +142,8 @@ func (w *writer) detach(ctx context.Context, work WorkID, leaving, staying []*kn
 		p.leaving, p.staying = staying, leaving
 		h = halves{staying: p.part, leaving: p.rest}
 	}
-	p.togetherSince, p.keys = firstPublicRecord(p.leaving).CameAt, leavingKeys(p.leaving, p.staying)
+	p.togetherSince = firstPublicRecord(p.leaving).CameAt
+	p.keys = leavingKeys(p.leaving, p.staying)
 	return h, w.part(ctx, p)
 }
 

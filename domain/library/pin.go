@@ -33,7 +33,8 @@ func GetPinned(ctx context.Context, tx pgx.Tx, viewer account.UserID, work WorkI
 	return getCurrent(ctx, tx, viewer, current[0])
 }
 
-// PinUnchanged is Pin for works that were read when the log ended at some event. It reports whether none has merged away or been split since.
+// PinUnchanged is Pin for works that were read when the log ended at some event.
+// It reports whether none has merged away or been split since.
 func PinUnchanged(ctx context.Context, tx pgx.Tx, works []WorkID, since EventID) (bool, error) {
 	current, err := Pin(ctx, tx, works)
 	if err != nil || !slices.Equal(current, works) {

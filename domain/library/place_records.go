@@ -27,7 +27,9 @@ func loadRecordPlacer(ctx context.Context, tx pgx.Tx, origin string, owner accou
 	var blocks []paper.Block
 	var works []WorkID
 	for _, e := range entries {
-		keys, blocks, works = append(keys, recordKeys(e.Record)...), append(blocks, e.sought...), append(works, e.work)
+		keys = append(keys, recordKeys(e.Record)...)
+		blocks = append(blocks, e.sought...)
+		works = append(works, e.work)
 	}
 	r, err := loadRegistry(ctx, tx, owner, keys)
 	if err != nil {
@@ -73,7 +75,8 @@ func ownIDs(r paper.Record) []paper.ID {
 }
 
 func (p *recordPlacer) remember(k *knownRecord) {
-	p.byWork[k.WorkID], p.recorded[k.WorkID] = append(p.byWork[k.WorkID], k), true
+	p.byWork[k.WorkID] = append(p.byWork[k.WorkID], k)
+	p.recorded[k.WorkID] = true
 	for _, block := range k.Blocks {
 		p.byBlock[block] = append(p.byBlock[block], k)
 	}

@@ -63,7 +63,8 @@ func loadReferencePlacer(ctx context.Context, tx pgx.Tx, owner account.UserID, v
 	for _, m := range mentions {
 		if _, settled := m.settled(r); !settled {
 			unsettled++
-			works, referenceBlocks = append(works, r.holdersOf(m.keys)...), append(referenceBlocks, m.sketch.Blocks()...)
+			works = append(works, r.holdersOf(m.keys)...)
+			referenceBlocks = append(referenceBlocks, m.sketch.Blocks()...)
 		}
 	}
 	if err := r.drawIDs(ctx, tx, unsettled); err != nil {
@@ -234,7 +235,8 @@ func (p *referencePlacer) addSketch(own *group, sketch citation.Sketch, paper *P
 	if len(sketch.Blocks()) == 0 || slices.ContainsFunc(own.Sketches, sketch.Equal) {
 		return
 	}
-	own.Sketches, p.added = append(own.Sketches, sketch), append(p.added, addedSketch{sketch, own.work, paper})
+	own.Sketches = append(own.Sketches, sketch)
+	p.added = append(p.added, addedSketch{sketch, own.work, paper})
 	p.indexSketch(own.work, sketch)
 	// Each of these is judged alone, so that one user's references have no bearing on another's.
 	for _, work := range p.alike(sketch, p.privateMatches) {

@@ -51,10 +51,15 @@ func joinPrefilters(parts []query.Query, join func(...tsquery) tsquery) prefilte
 	var needed, mayMatch, mayFail []tsquery
 	for _, part := range parts {
 		s := prefilterOf(part)
-		needed, mayMatch, mayFail = append(needed, s.needed), append(mayMatch, s.mayMatch), append(mayFail, s.mayFail)
-		joined.sufficient, joined.checks = joined.sufficient && s.sufficient, joined.checks+s.checks
+		needed = append(needed, s.needed)
+		mayMatch = append(mayMatch, s.mayMatch)
+		mayFail = append(mayFail, s.mayFail)
+		joined.sufficient = joined.sufficient && s.sufficient
+		joined.checks = joined.checks + s.checks
 	}
-	joined.needed, joined.mayMatch, joined.mayFail = join(needed...), anyOf(mayMatch...), anyOf(mayFail...)
+	joined.needed = join(needed...)
+	joined.mayMatch = anyOf(mayMatch...)
+	joined.mayFail = anyOf(mayFail...)
 	if joined.sufficient {
 		joined.checks = 1
 	}
@@ -99,16 +104,19 @@ func wordLexemes(w query.Word, s query.Section) (single, compound tsquery) {
 	stemTag, wordTag := sections[s].stemTag, sections[s].wordTag
 	var singles, compounds []tsquery
 	if w.Stemmed() {
-		singles, compounds = append(singles, lexeme(stemTag, w.Stem)), append(compounds, lexeme(stemTag+tightTag, w.Stem))
+		singles = append(singles, lexeme(stemTag, w.Stem))
+		compounds = append(compounds, lexeme(stemTag+tightTag, w.Stem))
 	}
 	for _, spelling := range w.Spellings {
-		singles, compounds = append(singles, lexeme(wordTag, spelling)), append(compounds, lexeme(wordTag+tightTag, spelling))
+		singles = append(singles, lexeme(wordTag, spelling))
+		compounds = append(compounds, lexeme(wordTag+tightTag, spelling))
 	}
 	for _, pattern := range w.Patterns {
 		if pattern.Start == "" {
 			return anyRow, noRow
 		}
-		singles, compounds = append(singles, lexeme(wordTag, pattern.Start)+":*"), append(compounds, lexeme(wordTag+tightTag, pattern.Start)+":*")
+		singles = append(singles, lexeme(wordTag, pattern.Start)+":*")
+		compounds = append(compounds, lexeme(wordTag+tightTag, pattern.Start)+":*")
 	}
 	for _, stem := range w.SpacedStems() {
 		compounds = append(compounds, lexeme(stemTag+spacedTag, stem))

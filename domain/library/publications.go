@@ -68,7 +68,8 @@ func Publications(ctx context.Context, db postgres.DB, viewer account.UserID, wo
 			if !slices.Contains(p.Origins, r.Origin) {
 				p.Origins = append(p.Origins, r.Origin)
 			}
-			p.Records, heads = append(p.Records, r), append(heads, r.Head)
+			p.Records = append(p.Records, r)
+			heads = append(heads, r.Head)
 		}
 		p.Record = paper.Combine(heads)
 		publications = append(publications, p)

@@ -109,7 +109,8 @@ func (r *registry) unite(works []WorkID) WorkID {
 		}
 	}
 	for _, work := range works {
-		if work = r.survivor(work); work != kept && (r.owner == Public || r.private[work]) {
+		work = r.survivor(work)
+		if work != kept && (r.owner == Public || r.private[work]) {
 			r.survivors[work] = kept
 			r.losers = append(r.losers, work)
 			r.recorded[kept] = r.recorded[kept] || r.recorded[work]

@@ -132,7 +132,8 @@ func (r Reindex) prepareStep(ctx context.Context, db postgres.DB) ([]WorkID, *an
 		}
 		for _, v := range views {
 			taken := slices.Index(works, v.Work)
-			if effort += effortOf(v.record); effort > stepEffort && taken > 0 {
+			effort += effortOf(v.record)
+			if effort > stepEffort && taken > 0 {
 				return works[:taken], prepared, nil
 			}
 			prepared.add([]view{v})

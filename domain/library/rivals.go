@@ -78,7 +78,8 @@ func (p *recordPlacer) guessed(c candidate) ([]*knownRecord, paper.Likeness) {
 	others := slices.DeleteFunc(slices.Clone(p.byWork[c.work]), func(k *knownRecord) bool { return k == c.match })
 	areSameWork := func(a, b *knownRecord) bool { return paper.Compare(a.traits(), b.traits()).Kinship >= paper.SameWork }
 	firm, loose := tiedTo(c.match, others, areSameWork)
-	if tie = bestLikeness(firm, loose); tie.Kinship != paper.Retitled {
+	tie = bestLikeness(firm, loose)
+	if tie.Kinship != paper.Retitled {
 		return nil, tie
 	}
 	return loose, tie

@@ -112,7 +112,8 @@ func prepareSteps(ctx context.Context, entries []*entry) <-chan step {
 				if !changed[e] {
 					continue
 				}
-				if effort += effortOf(e.Record); effort > stepEffort && len(s.analyses.texts) > 0 {
+				effort += effortOf(e.Record)
+				if effort > stepEffort && len(s.analyses.texts) > 0 {
 					break
 				}
 				delete(changed, e)
@@ -189,7 +190,8 @@ func (w *writer) storePlaced(ctx context.Context, d Delivery, r *registry, entri
 	var updates []paper.Update
 	for _, e := range entries {
 		e.work = r.survivor(e.work)
-		touched, updates = append(touched, e.work), append(updates, e.Record.Updates...)
+		touched = append(touched, e.work)
+		updates = append(updates, e.Record.Updates...)
 		switch isNews := e.News && e.newToOrigin; {
 		case isNews && e.guessed:
 			guessedNews = append(guessedNews, e.work)

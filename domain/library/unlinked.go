@@ -65,7 +65,8 @@ func (w *writer) noteProgress(ctx context.Context, bibliographies []bibliography
 		case b.afterSplit:
 			events = append(events, event{Work: b.Work, Audience: b.Owner, Cause: relinked})
 		case b.citedBefore != nil && len(b.record.References) > 0:
-			finished[b.id], papers = b, append(papers, b.id)
+			finished[b.id] = b
+			papers = append(papers, b.id)
 		}
 	}
 	if len(unfinished) > 0 {

@@ -77,12 +77,15 @@ func loadViews(ctx context.Context, db postgres.DB, works []WorkID) ([]view, err
 		records := byRank(stored[:count])
 		stored = stored[count:]
 
-		facts, addsToPublic := factsOf(withoutDigests(records), first.Announced), public.Work == first.Work
+		facts := factsOf(withoutDigests(records), first.Announced)
+		addsToPublic := public.Work == first.Work
 		if addsToPublic {
 			records, facts = slices.Concat(public.records, records), public.facts
 		}
 		v := viewOf(records...)
-		v.viewKey, v.facts, v.digest = first.viewKey, facts, digestOf(v.record, facts...)
+		v.viewKey = first.viewKey
+		v.facts = facts
+		v.digest = digestOf(v.record, facts...)
 		if v.Owner == Public {
 			v.id = PaperID(v.Work)
 			public = v
@@ -133,7 +136,8 @@ func viewsOf(ctx context.Context, db postgres.DB, papers []PaperID) ([]view, err
 	if err != nil {
 		return nil, fmt.Errorf("find papers' works: %w", err)
 	}
-	ids, works := make(map[viewKey]PaperID, len(wanted)), make([]WorkID, len(wanted))
+	ids := make(map[viewKey]PaperID, len(wanted))
+	works := make([]WorkID, len(wanted))
 	for i, p := range wanted {
 		ids[p.viewKey], works[i] = p.ID, p.Work
 	}

@@ -51,7 +51,8 @@ func writeStep(ctx context.Context, db postgres.DB, prepared *analyses, step fun
 			continue
 		}
 		// Reserve takes no lock, so it can give a user a key just as their upload does.
-		if clashes++; !postgres.IsDuplicate(err) || clashes == maxClashes {
+		clashes++
+		if !postgres.IsDuplicate(err) || clashes == maxClashes {
 			return unfinished, err
 		}
 	}

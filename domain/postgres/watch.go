@@ -65,7 +65,8 @@ func (s *Server) connectOrRestart(ctx context.Context) (*pgconn.PgConn, error) {
 		// A server that answers with an error is alive, and may take long to recover.
 		if _, alive := errors.AsType[*pgconn.PgError](err); !alive && ctx.Err() == nil {
 			failure := s.restart()
-			if attempts++; attempts >= restartAttempts {
+			attempts++
+			if attempts >= restartAttempts {
 				return nil, fmt.Errorf("the private Postgres has stopped, and could not be started again: %w", errors.Join(failure, err))
 			}
 		}

@@ -116,7 +116,8 @@ func countInSummary(p query.Phrase, s query.Section, c *library.Condition) strin
 			return c.CountInAbstract(stems[0])
 		}
 		// A single word counts once in a title, whether it stands alone or as a compound.
-		alone, asCompound := c.Parameter(library.StemRun(stems)), c.Parameter(library.CompoundRun(stems[0]))
+		alone := c.Parameter(library.StemRun(stems))
+		asCompound := c.Parameter(library.CompoundRun(stems[0]))
 		return `((strpos(w.title_stems, ` + alone + `) + strpos(w.title_stems, ` + asCompound + `) > 0)::int)`
 	}
 	count := countWords(p.TypedWords())

@@ -53,7 +53,8 @@ func (r Request) filtered(c *library.Condition) *library.Condition {
 		c.SQL += ` AND w.date <> '' AND w.date < ` + c.Parameter(r.Until+"~")
 	}
 	if r.Origin != "" {
-		c.SQL += ` AND w.work_id IN (SELECT work_id FROM records WHERE origin = ` + c.Parameter(r.Origin) + ` AND (owner_id IS NULL OR owner_id = $1))`
+		c.SQL += ` AND w.work_id IN (
+			SELECT work_id FROM records WHERE origin = ` + c.Parameter(r.Origin) + ` AND (owner_id IS NULL OR owner_id = $1))`
 	}
 	if r.among != nil {
 		c.SQL += ` AND w.work_id = ANY (` + c.Parameter(r.among) + `)`

@@ -23,7 +23,8 @@ const Uncounted = -1
 // once, and combines lines as sets. It starts no further search once timeLimit has passed.
 func CountLines(ctx context.Context, db postgres.DB, viewer account.UserID, lines []query.Query, timeLimit time.Duration) ([]int, error) {
 	c := counter{db: db, viewer: viewer, sets: map[*query.Line]*big.Int{}}
-	counts, deadline := slices.Repeat([]int{Uncounted}, len(lines)), time.Now().Add(timeLimit)
+	counts := slices.Repeat([]int{Uncounted}, len(lines))
+	deadline := time.Now().Add(timeLimit)
 	for i, line := range lines {
 		if line == nil || time.Now().After(deadline) {
 			continue

@@ -85,7 +85,8 @@ func (r Request) scope(ctx context.Context, db postgres.DB, viewer account.UserI
 }
 
 func sortClosest(ctx context.Context, db postgres.DB, matches []meaning.Match, r Request) ([]match, error) {
-	papers, cosines := make([]library.PaperID, len(matches)), make([]float32, len(matches))
+	papers := make([]library.PaperID, len(matches))
+	cosines := make([]float32, len(matches))
 	for i, m := range matches {
 		papers[i], cosines[i] = m.PaperID, m.Cosine
 	}

@@ -48,7 +48,9 @@ func loadCandidates(ctx context.Context, db postgres.DB, viewer account.UserID, 
 		taken++
 		reached += stats.Having[stem]
 	}
-	rarer, commoner, authors := anyWordOf(stems[:taken]), anyWordOf(stems[taken:]), p.anyAuthor()
+	rarer := anyWordOf(stems[:taken])
+	commoner := anyWordOf(stems[taken:])
+	authors := p.anyAuthor()
 	var queries []query.Query
 	if len(rarer) > 0 {
 		queries = append(queries, rarer)
@@ -83,7 +85,8 @@ func loadTimes(ctx context.Context, db postgres.DB, candidates []*candidate) err
 	var ids []library.PaperID
 	for _, c := range candidates {
 		if period.MayMention(c.TitleStems) || period.MayMention(c.AbstractStems) {
-			dated[c.PaperID], ids = c, append(ids, c.PaperID)
+			dated[c.PaperID] = c
+			ids = append(ids, c.PaperID)
 		}
 	}
 	summaries, err := postgres.All[struct {

@@ -24,7 +24,8 @@ func scoreTerms(p Passage, stats statistics, candidates []*candidate) {
 	for _, c := range candidates {
 		c.shared = p.sharedWith(c)
 		for _, s := range c.shared {
-			if uses[s.number].having++; s.stressed {
+			uses[s.number].having++
+			if s.stressed {
 				uses[s.number].stressing++
 			}
 		}

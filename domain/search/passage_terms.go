@@ -18,7 +18,8 @@ const (
 	word termKind = iota
 	// pair is two stems with at most stop words between them.
 	pair
-	// root is the start of a stem. It joins what the stemmer leaves apart, such as "parser" and "parsing", and forgives a slip at a word's end.
+	// root is the start of a stem.
+	// It joins what the stemmer leaves apart, such as "parser" and "parsing", and forgives a slip at a word's end.
 	root
 	// acronym is a word in capitals that a title may spell out.
 	acronym
@@ -59,7 +60,8 @@ func (index *termIndex) add(kind termKind, spelling, stem string, place int) {
 	t := index.bySpelling[kind][spelling]
 	if t == nil {
 		t = &term{kind: kind, number: len(index.all), stem: stem}
-		index.all, index.bySpelling[kind][spelling] = append(index.all, t), t
+		index.all = append(index.all, t)
+		index.bySpelling[kind][spelling] = t
 	}
 	t.places = append(t.places, place)
 }

@@ -36,7 +36,8 @@ func estimateTime(best []scoredCandidate) timeModel {
 	var model timeModel
 	total := 0.0
 	add := func(p period.Period, weight float64) {
-		model, total = append(model, weighedPeriod{p, weight}), total+weight
+		model = append(model, weighedPeriod{p, weight})
+		total = total + weight
 	}
 	for _, c := range best {
 		weight := math.Pow(c.score/best[0].score, feedbackPower)

@@ -61,7 +61,8 @@ var (
 func readTimes(prose string) []Time {
 	var times []Time
 	for i, m := range period.Find(prose) {
-		before, after := prose[max(0, m.Start-clauseBytes):m.Start], prose[m.End:min(len(prose), m.End+clauseBytes)]
+		before := prose[max(0, m.Start-clauseBytes):m.Start]
+		after := prose[m.End:min(len(prose), m.End+clauseBytes)]
 		t := Time{Mention: m, names: namesEnding(before), ofFinding: datesFinding(before, after)}
 		if i > 0 && sameCitation.MatchString(prose[times[i-1].End:m.Start]) {
 			t.names, t.ofFinding = times[i-1].names, t.ofFinding || times[i-1].ofFinding

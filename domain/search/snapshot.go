@@ -64,7 +64,8 @@ func KeptSnapshot(ctx context.Context, db postgres.DB, viewer account.UserID, id
 	return s, nil
 }
 
-// Page returns some of the works as they are now, with what q finds in them unless it is nil. Of works that have merged since, the first stands for all.
+// Page returns some of the works as they are now, with what q finds in them unless it is nil.
+// Of works that have merged since, the first stands for all.
 func (s Snapshot) Page(ctx context.Context, db postgres.DB, viewer account.UserID, q query.Query, page library.Page) ([]Result, error) {
 	current, err := library.CurrentIDs(ctx, db, s.Works[:min(len(s.Works), page.Offset+page.Size)])
 	if err != nil {

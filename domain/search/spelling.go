@@ -82,7 +82,8 @@ func typosOf(word string) []string {
 			typos = append(typos, before+after[1:2]+after[:1]+after[2:])
 		}
 		for _, letter := range alphabet {
-			if typos = append(typos, before+string(letter)+after); after != "" {
+			typos = append(typos, before+string(letter)+after)
+			if after != "" {
 				typos = append(typos, before+string(letter)+after[1:])
 			}
 		}

@@ -51,7 +51,8 @@ func sourceFor(r paper.Record) (kind, target string) {
 	if len(r.Categories) > 0 {
 		category = r.Categories[0]
 	}
-	switch server = strings.ToLower(server); {
+	server = strings.ToLower(server)
+	switch {
 	case server == "arxiv", server == "biorxiv", server == "medrxiv":
 		return server, category
 	case len(r.ISSNs) > 0:

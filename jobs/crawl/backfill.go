@@ -24,14 +24,16 @@ func spansOf(from, until time.Time) []span {
 		if restIsShort := first.AddDate(0, 0, -days).Before(from); restIsShort {
 			return append(spans, span{from, until})
 		}
-		spans, until = append(spans, span{first, until}), first.AddDate(0, 0, -1)
+		spans = append(spans, span{first, until})
+		until = first.AddDate(0, 0, -1)
 	}
 }
 
 // spanMark starts a cursor that has the number of a span, a space, and the cursor within that span.
 const spanMark = "span "
 
-// newestFirst reads a backfill span by span, so that whoever added the source sees this week's papers while the older ones are still coming.
+// newestFirst reads a backfill span by span, so that whoever added the source sees this
+// week's papers while the older ones are still coming.
 func newestFirst(read pager) pager {
 	return func(ctx context.Context, request harvest.Request) (harvest.Page, error) {
 		spans, at := spansOf(request.From, request.Until), 0
@@ -48,7 +50,9 @@ func newestFirst(read pager) pager {
 				return harvest.Page{}, harvest.ErrCursorExpired
 			}
 		}
-		request.From, request.Until, request.EndsEarly = spans[at].from, spans[at].until, at > 0
+		request.From = spans[at].from
+		request.Until = spans[at].until
+		request.EndsEarly = at > 0
 		page, err := read(ctx, request)
 		if err != nil {
 			return page, err

@@ -41,7 +41,8 @@ func (c *Crawler) CheckUp(ctx context.Context) ([]checkup.Finding, error) {
 	probes := append(c.sourceProbes(sources), others...)
 
 	const atOnce = 4 // each holds a connection to the database while it waits for its turn
-	findings, turns := make([]checkup.Finding, len(probes)), make(chan struct{}, atOnce)
+	findings := make([]checkup.Finding, len(probes))
+	turns := make(chan struct{}, atOnce)
 	var running sync.WaitGroup
 	for i, p := range probes {
 		turns <- struct{}{}
@@ -50,7 +51,8 @@ func (c *Crawler) CheckUp(ctx context.Context) ([]checkup.Finding, error) {
 			<-turns
 		})
 	}
-	if running.Wait(); len(sources) == 0 {
+	running.Wait()
+	if len(sources) == 0 {
 		findings = append(findings, checkup.Finding{
 			Subject: "Sources", Verdict: checkup.NeedsALook, Detail: "None is being crawled. Add some under Admin → Sources.",
 		})

@@ -31,7 +31,8 @@ func (r resolver) findCited(ctx context.Context, w *citationWatch, gone map[pape
 		return
 	}
 	w.found.Note = "OpenAlex is asked each day what cites this work."
-	if w.cited, w.failure = r.openAlexIDs(ctx, w.watch, gone); len(w.cited) == 0 {
+	w.cited, w.failure = r.openAlexIDs(ctx, w.watch, gone)
+	if len(w.cited) == 0 {
 		w.found.Note = "OpenAlex does not know this work at present, so only the crawled papers are checked for now."
 	}
 }
@@ -69,7 +70,8 @@ func (r resolver) openAlexIDs(ctx context.Context, w watch, gone map[paper.ID]bo
 		if err != nil {
 			return nil, err
 		}
-		versions, found = append(versions, record), append(found, openAlexID(record))
+		versions = append(versions, record)
+		found = append(found, openAlexID(record))
 	}
 	return found, nil
 }
@@ -83,7 +85,8 @@ func (r resolver) findPersonsWorks(ctx context.Context, w *citationWatch) error 
 		return failure
 	}
 	author, id, err := r.author(ctx, w.AuthorID())
-	if r.noteReply(openAlexOrigin, err); err != nil {
+	r.noteReply(openAlexOrigin, err)
+	if err != nil {
 		return err
 	}
 	known := &w.poll.PersonsWorks

@@ -86,7 +86,9 @@ func (c *Crawler) storeCopy(ctx context.Context, open fulltext.Copy, file []byte
 
 	// The header stays the service's. Only what it lacks is taken from the file.
 	record := open.Head
-	record.ID, record.Sections, record.References = open.Key(), text.Sections, text.References
+	record.ID = open.Key()
+	record.Sections = text.Sections
+	record.References = text.References
 	record.Abstract = cmp.Or(record.Abstract, text.Abstract)
 	if len(record.Affiliations) == 0 {
 		record.Affiliations = text.Affiliations

@@ -59,7 +59,8 @@ func (r resolver) ask(ctx context.Context, service lookupService, id paper.ID) (
 		return paper.Record{}, 0, failure
 	}
 	record, err := service.find(ctx, id)
-	if r.noteReply(service.name, err); err != nil {
+	r.noteReply(service.name, err)
+	if err != nil {
 		return record, 0, err
 	}
 	if !slices.Contains(record.Clean().IDs(), id) {
@@ -83,7 +84,8 @@ func (r resolver) resolve(ctx context.Context, id paper.ID, enough func(paper.Re
 		if work != 0 {
 			found = append(found, record)
 			a.work, a.first = work, found[0].Clean()
-			if a.complete = enough(paper.Combine(found)); a.complete {
+			a.complete = enough(paper.Combine(found))
+			if a.complete {
 				break
 			}
 		}

@@ -91,7 +91,8 @@ func titlesOf(f feed.Feed) []string {
 
 // withTurnover tells the watcher of a feed that has turned over lately, and has it read more often.
 func (f pollResult) withTurnover(t poll.Turnover) pollResult {
-	if f.Turnover = t; t.Hurried() {
+	f.Turnover = t
+	if t.Hurried() {
 		f.next = hurriedInterval
 		f.Note += fmt.Sprintf(" On %s the feed had none of the items of the check before, so some may have come and gone between. "+
 			"It is checked every hour for a week from then.", paper.DateOf(t.TurnedOverAt.UTC()).Label())
@@ -114,7 +115,8 @@ func (c *Crawler) withRestOfListing(ctx context.Context, address string, links [
 		if err != nil {
 			return nil, err
 		}
-		links, last = append(links, page.Links...), page.Links
+		links = append(links, page.Links...)
+		last = page.Links
 	}
 	return links, nil
 }
@@ -125,7 +127,8 @@ func (c *Crawler) addLinks(ctx context.Context, w watch, links []webpage.Link, n
 	for _, link := range links {
 		row := poll.Link{Key: string(link.ID), URL: link.URL, Title: text.Tidy(link.Text), PDF: link.PDF, News: news}
 		if link.ID == "" {
-			if row.Key, followed = link.URL, followed+1; followed > maxFollowedLinks {
+			row.Key, followed = link.URL, followed+1
+			if followed > maxFollowedLinks {
 				return fmt.Errorf("the page has more than %d links to follow; watch one that lists only papers", maxFollowedLinks)
 			}
 		}

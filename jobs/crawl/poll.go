@@ -78,7 +78,9 @@ func (c *Crawler) Poll(ctx context.Context, id profile.InterestID) error {
 // recordPoll records how a poll ended, and when the next is due.
 func (c *Crawler) recordPoll(ctx context.Context, w watch, f pollResult, failure error) error {
 	if failure == nil {
-		f.Note, f.ETag, f.LastModified = text.Tidy(f.Note), text.Tidy(f.ETag), text.Tidy(f.LastModified)
+		f.Note = text.Tidy(f.Note)
+		f.ETag = text.Tidy(f.ETag)
+		f.LastModified = text.Tidy(f.LastModified)
 		return poll.Succeed(ctx, c.pool, w.Interest, f.Answer, text.Shorten(text.Tidy(f.label), maxLabelLength), time.Now().Add(f.next))
 	}
 	return recordFailure(ctx, failure, func() error { return poll.Fail(ctx, c.pool, w.Interest, failure, retryAfter(failure, w.poll.Health)) })

@@ -25,7 +25,9 @@ func (c *Crawler) Test(ctx context.Context, id int64) error {
 		}
 	}
 	page, failure := c.pagerOf(test.Kind)(ctx, lastWeek(test.Target))
-	test.Found, test.Note, test.Error = max(page.Total, len(page.Items)), text.Tidy(page.Name+" "+page.Note), postgres.Storable(failure)
+	test.Found = max(page.Total, len(page.Items))
+	test.Note = text.Tidy(page.Name + " " + page.Note)
+	test.Error = postgres.Storable(failure)
 	for _, item := range page.Items[:min(len(page.Items), titlesShown)] {
 		test.Titles = append(test.Titles, text.Tidy(item.Record.Title))
 	}

@@ -97,7 +97,8 @@ func (im *Import) Records(ctx context.Context, fingerprint string, records iter.
 		}
 		record.Collections = nil // the names of somebody's folders do not belong in the public library
 		delivery.Items = append(delivery.Items, library.Item{Record: record, News: !im.Backfill})
-		if batch.Add(record); batch.IsFull() {
+		batch.Add(record)
+		if batch.IsFull() {
 			if err := im.store(ctx, delivery); err != nil {
 				return err
 			}

@@ -16,7 +16,8 @@ const (
 // cutLongText keeps the start of a record's abstract, references and sections, and reports whether there was more.
 func cutLongText(r *paper.Record) (isCut bool) {
 	startOf := func(text string, bytes int) string { return strings.Clone(strings.ToValidUTF8(text[:bytes], "")) }
-	if isCut = len(r.Abstract) > maxUploadAbstract; isCut {
+	isCut = len(r.Abstract) > maxUploadAbstract
+	if isCut {
 		r.Abstract = startOf(r.Abstract, maxUploadAbstract)
 	}
 	if len(r.References) > maxUploadReferences {

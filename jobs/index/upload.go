@@ -75,13 +75,15 @@ func linesOf(ctx context.Context, file upload.StoredFile, content io.Reader) ite
 				yield(line{}, err)
 				return
 			}
-			if count++; count > maxUploadEntries {
+			count++
+			if count > maxUploadEntries {
 				yield(unreadable(fmt.Sprintf("only the first %d entries were read; import the rest as another file", maxUploadEntries)), nil)
 				return
 			}
 			if cutLongText(&record) {
 				warning := unreadable(fmt.Sprintf("the text of %s is very long, and only its start was kept", quoted(record)))
-				if warning.Outcome = upload.Warning; !yield(warning, nil) {
+				warning.Outcome = upload.Warning
+				if !yield(warning, nil) {
 					return
 				}
 			}
@@ -133,7 +135,8 @@ func readFile(ctx context.Context, db postgres.DB, u upload.Upload, file upload.
 			continue
 		}
 		lines = append(lines, l)
-		if batch.Add(l.record); batch.IsFull() {
+		batch.Add(l.record)
+		if batch.IsFull() {
 			if err := store(); err != nil {
 				return err
 			}
@@ -187,7 +190,9 @@ func entriesOf(
 		case l.Outcome != "":
 			entries[i] = l.Entry
 		case l.record.Title == "" && len(ids) > 0:
-			bare, barePlaces, wanted = append(bare, ids[0]), append(barePlaces, i), append(wanted, ids[0])
+			bare = append(bare, ids[0])
+			barePlaces = append(barePlaces, i)
+			wanted = append(wanted, ids[0])
 		case outcomes[i].Err != nil:
 			entries[i] = upload.Entry{Outcome: upload.Unreadable, Remark: fmt.Sprintf("%s: %s: %v", name, quoted(l.record), outcomes[i].Err)}
 		case len(ids) > 0 && outcomes[i].Change != library.Unchanged && !lookup.Complete(l.record):

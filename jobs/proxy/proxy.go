@@ -39,7 +39,8 @@ func Read(getenv func(string) string) (Settings, error) {
 			return Settings{}, fmt.Errorf("%s should look like http://user:password@proxy.example.org:3128; "+
 				"in a password, write # as %%23, / as %%2F, ? as %%3F and %% as %%25", name)
 		}
-		s.servers, *setting = append(s.servers, server), server.String()
+		s.servers = append(s.servers, server)
+		*setting = server.String()
 	}
 	s.choose = config.ProxyFunc()
 	return s, nil

@@ -28,7 +28,8 @@ func (p Progress) begin(stage Stage, total int64) *meter {
 }
 
 func (m *meter) add(bytes int64) {
-	if m.done += bytes; m.progress != nil {
+	m.done += bytes
+	if m.progress != nil {
 		m.progress(m.stage, m.done, m.total)
 	}
 }

@@ -7,7 +7,8 @@ import (
 	"citewatch/domain/postgres"
 )
 
-// A Disk stands in for the one under a database. While it is full, every statement that would write a table fails as it would on a real one.
+// A Disk stands in for the one under a database.
+// While it is full, every statement that would write a table fails as it would on a real one.
 type Disk struct{ db postgres.DB }
 
 // NewDisk readies a database to have its disk filled. Nothing else should be using it yet.

@@ -60,7 +60,8 @@ func Of(ctx context.Context, db postgres.DB, viewer account.UserID, work library
 	statements := make([]string, len(remarks))
 	for i, remark := range remarks {
 		statements[i] = citationMarks.ReplaceAllString(remark.Sentence, " ")
-		remarks[i].Compares, remarks[i].Criticises = says(discourse.Comparisons, remark.Sentence), says(discourse.Limitations, remark.Sentence)
+		remarks[i].Compares = says(discourse.Comparisons, remark.Sentence)
+		remarks[i].Criticises = says(discourse.Limitations, remark.Sentence)
 	}
 	repetitions, err := novelty.Between(ctx, db, append(statements, work.Title+". "+work.Abstract))
 	if err != nil {

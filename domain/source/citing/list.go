@@ -73,7 +73,8 @@ func (l *list) takeCount(count *int, urgent bool, now time.Time) {
 	case *count != *l.Count:
 		l.Span, l.Unfound = max(l.Span, Lately), max(0, l.Unfound+*count-*l.Count)
 	}
-	if l.Count = count; urgent {
+	l.Count = count
+	if urgent {
 		l.SearchedAt = nil
 	}
 	if !now.Before(l.ReviewAt) {
@@ -114,10 +115,12 @@ type tally struct {
 // It returns how many of the unseen works are history that the first read had left out.
 func (l *list) finishRead(from time.Time, found tally, now time.Time) (history int) {
 	history = min(l.Shortfall, max(0, found.Unseen-l.Unfound))
-	l.Shortfall, l.Unfound = l.Shortfall-history, max(0, l.Unfound-found.Unseen+history)
+	l.Shortfall = l.Shortfall - history
+	l.Unfound = max(0, l.Unfound-found.Unseen+history)
 
 	span := l.Span
-	if l.Span = UpToDate; span == Lately {
+	l.Span = UpToDate
+	if span == Lately {
 		l.searchIfDue(now)
 		return history
 	}
@@ -125,7 +128,8 @@ func (l *list) finishRead(from time.Time, found tally, now time.Time) (history i
 		l.Shortfall = 0
 	}
 	if l.KnownFrom == nil || from.Before(*l.KnownFrom) {
-		if l.KnownFrom = &from; span == Whole && l.Count != nil {
+		l.KnownFrom = &from
+		if span == Whole && l.Count != nil {
 			l.Shortfall = max(0, *l.Count-found.Total)
 		}
 	}

@@ -59,7 +59,9 @@ func (r Read) citations(records []paper.Record) pgx.StrictNamedArgs {
 	for _, record := range records {
 		for _, reference := range record.References {
 			if id := paper.ParseAs(paper.OpenAlex, reference.OpenAlex); slices.Contains(r.Cited, id) {
-				cited, citing, published = append(cited, id), append(citing, paper.ParseAs(paper.OpenAlex, record.OpenAlex)), append(published, record.Date)
+				cited = append(cited, id)
+				citing = append(citing, paper.ParseAs(paper.OpenAlex, record.OpenAlex))
+				published = append(published, record.Date)
 			}
 		}
 	}
@@ -113,7 +115,8 @@ func (r Read) finish(ctx context.Context, tx pgx.Tx) error {
 	var lists []list
 	for _, l := range tallied {
 		history := l.finishRead(r.From, l.tally, time.Now())
-		if lists = append(lists, l.list); l.Unseen == 0 {
+		lists = append(lists, l.list)
+		if l.Unseen == 0 {
 			continue
 		}
 		// The oldest of the unseen works are taken for the history that was left out, and the others for new citations.

@@ -58,7 +58,9 @@ func FillGaps(ctx context.Context, tx pgx.Tx, records []paper.Record) error {
 			if own[0].Scheme() == paper.ArXiv {
 				delay = waits[1] // no other service has a preprint on its first day
 			}
-			ids, delays, anyNow = append(ids, own[0]), append(delays, delay), anyNow || delay == 0
+			ids = append(ids, own[0])
+			delays = append(delays, delay)
+			anyNow = anyNow || delay == 0
 		}
 	}
 	err := postgres.Exec(ctx, tx, `

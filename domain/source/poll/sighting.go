@@ -55,7 +55,8 @@ func Seen(ctx context.Context, db postgres.DB, interest profile.Interest, page l
 	if err != nil {
 		return nil, 0, err
 	}
-	total, err := postgres.Value[int](ctx, db, `SELECT count(*) FROM sightings WHERE interest_id = $1 AND version = $2`, interest.ID, interest.Version)
+	total, err := postgres.Value[int](ctx, db, `
+		SELECT count(*) FROM sightings WHERE interest_id = $1 AND version = $2`, interest.ID, interest.Version)
 	if err != nil {
 		return nil, 0, err
 	}

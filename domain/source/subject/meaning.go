@@ -42,7 +42,8 @@ const (
 	chanceCosine = 0.2
 )
 
-// closeness says, for each passage, how far each entry is closer to it in meaning than by chance. It is empty until the catalogue has been prepared.
+// closeness says, for each passage, how far each entry is closer to it in meaning than by chance.
+// It is empty until the catalogue has been prepared.
 func (c *Catalogue) closeness(ctx context.Context, db postgres.DB, encoder *meaning.Encoder, passages []string) ([][]float64, error) {
 	meanings := c.meanings.Load()
 	if meanings == nil {

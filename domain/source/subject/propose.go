@@ -98,7 +98,8 @@ func (c *Catalogue) scores(ctx context.Context, db postgres.DB, encoder *meaning
 	return total, nil
 }
 
-// bestEntries returns the entries that score well, best first. Only one of OpenAlex's is advised, since each is thousands of papers a month.
+// bestEntries returns the entries that score well, best first.
+// Only one of OpenAlex's is advised, since each is thousands of papers a month.
 func (c *Catalogue) bestEntries(scores []float64) []entry {
 	order := make([]int, len(scores))
 	for i := range order {
@@ -114,7 +115,8 @@ func (c *Catalogue) bestEntries(scores []float64) []entry {
 		}
 		isSubfield := e.Kind.Name == openAlex
 		secondSubfield := isSubfield && hasSubfield
-		if e.Advised = advised < mostAdvised && scores[i] >= advisedShare*top && !secondSubfield; e.Advised {
+		e.Advised = advised < mostAdvised && scores[i] >= advisedShare*top && !secondSubfield
+		if e.Advised {
 			advised, hasSubfield = advised+1, hasSubfield || isSubfield
 		}
 		best = append(best, e)
@@ -131,7 +133,8 @@ func (c *Catalogue) homes(records []paper.Record) []Offer {
 		if at := slices.IndexFunc(c.entries, func(e entry) bool { return e.Key() == offer.Key() }); at >= 0 {
 			offer = c.entries[at].Offer
 		}
-		offer.Papers, offer.Advised = p.Papers, i == 0 || float64(p.Papers) >= homeShare*float64(len(records))
+		offer.Papers = p.Papers
+		offer.Advised = i == 0 || float64(p.Papers) >= homeShare*float64(len(records))
 		offers = append(offers, offer)
 	}
 	return offers

@@ -33,7 +33,8 @@ func termsOf(passage string) (stems, pairs []string) {
 			previous = ""
 			continue
 		}
-		if stems = append(stems, token.Stem); previous != "" {
+		stems = append(stems, token.Stem)
+		if previous != "" {
 			pairs = append(pairs, previous+" "+token.Stem)
 		}
 		previous = token.Stem
@@ -80,7 +81,8 @@ func indexWords(entries []entry) wordIndex {
 	return index
 }
 
-// scores adds up, for each of some number of entries, the terms that it shares with a passage. A word that is a whole phrase of only one entry scores 1.
+// scores adds up, for each of some number of entries, the terms that it shares with a passage.
+// A word that is a whole phrase of only one entry scores 1.
 func (index wordIndex) scores(passage string, entries int) []float64 {
 	scores := make([]float64, entries)
 	stems, pairs := termsOf(passage)

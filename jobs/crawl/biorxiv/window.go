@@ -74,7 +74,8 @@ func (c *Client) walk(ctx context.Context, route string, query url.Values, reque
 	at.Position, more, err = at.After(list)
 	// The API sometimes announces more records than it has, and then no number of tries gets past the span.
 	if errors.Is(err, listing.ErrShort) && request.TakesGaps {
-		page.Gap, err = fmt.Sprintf("For %s to %s, %v.", from.Format(time.DateOnly), until.Format(time.DateOnly), err), nil
+		page.Gap = fmt.Sprintf("For %s to %s, %v.", from.Format(time.DateOnly), until.Format(time.DateOnly), err)
+		err = nil
 	}
 	switch {
 	case more:

@@ -77,7 +77,8 @@ func (c *Client) exchangeFor(s Service, r Request) (*url.URL, exchange, error) {
 		read:         func(reply *http.Response) ([]byte, error) { return readUpTo(reply, maxReplyBytes) },
 	}
 	if r.Form != nil {
-		e.body, e.bodyType = []byte(r.Form.Encode()), "application/x-www-form-urlencoded"
+		e.body = []byte(r.Form.Encode())
+		e.bodyType = "application/x-www-form-urlencoded"
 	}
 	return address, e, nil
 }

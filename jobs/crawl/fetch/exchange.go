@@ -42,7 +42,8 @@ func (c *Client) sendAndFollow(ctx context.Context, address *url.URL, e exchange
 	if err != nil {
 		return Response{}, err
 	}
-	if e.header = e.header.Clone(); e.header == nil {
+	e.header = e.header.Clone()
+	if e.header == nil {
 		e.header = http.Header{}
 	}
 	e.header.Set("User-Agent", agent)
@@ -109,7 +110,8 @@ func (c *Client) send(ctx context.Context, address *url.URL, e exchange) (Respon
 	if err != nil {
 		return Response{}, errNotWeb
 	}
-	if request.Header = e.header.Clone(); e.body != nil {
+	request.Header = e.header.Clone()
+	if e.body != nil {
 		request.Header.Set("Content-Type", e.bodyType)
 	}
 

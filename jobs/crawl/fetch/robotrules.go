@@ -21,7 +21,8 @@ func parseRobots(file string) robotRules {
 	for line := range strings.FieldsFuncSeq(strings.TrimPrefix(file, "\ufeff"), func(r rune) bool { return r == '\n' || r == '\r' }) {
 		line, _, _ = strings.Cut(line, "#")
 		field, value, _ := strings.Cut(line, ":")
-		field, value = strings.ToLower(strings.TrimSpace(field)), strings.TrimSpace(value)
+		field = strings.ToLower(strings.TrimSpace(field))
+		value = strings.TrimSpace(value)
 		switch field {
 		case "user-agent":
 			if inRules {

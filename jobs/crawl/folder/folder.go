@@ -26,9 +26,10 @@ func New() *Harvester { return &Harvester{} }
 // Kind implements harvest.Harvester.
 func (*Harvester) Kind() source.Kind {
 	return source.Kind{
-		Name:     "folder",
-		Label:    "Folder on the server",
-		Covers:   "The records in every file of a folder and its subfolders: bibliographies, PDFs, JATS, JSON Lines, and saved replies, feeds and web pages.",
+		Name:  "folder",
+		Label: "Folder on the server",
+		Covers: "The records in every file of a folder and its subfolders: " +
+			"bibliographies, PDFs, JATS, JSON Lines, and saved replies, feeds and web pages.",
 		Prompt:   "Full path of the folder",
 		Example:  "/srv/papers",
 		Schedule: "40 * * * *",

@@ -36,7 +36,8 @@ func (at position) after(reply oai.Reply) (string, error) {
 	}
 	at.Token, at.Total = reply.Token, cmp.Or(reply.Total, at.Total)
 	at.Entries += len(reply.Entries)
-	if at.Pages++; bits.OnesCount(at.Pages) == 1 {
+	at.Pages++
+	if bits.OnesCount(at.Pages) == 1 {
 		at.Landmark = mark
 	}
 	return listing.Cursor(at)

@@ -39,7 +39,8 @@ func (c *Client) Author(ctx context.Context, id paper.ID) (Author, error) {
 
 // SearchAuthors returns up to 25 profiles that fit a name, the best first. It costs ten times as much as a page of works.
 func (c *Client) SearchAuthors(ctx context.Context, name string) ([]Author, error) {
-	if name = searchWords(paper.GivenFirst(name)); name == "" {
+	name = searchWords(paper.GivenFirst(name))
+	if name == "" {
 		return nil, nil
 	}
 	query := url.Values{"search": {name}, "per_page": {"25"}, "select": {openalex.AuthorFields}}

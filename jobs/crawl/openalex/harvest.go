@@ -66,7 +66,8 @@ func (c *Client) sweepPage(ctx context.Context, request harvest.Request) (page h
 	}
 	page.Name = name
 	if past := request.Past; past != nil {
-		page.Total, page.Items = 0, slices.DeleteFunc(page.Items, func(item harvest.Item) bool { return isOldHistory(item, *past) })
+		page.Total = 0
+		page.Items = slices.DeleteFunc(page.Items, func(item harvest.Item) bool { return isOldHistory(item, *past) })
 	}
 	if !more {
 		s = sweep{Spans: s.Spans[1:]}

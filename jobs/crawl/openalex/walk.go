@@ -93,7 +93,8 @@ func (w *walk) next(ctx context.Context, c *Client, filter string, span days) (l
 	if w.Until != "" && oldest > w.Until {
 		return page.List, false, fmt.Errorf("%w: it has works of other days than were asked for", reply.ErrUnexpected)
 	}
-	if w.Until = oldest; newest == oldest {
+	w.Until = oldest
+	if newest == oldest {
 		w.CrowdedDay = &crowdedDay{Page: 1}
 	}
 	return page.List, oldest != "", nil // works without a date come last, and cannot be asked for by day
@@ -122,7 +123,8 @@ func (d *crowdedDay) next(ctx context.Context, c *Client, query url.Values) (lis
 	}
 	for _, work := range page.Outlines {
 		if !slices.Contains(d.Seen, work.ID) {
-			d.Seen, d.Idle = append(d.Seen, work.ID), 0
+			d.Seen = append(d.Seen, work.ID)
+			d.Idle = 0
 		}
 	}
 	passEnded := d.Page*perPage >= page.Total || !numbered && page.Next == ""

@@ -52,7 +52,8 @@ func (c *Client) page(ctx context.Context, filter string, span days, cursor stri
 	if err != nil {
 		return page, withServiceName(err)
 	}
-	if page = listing.Page(list); more {
+	page = listing.Page(list)
+	if more {
 		page.Next, err = listing.Cursor(w)
 	}
 	return page, err

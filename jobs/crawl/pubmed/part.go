@@ -79,7 +79,8 @@ func (c *Client) narrow(ctx context.Context, query string, parts []part, found p
 				found.Count, whole.From.Format(time.DateOnly), whole.Until.Format(time.DateOnly), searchCap, first.Count, second.Count)
 		}
 		halves[0].Count, halves[1].Count = first.Count, second.Count
-		parts, found = append(halves, parts[1:]...), first
+		parts = append(halves, parts[1:]...)
+		found = first
 	}
 	return parts, found, nil
 }

@@ -116,8 +116,10 @@ func Walk(t *testing.T, read func(context.Context, harvest.Request) (harvest.Pag
 		if request.Cursor == "" {
 			run.First = page
 		}
-		run.Items, run.Problems = append(run.Items, page.Items...), append(run.Problems, page.Problems...)
-		if request.Cursor = page.Next; page.Next == "" {
+		run.Items = append(run.Items, page.Items...)
+		run.Problems = append(run.Problems, page.Problems...)
+		request.Cursor = page.Next
+		if page.Next == "" {
 			return run
 		}
 	}

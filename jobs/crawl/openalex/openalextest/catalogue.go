@@ -55,7 +55,8 @@ func New(works ...Work) *Catalogue {
 }
 
 func (w Work) names() []string {
-	names := []string{"doi:" + w.DOI, "openalex:" + w.ID, "authorships.author.id:" + w.AuthorID, "authorships.author.orcid:https://orcid.org/" + w.ORCID,
+	names := []string{"doi:" + w.DOI, "openalex:" + w.ID, "authorships.author.id:" + w.AuthorID,
+		"authorships.author.orcid:https://orcid.org/" + w.ORCID,
 		"primary_topic.id:" + w.Scope, "primary_topic.subfield.id:" + w.Scope, "authorships.institutions.lineage:" + w.Scope}
 	for _, cited := range w.Cites {
 		names = append(names, "cites:"+cited)
@@ -153,10 +154,12 @@ func (c *Catalogue) answer(r *http.Request, entity, id string) (body string, sta
 	case "authors":
 		if works := c.byName[cmp.Or(orcidFilter(id), "authorships.author.id:"+id)]; len(works) > 0 {
 			first := c.works[works[0]]
-			found = append(found, fmt.Sprintf(`{"id": "https://openalex.org/%s", "display_name": %q, "works_count": %d}`, first.AuthorID, first.Author, len(works)))
+			found = append(found, fmt.Sprintf(`{"id": "https://openalex.org/%s", "display_name": %q, "works_count": %d}`,
+				first.AuthorID, first.Author, len(works)))
 		}
 	default:
-		if found = c.scopes(entity, id, r.FormValue("search")); id == "" {
+		found = c.scopes(entity, id, r.FormValue("search"))
+		if id == "" {
 			return fmt.Sprintf(`{"meta": {"count": %d}, "results": [%s]}`, len(found), strings.Join(found, ",")), http.StatusOK
 		}
 	}
@@ -182,7 +185,8 @@ func (c *Catalogue) scopes(entity, id, search string) (found []string) {
 		if kind == "subfields" {
 			own = s.Path
 		}
-		within := map[string]string{"subfields": `"field": {"display_name": "Arts and Humanities"}`, "topics": `"subfield": {"display_name": "History"}`,
+		within := map[string]string{"subfields": `"field": {"display_name": "Arts and Humanities"}`,
+			"topics":       `"subfield": {"display_name": "History"}`,
 			"institutions": `"geo": {"city": "Fenby", "country": "Sweden"}`}[kind]
 		found = append(found, fmt.Sprintf(`{"id": "https://openalex.org/%s", "display_name": %q, "works_count": 4100, %s}`, own, s.Name, within))
 	}
@@ -224,7 +228,8 @@ func (c *Catalogue) list(r *http.Request) (body string, status int) {
 	if query.Has("cursor") && len(results) > 0 {
 		next = fmt.Sprintf(`"%d"`, offset+size)
 	}
-	return fmt.Sprintf(`{"meta": {"count": %d, "db_response_time_ms": %d, "next_cursor": %s}, "results": [%s]}`, count, took, next, strings.Join(results, ",")), http.StatusOK
+	return fmt.Sprintf(`{"meta": {"count": %d, "db_response_time_ms": %d, "next_cursor": %s}, "results": [%s]}`,
+		count, took, next, strings.Join(results, ",")), http.StatusOK
 }
 
 func (c *Catalogue) filtered(filters string) (works []Work, ok bool) {
@@ -261,5 +266,6 @@ func (c *Catalogue) spell(w Work) string {
 	cites, _ := json.Marshal(references)
 	return fmt.Sprintf(`{"id": "https://openalex.org/%s", "doi": %q, "title": %q, "publication_date": %q, "created_date": %q, "cited_by_count": %d,
 		"authorships": [{"author": {"id": %q, "display_name": %q, "orcid": %q}}], "referenced_works": %s}`,
-		w.ID, w.DOI, cmp.Or(w.Title, "Paper "+w.ID), w.Published, w.Created, len(c.byName["cites:"+w.ID])+c.Miscount[w.ID], w.AuthorID, cmp.Or(w.Author, "Una Pell"), w.ORCID, cites)
+		w.ID, w.DOI, cmp.Or(w.Title, "Paper "+w.ID), w.Published, w.Created, len(c.byName["cites:"+w.ID])+c.Miscount[w.ID],
+		w.AuthorID, cmp.Or(w.Author, "Una Pell"), w.ORCID, cites)
 }
