@@ -172,6 +172,10 @@ func TestMembersRatingsTeachAProfileAndCanBeTakenBack(t *testing.T) {
 	}
 	rate(g.bo, "more")
 	taught("liked")
+	pressed := func(m member) int { return m.Get(g.shared).Find("form.rating [aria-pressed=true]").Length() }
+	if own, others := pressed(g.bo), pressed(g.rowan); own != 1 || others != 0 {
+		t.Errorf("the profile's page shows %d ratings to the member who gave one, and %d to another", own, others)
+	}
 	says(t, g.bo.Get(route.Ratings(0)).Prose(), "Rated in Coast")
 	says(t, g.ida.Get(route.Ratings(0)).Prose(), "!"+puffinBurrows.Title)
 	rate(g.ida, "less")
@@ -310,7 +314,9 @@ func TestAListKeepsEveryonesNotes(t *testing.T) {
 	}
 	says(t, add(g.bo, puffinBurrows, "For Tuesday"), "It is on the list")
 	says(t, add(g.bo, puffinBurrows, "For Tuesday"), "already")
-	add(g.ida, sankeyWidths, "")
+	add(g.ida, sankeyWidths, "Is it not sound?")
+	add(g.ida, sankeyWidths, "sound")
+	says(t, g.bo.Get(list).Prose(), "Is it not sound? sound")
 	g.ida.Post(on("note"), "note", "The controls are thin")
 	g.bo.Post(g.work(puffinBurrows)+"/notes", "note", "My private thought")
 	says(t, g.ida.Get(on("note")).Prose(), "The controls are thin", "!For Tuesday")
