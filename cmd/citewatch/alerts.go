@@ -42,7 +42,8 @@ func (cmd alertsCommand) Run(ctx context.Context, s settings) error {
 func printAlerts(alerts []inbox.Alert) error {
 	lines := make([]alertLine, len(alerts))
 	for i, found := range alerts {
-		lines[i] = alertLine{Title: found.Title, DOI: found.DOI, ArXiv: found.ArXiv, PMID: found.PMID, URL: found.Link, Status: found.Status, Reasons: found.Reasons}
+		lines[i] = alertLine{Title: found.Title, DOI: found.DOI, ArXiv: found.ArXiv, PMID: found.PMID, URL: found.Link,
+			Status: found.Status, Reasons: found.Reasons}
 		if found.Repeats != nil {
 			lines[i].Repeats = found.Repeats.Title
 		}

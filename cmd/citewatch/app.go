@@ -15,6 +15,7 @@ import (
 	"citewatch/domain/profile/edit"
 	"citewatch/jobs"
 	"citewatch/jobs/crawl"
+	"citewatch/jobs/modelfetch"
 )
 
 // An app is the parts of citewatch, wired together on an open database.
@@ -59,10 +60,19 @@ func (s settings) withApp(ctx context.Context, do func(app) error) error {
 	if err != nil {
 		return err
 	}
-	workers := jobs.Workers{Pool: pool, Log: log, Crawler: crawl.New(pool, log, crawling), Mailer: mailer, BaseURL: address.String(), SignOn: signOn}
-	workers.Metrics, workers.Encoder, workers.Hub = metrics.New(), meaning.NewEncoder(s.modelDir()), workersHub(crawling.Fetch)
+	workers := jobs.Workers{
+		Pool:    pool,
+		Log:     log,
+		Crawler: crawl.New(pool, log, crawling),
+		Mailer:  mailer,
+		BaseURL: address.String(),
+		SignOn:  signOn,
+		Metrics: metrics.New(),
+		Encoder: meaning.NewEncoder(s.modelDir()),
+		Hub:     modelfetch.DefaultHub(operatorsTransport(crawling.Fetch)),
+	}
 	if err = edit.FinishUpgrade(ctx, pool); err == nil {
-		err = do(app{workers, s, address, signOnRules, databaseLost})
+		err = do(app{Workers: workers, settings: s, address: address, signOnRules: signOnRules, databaseLost: databaseLost})
 	}
 	if err != nil && ctx.Err() != nil {
 		err = errors.New("interrupted; what was finished is kept")
@@ -70,8 +80,8 @@ func (s settings) withApp(ctx context.Context, do func(app) error) error {
 	return errors.Join(err, closeAll())
 }
 
-// working runs do while this process works the queues.
-func (a app) working(ctx context.Context, do func() error) error {
+// withWorkers runs do while this process works the queues.
+func (a app) withWorkers(ctx context.Context, do func() error) error {
 	limitHeapGrowth()
 	stop, err := a.Start(ctx)
 	if err != nil {

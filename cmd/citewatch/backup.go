@@ -19,7 +19,7 @@ type backupCommand struct {
 func (cmd backupCommand) Run(ctx context.Context, s settings) error {
 	unfinished, err := os.CreateTemp(filepath.Dir(cmd.File), ".citewatch-backup-") // readable by its owner only
 	if err != nil {
-		return err
+		return fmt.Errorf("make a file beside %s: %w", cmd.File, err)
 	}
 	defer os.Remove(unfinished.Name())
 	err = s.withApp(ctx, func(a app) error { return backup.Write(ctx, a.Pool, unfinished) })

@@ -7,10 +7,10 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"time"
 
 	"citewatch/cmd/citewatch/demo"
 	"citewatch/domain/account"
+	"citewatch/jobs"
 	"citewatch/jobs/crawl"
 	sample "citewatch/testdata/demo"
 )
@@ -45,7 +45,7 @@ func (cmd demoCommand) Run(ctx context.Context, given settings) error {
 		return err
 	}
 	return errors.Join(s.withApp(ctx, func(a app) error {
-		return a.working(ctx, func() error {
+		return a.withWorkers(ctx, func() error {
 			reader, err := story.Play(ctx, a.Workers, s.DataDir)
 			if err != nil {
 				return err
@@ -55,7 +55,7 @@ func (cmd demoCommand) Run(ctx context.Context, given settings) error {
 				return err
 			}
 			fmt.Println()
-			return a.serve(ctx, listener, 20*time.Second)
+			return a.serve(ctx, listener, jobs.DefaultTick)
 		})
 	}), os.RemoveAll(s.DataDir))
 }

@@ -16,7 +16,8 @@ func (doctorCommand) Run(ctx context.Context, s settings) error {
 		findings, err := a.CheckUp(ctx)
 		failures := 0
 		for _, finding := range findings {
-			if fmt.Printf("%-12s  %s: %s\n", finding.Verdict, finding.Subject, finding.Detail); finding.Verdict == checkup.Fails {
+			fmt.Printf("%-12s  %s: %s\n", finding.Verdict, finding.Subject, finding.Detail)
+			if finding.Verdict == checkup.Fails {
 				failures++
 			}
 		}

@@ -54,7 +54,8 @@ func stoppedIn(path string, filesLeft int, cause error) error {
 	if filesLeft > 0 {
 		path += ", with " + words.Count(filesLeft, "later file") + " still to read"
 	}
-	return fmt.Errorf("the import stopped in %s: %w\nWhat was stored before that is kept. Mend the cause and run the same command again; nothing is added twice", path, cause)
+	return fmt.Errorf("the import stopped in %s: %w\n"+
+		"What was stored before that is kept. Mend the cause and run the same command again; nothing is added twice", path, cause)
 }
 
 // filesUnder lists the files among paths, and those in its folders that are not hidden.

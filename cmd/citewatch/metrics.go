@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"net"
 	"net/http"
-	"time"
 
 	"citewatch/web"
 )
@@ -19,7 +18,7 @@ func (a app) serveMetrics(ctx context.Context, setting, address string) (stop fu
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", setting, err)
 	}
-	server := &http.Server{Handler: web.Metrics(a.Pool, a.Metrics), ReadHeaderTimeout: 10 * time.Second}
+	server := &http.Server{Handler: web.Metrics(a.Pool, a.Metrics), ReadHeaderTimeout: headerTimeout}
 	go func() { _ = server.Serve(listener) }() // it ends when it is closed
 	tell("Metrics are at http://%s/metrics", listener.Addr())
 	return func() { _ = server.Close() }, nil

@@ -8,7 +8,6 @@ import (
 	"github.com/schollz/progressbar/v3"
 
 	"citewatch/domain/textmodel"
-	"citewatch/jobs/crawl/fetch"
 	"citewatch/jobs/modelfetch"
 	"citewatch/jobs/proxy"
 	"citewatch/views/words"
@@ -44,8 +43,4 @@ func fetchModel(ctx context.Context, dir string) error {
 		_ = bar.Clear()
 	}
 	return err
-}
-
-func workersHub(crawling fetch.Options) *modelfetch.Hub {
-	return modelfetch.DefaultHub(operatorsTransport(crawling))
 }

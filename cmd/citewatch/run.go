@@ -18,7 +18,7 @@ func (cmd runCommand) Run(ctx context.Context, s settings) error {
 			a.Crawler = nil
 		}
 		started := time.Now()
-		if err := a.working(ctx, func() error { return a.Cycle(ctx) }); err != nil {
+		if err := a.withWorkers(ctx, func() error { return a.Cycle(ctx) }); err != nil {
 			return err
 		}
 		report, err := jobs.ReportSince(ctx, a.Pool, started)

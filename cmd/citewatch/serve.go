@@ -14,6 +14,15 @@ import (
 	"citewatch/web"
 )
 
+const (
+	headerTimeout = 10 * time.Second
+	// bodyTimeout leaves time for a large upload over a slow line.
+	bodyTimeout = 10 * time.Minute
+	idleTimeout = 2 * time.Minute
+	// shutdownGrace is how long requests in flight may take once the server is told to stop.
+	shutdownGrace = 10 * time.Second
+)
+
 type serveCommand struct {
 	Tick time.Duration `hidden:"" help:"How often the scheduler looks for what is due."`
 }
@@ -28,7 +37,7 @@ func (cmd serveCommand) Run(ctx context.Context, s settings) error {
 		if err := a.offerSetUp(ctx); err != nil {
 			return err
 		}
-		return a.working(ctx, func() error { return a.serve(ctx, listener, cmp.Or(cmd.Tick, jobs.DefaultTick)) })
+		return a.withWorkers(ctx, func() error { return a.serve(ctx, listener, cmp.Or(cmd.Tick, jobs.DefaultTick)) })
 	})
 }
 
@@ -44,6 +53,7 @@ func (s *settings) bind(ctx context.Context) (net.Listener, error) {
 	return listener, nil
 }
 
+// offerSetUp prints the link that creates the first admin, if there is none yet.
 func (a app) offerSetUp(ctx context.Context) error {
 	if done, err := account.HasAdmin(ctx, a.Pool); done || err != nil {
 		return err
@@ -71,9 +81,10 @@ func (a app) serve(ctx context.Context, listener net.Listener, tick time.Duratio
 		return err
 	}
 	defer stopMetrics()
-	defer a.Schedule(ctx, tick)()
+	stopScheduler := a.Schedule(ctx, tick)
+	defer stopScheduler()
 
-	server := &http.Server{Handler: site, ReadHeaderTimeout: 10 * time.Second, ReadTimeout: 10 * time.Minute, IdleTimeout: 2 * time.Minute}
+	server := &http.Server{Handler: site, ReadHeaderTimeout: headerTimeout, ReadTimeout: bodyTimeout, IdleTimeout: idleTimeout}
 	failed := make(chan error, 1)
 	go func() { failed <- server.Serve(listener) }()
 	a.mentionMailFolder()
@@ -85,7 +96,7 @@ func (a app) serve(ctx context.Context, listener net.Listener, tick time.Duratio
 		return errors.Join(err, server.Close())
 	case <-ctx.Done():
 	}
-	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), 10*time.Second)
+	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownGrace)
 	defer cancel()
 	if server.Shutdown(grace) != nil {
 		return server.Close()
@@ -111,7 +122,7 @@ func (cmd workerCommand) Run(ctx context.Context, s settings) error {
 			return err
 		}
 		defer stopMetrics()
-		return a.working(ctx, func() error {
+		return a.withWorkers(ctx, func() error {
 			tell("The workers are running (Ctrl-C stops them)")
 			select {
 			case err := <-a.databaseLost:

@@ -100,7 +100,8 @@ func (s settings) mailer(folder string) (*deliver.Mailer, error) {
 	if err == nil && s.EHLOName != "" {
 		err = mailer.GreetAs(s.EHLOName)
 	}
-	if oauth := (deliver.OAuth{TokenURL: s.OAuthTokenURL, ClientID: s.OAuthClientID, ClientSecret: s.OAuthSecret}); err == nil && oauth != (deliver.OAuth{}) {
+	oauth := deliver.OAuth{TokenURL: s.OAuthTokenURL, ClientID: s.OAuthClientID, ClientSecret: s.OAuthSecret}
+	if err == nil && oauth != (deliver.OAuth{}) {
 		err = mailer.UseOAuth(oauth, through)
 	}
 	if err == nil && s.DKIMSelector+s.DKIMKeyFile != "" {
@@ -109,12 +110,12 @@ func (s settings) mailer(folder string) (*deliver.Mailer, error) {
 	return mailer, err
 }
 
-// items reads a list that may be separated by spaces as well as commas.
-func items(list []string) []string { return strings.Fields(strings.Join(list, " ")) }
+// splitList reads a list that may be separated by spaces as well as commas.
+func splitList(list []string) []string { return strings.Fields(strings.Join(list, " ")) }
 
 func parseNetworks(name string, list []string) ([]netip.Prefix, error) {
 	var networks []netip.Prefix
-	for _, item := range items(list) {
+	for _, item := range splitList(list) {
 		network, err := netip.ParsePrefix(item)
 		if address, addressErr := netip.ParseAddr(item); addressErr == nil {
 			network, err = address.Prefix(address.BitLen())
@@ -133,11 +134,12 @@ func (s settings) crawlOptions() (crawl.Options, error) {
 		return crawl.Options{}, err
 	}
 	services := map[string]*url.URL{}
-	for _, pair := range items(s.ServiceURLs) {
+	for _, pair := range splitList(s.ServiceURLs) {
 		name, address, _ := strings.Cut(pair, "=")
 		name = strings.ToLower(name)
 		if services[name], err = fetch.ParseAddress(address); err != nil || !slices.Contains(crawl.Services, name) {
-			return crawl.Options{}, fmt.Errorf("CITEWATCH_SERVICE_URLS: %q should be NAME=URL, where NAME is one of %s", pair, strings.Join(crawl.Services, ", "))
+			return crawl.Options{}, fmt.Errorf("CITEWATCH_SERVICE_URLS: %q should be NAME=URL, where NAME is one of %s",
+				pair, strings.Join(crawl.Services, ", "))
 		}
 	}
 	through, err := proxy.Read(os.Getenv)

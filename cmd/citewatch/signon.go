@@ -17,18 +17,20 @@ import (
 
 // signOnRules refuses settings that are half there, since a site that was meant to be closed would otherwise take passwords.
 func (s settings) signOnRules() (account.SignOn, error) {
-	anyIsSet := s.OIDCIssuer+s.OIDCClientID+s.OIDCClientSecret+s.OIDCName != "" || len(items(s.OIDCDomains)) > 0 || s.OIDCOnly || s.OIDCTrustEmail
+	anyIsSet := s.OIDCIssuer+s.OIDCClientID+s.OIDCClientSecret+s.OIDCName != "" ||
+		len(splitList(s.OIDCDomains)) > 0 || s.OIDCOnly || s.OIDCTrustEmail
 	if !anyIsSet {
 		return account.SignOn{}, nil
 	}
 	if s.OIDCIssuer == "" || s.OIDCClientID == "" || s.OIDCClientSecret == "" {
 		return account.SignOn{}, errors.New("single sign-on needs all of CITEWATCH_OIDC_ISSUER, CITEWATCH_OIDC_CLIENT_ID and CITEWATCH_OIDC_CLIENT_SECRET")
 	}
-	domains, err := account.ParseDomains(items(s.OIDCDomains))
+	domains, err := account.ParseDomains(splitList(s.OIDCDomains))
 	if err != nil {
 		return account.SignOn{}, fmt.Errorf("CITEWATCH_OIDC_DOMAINS: %w", err)
 	}
-	return account.SignOn{Issuer: strings.TrimSpace(s.OIDCIssuer), Name: cmp.Or(text.Tidy(s.OIDCName), "your institution"), Domains: domains, Only: s.OIDCOnly}, nil
+	name := cmp.Or(text.Tidy(s.OIDCName), "your institution")
+	return account.SignOn{Issuer: strings.TrimSpace(s.OIDCIssuer), Name: name, Domains: domains, Only: s.OIDCOnly}, nil
 }
 
 // signOnProvider returns nil if there is no single sign-on.

@@ -34,10 +34,10 @@ type Credentials struct {
 
 // MarkProved notes that a session's user has just shown who they are.
 func MarkProved(ctx context.Context, db postgres.DB, session string) error {
-	return postgres.Exec(ctx, db, `UPDATE sessions SET proved_at = now() WHERE token_hash = $1`, tokenHash(session))
+	return postgres.Exec(ctx, db, `UPDATE sessions SET proved_at = now() WHERE token_hash = $1`, TokenHash(session))
 }
 
-// Credentials returns those of a session's user.
+// Credentials returns the ways in which a session's user can sign in.
 func (o SignOn) Credentials(ctx context.Context, db postgres.DB, session string) (Credentials, error) {
 	if !o.Enabled() {
 		return Credentials{}, nil
@@ -49,7 +49,7 @@ func (o SignOn) Credentials(ctx context.Context, db postgres.DB, session string)
 		SELECT password_hash = '' AS no_password, subject IS NOT NULL AS connected, coalesce(a.email, '') AS sign_on_email,
 		       coalesce(proved_at > now() - $3::interval, false) AS proved
 		FROM sessions JOIN users ON users.id = sessions.user_id LEFT JOIN sign_on_accounts a ON a.user_id = users.id AND issuer = $2
-		WHERE token_hash = $1`, tokenHash(session), o.Issuer, ProofLife)
+		WHERE token_hash = $1`, TokenHash(session), o.Issuer, ProofLife)
 	switch {
 	case err != nil:
 		return Credentials{}, fmt.Errorf("find how a user signs in: %w", err)
@@ -75,7 +75,7 @@ func (o SignOn) CheckProof(ctx context.Context, db postgres.DB, user User, sessi
 	return err
 }
 
-// Connected returns those of the users who are tied to an account at the provider.
+// Connected returns those of the users who are connected to an account at the provider.
 func (o SignOn) Connected(ctx context.Context, db postgres.DB, users []User) ([]UserID, error) {
 	if !o.Enabled() {
 		return nil, nil
@@ -87,7 +87,7 @@ func (o SignOn) Connected(ctx context.Context, db postgres.DB, users []User) ([]
 	return postgres.Column[UserID](ctx, db, `SELECT user_id FROM sign_on_accounts WHERE issuer = $1 AND user_id = ANY ($2)`, o.Issuer, ids)
 }
 
-// Disconnect unties a user from their account at the provider. The next person to sign on with the user's address is joined to them.
+// Disconnect disconnects a user from their account at the provider. The next person to sign on with the user's address is joined to them.
 func (o SignOn) Disconnect(ctx context.Context, db postgres.DB, id UserID) error {
 	err := postgres.Change(ctx, db, `DELETE FROM sign_on_accounts WHERE issuer = $1 AND user_id = $2`, o.Issuer, id)
 	if errors.Is(err, postgres.ErrNotFound) {

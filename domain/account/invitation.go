@@ -22,7 +22,7 @@ type Invitation struct {
 	Waiting bool
 }
 
-const opensAccount = `purpose IN ('invite', 'sign-up')`
+const isInvitation = `purpose IN ('invite', 'sign-up')`
 
 // Invitations returns those whose address contains part, at most limit of them. The admins' come before sign-ups, and refused ones first.
 func Invitations(ctx context.Context, db postgres.DB, part string, offset, limit int) ([]Invitation, error) {
@@ -31,7 +31,7 @@ func Invitations(ctx context.Context, db postgres.DB, part string, offset, limit
 			SELECT DISTINCT ON (l.email) l.email, purpose, coalesce(u.email, '') AS inviter, expires_at, refusal,
 			       EXISTS (SELECT FROM deliveries WHERE link_hash = token_hash) AS waiting
 			FROM links l LEFT JOIN users u ON u.id = inviter_id
-			WHERE `+opensAccount+` AND expires_at > now() AND strpos(l.email, $1) > 0
+			WHERE `+isInvitation+` AND expires_at > now() AND strpos(l.email, $1) > 0
 			ORDER BY l.email, purpose = 'sign-up', expires_at DESC
 		) newest ORDER BY purpose = 'sign-up', refusal = '', email LIMIT $2 OFFSET $3`, strings.ToLower(strings.TrimSpace(part)), limit, offset)
 }
@@ -39,5 +39,5 @@ func Invitations(ctx context.Context, db postgres.DB, part string, offset, limit
 // WithdrawInvitations ends every link that would open an account for an address, and reports whether there was one.
 func WithdrawInvitations(ctx context.Context, db postgres.DB, email string) (bool, error) {
 	return postgres.Value[bool](ctx, db, `
-		WITH withdrawn AS (DELETE FROM links WHERE email = $1 AND `+opensAccount+` RETURNING 1) SELECT EXISTS (TABLE withdrawn)`, email)
+		WITH withdrawn AS (DELETE FROM links WHERE email = $1 AND `+isInvitation+` RETURNING 1) SELECT EXISTS (TABLE withdrawn)`, email)
 }

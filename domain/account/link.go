@@ -50,14 +50,14 @@ type LinkID []byte
 const linkPath = "/link/"
 
 // LinkAt returns the id of the link that Issue gave a path for. The path's token alone will do.
-func LinkAt(path string) LinkID { return tokenHash(strings.TrimPrefix(path, linkPath)) }
+func LinkAt(path string) LinkID { return TokenHash(strings.TrimPrefix(path, linkPath)) }
 
 // Issue stores the link and returns its path. Only the path's holder can use it.
 func (l Link) Issue(ctx context.Context, db postgres.DB) (string, error) {
 	token := rand.Text()
 	return linkPath + token, postgres.Exec(ctx, db, `
 		INSERT INTO links (token_hash, purpose, user_id, email, expires_at, inviter_id) VALUES ($1, $2, nullif($3, 0), $4, now() + $5, nullif($6, 0))`,
-		tokenHash(token), l.Purpose, l.UserID, l.Email, l.Purpose.Life(), l.Inviter)
+		TokenHash(token), l.Purpose, l.UserID, l.Email, l.Purpose.Life(), l.Inviter)
 }
 
 const (
@@ -68,7 +68,7 @@ const (
 
 // FindLink returns the link behind a token without using it up, since mail scanners open every link.
 func FindLink(ctx context.Context, db postgres.DB, token string) (Link, error) {
-	return postgres.One[Link](ctx, db, `SELECT `+linkColumns+` FROM links WHERE `+usableLink, tokenHash(token))
+	return postgres.One[Link](ctx, db, `SELECT `+linkColumns+` FROM links WHERE `+usableLink, TokenHash(token))
 }
 
 // Answers are what a link's page asks for. Each purpose reads only those that it needs.
@@ -82,7 +82,7 @@ type Answers struct {
 // UseLink does what a link is for, and returns the user concerned. If it fails, the link still works.
 func UseLink(ctx context.Context, db postgres.DB, token string, answers Answers) (User, error) {
 	return postgres.Transact(ctx, db, func(tx pgx.Tx) (User, error) {
-		link, err := postgres.One[Link](ctx, tx, `DELETE FROM links WHERE `+usableLink+` RETURNING `+linkColumns, tokenHash(token))
+		link, err := postgres.One[Link](ctx, tx, `DELETE FROM links WHERE `+usableLink+` RETURNING `+linkColumns, TokenHash(token))
 		if err != nil {
 			return User{}, err
 		}
@@ -129,6 +129,6 @@ func (l Link) apply(ctx context.Context, tx pgx.Tx, answers Answers) (UserID, er
 // setConfirmedAddress also ends the links that went to the former address, and the invitations to the new one.
 func setConfirmedAddress(ctx context.Context, tx pgx.Tx, id UserID, email string) error {
 	return explainTaken(postgres.Change(ctx, tx, `
-		WITH links AS (DELETE FROM links WHERE user_id = $1 OR email = $2 AND `+opensAccount+`)
+		WITH links AS (DELETE FROM links WHERE user_id = $1 OR email = $2 AND `+isInvitation+`)
 		UPDATE users SET email = $2, confirmed = true, bounce = '' WHERE id = $1`, id, email), email)
 }

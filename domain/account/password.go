@@ -28,6 +28,7 @@ type argon2Cost struct {
 	lanes             uint8
 }
 
+// currentCost is the least that OWASP recommends for Argon2id.
 var currentCost = argon2Cost{memoryKiB: 19 * 1024, passes: 2, lanes: 1}
 
 const costFormat = "m=%d,t=%d,p=%d"
@@ -43,8 +44,8 @@ func (c argon2Cost) hash(password string, salt []byte) string {
 		base64.RawStdEncoding.EncodeToString(salt), base64.RawStdEncoding.EncodeToString(key))
 }
 
-// passwordFits takes as long for an account without a password, or none at all, as for any other.
-func passwordFits(password, stored string) bool {
+// passwordMatches hashes the password even if nothing is stored, so that its time does not tell which addresses have accounts.
+func passwordMatches(password, stored string) bool {
 	cost, salt := currentCost, make([]byte, 16)
 	if parts := strings.Split(stored, "$"); len(parts) == 6 {
 		_, costErr := fmt.Sscanf(parts[3], costFormat, &cost.memoryKiB, &cost.passes, &cost.lanes)
@@ -78,7 +79,7 @@ func Authenticate(ctx context.Context, db postgres.DB, email, password, client s
 		return User{}, err
 	}
 	limits := signInLimits(email, client)
-	if err := spend(ctx, db, limits); err != nil {
+	if err := countAttempt(ctx, db, limits); err != nil {
 		return User{}, err
 	}
 	found, err := postgres.One[struct {
@@ -86,13 +87,13 @@ func Authenticate(ctx context.Context, db postgres.DB, email, password, client s
 		PasswordHash string
 	}](ctx, db, `SELECT password_hash, `+userColumns+` FROM users WHERE email = $1`, email)
 	if err != nil && !errors.Is(err, postgres.ErrNotFound) {
-		return User{}, err
+		return User{}, fmt.Errorf("find the account to sign in to: %w", err)
 	}
-	if !passwordFits(password, found.PasswordHash) {
+	if !passwordMatches(password, found.PasswordHash) {
 		return User{}, invalid.Input("That address and password do not go together.")
 	}
 	if found.Disabled {
 		return User{}, errDisabled
 	}
-	return found.User, refund(ctx, db, limits)
+	return found.User, uncountAttempt(ctx, db, limits)
 }

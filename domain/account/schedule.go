@@ -40,8 +40,10 @@ func (s Schedule) Check() error {
 	if !isTimeZone(s.TimeZone) {
 		return invalid.Input("“%s” is not a time zone. Pick one such as Europe/Oslo.", s.TimeZone)
 	}
-	if !slices.Contains([]Cadence{Immediate, Daily, Weekly, Off}, s.Cadence) || s.Hour < 0 || s.Hour > 23 ||
-		s.Weekday < time.Sunday || s.Weekday > time.Saturday {
+	isCadence := slices.Contains([]Cadence{Immediate, Daily, Weekly, Off}, s.Cadence)
+	isHour := 0 <= s.Hour && s.Hour <= 23
+	isWeekday := time.Sunday <= s.Weekday && s.Weekday <= time.Saturday
+	if !isCadence || !isHour || !isWeekday {
 		return invalid.Input("Pick how often, the day and the hour from the lists.")
 	}
 	return nil

@@ -88,5 +88,6 @@ func (o SignOn) checkDomain(email string) error {
 }
 
 func (o SignOn) errNoVerifiedEmail() error {
-	return invalid.Input("citewatch needs a verified email address from %s, and did not get one. Verify yours there and try again, or ask an admin.", o.Name)
+	return invalid.Input("citewatch needs a verified email address from %s, and did not get one. "+
+		"Verify yours there and try again, or ask an admin.", o.Name)
 }

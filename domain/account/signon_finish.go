@@ -57,7 +57,7 @@ func (o SignOn) Finish(ctx context.Context, db postgres.DB, r SignOnRequest, who
 	if err != nil {
 		return SignedOn{}, fmt.Errorf("finish a sign-on: %w", err)
 	}
-	return outcome, refund(ctx, db, signOnLimits(client))
+	return outcome, uncountAttempt(ctx, db, signOnLimits(client))
 }
 
 // signingOn is one call of Finish.
@@ -111,16 +111,18 @@ func (s signingOn) connectedAccount(ctx context.Context) (connectedUser, error) 
 }
 
 // followAddress moves an account whose address was the provider's to the provider's new one, since the old one may be given to someone else.
-// An address that the user has chosen stays, and so does one whose successor has an account.
+// The address stays if the user chose it themselves, or if the new one already has an account.
 func (s signingOn) followAddress(ctx context.Context, known connectedUser) (SignedOn, error) {
 	if s.email == "" || s.email == known.SignOnEmail {
 		return SignedOn{User: known.User}, nil
 	}
-	if err := postgres.Exec(ctx, s.tx, `UPDATE sign_on_accounts SET email = $3 WHERE issuer = $1 AND subject = $2`, s.Issuer, s.who.Subject, s.email); err != nil {
+	if err := postgres.Exec(ctx, s.tx, `
+		UPDATE sign_on_accounts SET email = $3 WHERE issuer = $1 AND subject = $2`, s.Issuer, s.who.Subject, s.email); err != nil {
 		return SignedOn{}, err
 	}
 	taken, err := postgres.Value[bool](ctx, s.tx, `SELECT EXISTS (SELECT FROM users WHERE email = $1)`, s.email)
-	if err != nil || taken || known.Email != known.SignOnEmail {
+	chosenByUser := known.Email != known.SignOnEmail
+	if err != nil || taken || chosenByUser {
 		return SignedOn{User: known.User}, err
 	}
 	if err := setConfirmedAddress(ctx, s.tx, known.ID, s.email); err != nil {
@@ -136,14 +138,14 @@ func (s signingOn) joinByAddress(ctx context.Context) (SignedOn, error) {
 	case err != nil:
 		return SignedOn{}, err
 	case !user.Confirmed:
-		// Whoever typed the address would keep their password and sessions, and read on over the owner's shoulder.
-		return SignedOn{}, invalid.Input("An account here has the address %s but has never confirmed it, so it %w. If it is yours, confirm the address and try again. Otherwise ask an admin.",
-			s.email, errOtherPerson)
+		// Anyone may have typed this address. They would keep their password and sessions, and so share the account with its real owner.
+		return SignedOn{}, invalid.Input("An account here has the address %s but has never confirmed it, so it %w. "+
+			"If it is yours, confirm the address and try again. Otherwise ask an admin.", s.email, errOtherPerson)
 	}
-	switch tied, err := s.tie(ctx, user.ID); {
+	switch stored, err := s.storeConnection(ctx, user.ID); {
 	case err != nil:
 		return SignedOn{}, err
-	case !tied:
+	case !stored:
 		return SignedOn{}, invalid.Input("The account of %s signs in with another account at %s, so it %w. Ask an admin.", s.email, s.Name, errOtherPerson)
 	case user.Disabled:
 		return SignedOn{}, errDisabled
@@ -151,17 +153,19 @@ func (s signingOn) joinByAddress(ctx context.Context) (SignedOn, error) {
 	return SignedOn{user, AccountConnected}, nil
 }
 
-// tie reports false if the user already has another subject at this provider.
-func (s signingOn) tie(ctx context.Context, id UserID) (bool, error) {
+// storeConnection connects a user to the person at the provider. It reports false if the user already has another subject at this provider.
+func (s signingOn) storeConnection(ctx context.Context, id UserID) (bool, error) {
 	return postgres.Value[bool](ctx, s.tx, `
-		WITH tied AS (
-			INSERT INTO sign_on_accounts (issuer, subject, user_id, email) VALUES ($1, $2, $3, $4) ON CONFLICT (user_id, issuer) DO NOTHING RETURNING 1
-		) SELECT EXISTS (TABLE tied)`, s.Issuer, s.who.Subject, id, s.email)
+		WITH stored AS (
+			INSERT INTO sign_on_accounts (issuer, subject, user_id, email) VALUES ($1, $2, $3, $4)
+			ON CONFLICT (user_id, issuer) DO NOTHING RETURNING 1
+		) SELECT EXISTS (TABLE stored)`, s.Issuer, s.who.Subject, id, s.email)
 }
 
 // acceptInvitation opens the account under the address that the link reached, whichever one the provider has.
 func (s signingOn) acceptInvitation(ctx context.Context) (SignedOn, error) {
-	email, err := postgres.Value[string](ctx, s.tx, `DELETE FROM links WHERE `+usableLink+` AND `+opensAccount+` RETURNING email`, []byte(s.request.Invitation))
+	email, err := postgres.Value[string](ctx, s.tx, `
+		DELETE FROM links WHERE `+usableLink+` AND `+isInvitation+` RETURNING email`, []byte(s.request.Invitation))
 	if errors.Is(err, postgres.ErrNotFound) {
 		err = invalid.Input("That invitation has been used or withdrawn, or has expired. Ask an admin for a new one.")
 	}
@@ -175,12 +179,12 @@ func (s signingOn) signUp(ctx context.Context) (SignedOn, error) {
 	if s.email == "" {
 		return SignedOn{}, s.errNoVerifiedEmail()
 	}
-	welcome, err := postgres.Value[bool](ctx, s.tx, `
+	maySignUp, err := postgres.Value[bool](ctx, s.tx, `
 		SELECT open_signup OR sign_on_signup OR EXISTS (SELECT FROM links WHERE email = $1 AND purpose = 'invite' AND expires_at > now()) FROM settings`, s.email)
 	if err != nil {
 		return SignedOn{}, err
 	}
-	if !welcome {
+	if !maySignUp {
 		return SignedOn{}, invalid.Input("%s has no account here yet. Ask an admin for an invitation.", s.email)
 	}
 	return s.create(ctx, s.email)
@@ -189,7 +193,7 @@ func (s signingOn) signUp(ctx context.Context) (SignedOn, error) {
 func (s signingOn) create(ctx context.Context, email string) (SignedOn, error) {
 	user, err := Create(ctx, s.tx, NewUser{Email: email, Confirmed: true, TimeZone: s.request.TimeZone})
 	if err == nil {
-		_, err = s.tie(ctx, user.ID)
+		_, err = s.storeConnection(ctx, user.ID)
 	}
 	return SignedOn{user, AccountCreated}, err
 }
@@ -216,10 +220,10 @@ func (s signingOn) connect(ctx context.Context) (SignedOn, error) {
 	case !errors.Is(err, postgres.ErrNotFound):
 		return SignedOn{}, err
 	}
-	switch tied, err := s.tie(ctx, user.ID); {
+	switch stored, err := s.storeConnection(ctx, user.ID); {
 	case err != nil:
 		return SignedOn{}, err
-	case !tied:
+	case !stored:
 		return SignedOn{}, invalid.Input("You are already connected to another account at %s, so nothing was changed.", s.Name)
 	}
 	if !user.Confirmed && user.Email == s.email {
@@ -240,7 +244,8 @@ func (s signingOn) prove(ctx context.Context) (SignedOn, error) {
 	if err != nil {
 		return SignedOn{}, err
 	}
-	if at := s.who.SignedInAt; !at.IsZero() && at.Before(s.request.StartedAt.Add(-clockSkew)) {
+	usedOldSignIn := !s.who.SignedInAt.IsZero() && s.who.SignedInAt.Before(s.request.StartedAt.Add(-clockSkew))
+	if usedOldSignIn {
 		return SignedOn{}, invalid.Input("You were not asked to sign in again at %s. Sign out there, and try again.", s.Name)
 	}
 	return outcome, MarkProved(ctx, s.tx, s.request.Session)

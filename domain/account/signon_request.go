@@ -42,7 +42,7 @@ func (s SignOnSecret) Nonce() string { return s.derive("nonce") }
 func (s SignOnSecret) Verifier() string { return s.derive("verifier") }
 
 func (s SignOnSecret) derive(use string) string {
-	return base64.RawURLEncoding.EncodeToString(tokenHash(use + " " + string(s)))
+	return base64.RawURLEncoding.EncodeToString(TokenHash(use + " " + string(s)))
 }
 
 // A SignOnRequest is one trip to the provider and back.
@@ -55,17 +55,14 @@ type SignOnRequest struct {
 	// Next is the page to end on, and TimeZone is the browser's.
 	Next, TimeZone string
 
-	// StartSignOn sets these two.
+	// Secret and StartedAt are set by StartSignOn.
 	Secret    SignOnSecret
 	StartedAt time.Time
 }
 
-// signOnLimits bound the requests of one client that do not succeed. A whole campus may be one client.
-func signOnLimits(client string) []limit { return []limit{{"sign-on from " + client, 1000}} }
-
 // StartSignOn stores a request, and returns it with its secret. client is the network address that it came from.
 func StartSignOn(ctx context.Context, db postgres.DB, r SignOnRequest, client string) (SignOnRequest, error) {
-	if err := spend(ctx, db, signOnLimits(client)); err != nil {
+	if err := countAttempt(ctx, db, signOnLimits(client)); err != nil {
 		return r, err
 	}
 	if len(r.Next) > maxNextBytes {
@@ -76,13 +73,13 @@ func StartSignOn(ctx context.Context, db postgres.DB, r SignOnRequest, client st
 	}
 	var sessionHash []byte
 	if r.Purpose != SignOnToEnter {
-		sessionHash = tokenHash(r.Session)
+		sessionHash = TokenHash(r.Session)
 	}
 	r.Secret = SignOnSecret(rand.Text())
 	var err error
 	if r.StartedAt, err = postgres.Value[time.Time](ctx, db, `
 		INSERT INTO sign_on_requests (token_hash, purpose, session_hash, invitation_hash, next, time_zone) VALUES ($1, $2, $3, $4, $5, $6)
-		RETURNING started_at`, tokenHash(string(r.Secret)), r.Purpose, sessionHash, []byte(r.Invitation), r.Next, r.TimeZone); err != nil {
+		RETURNING started_at`, TokenHash(string(r.Secret)), r.Purpose, sessionHash, []byte(r.Invitation), r.Next, r.TimeZone); err != nil {
 		return r, fmt.Errorf("start a sign-on: %w", err)
 	}
 	return r, nil
@@ -103,7 +100,7 @@ func TakeSignOn(ctx context.Context, db postgres.DB, back SignOnReturn) (SignOnR
 	}
 	r, err := postgres.One[SignOnRequest](ctx, db, `
 		DELETE FROM sign_on_requests WHERE token_hash = $1 AND started_at > now() - $3::interval AND (session_hash IS NULL OR session_hash = $2)
-		RETURNING purpose, invitation_hash AS invitation, next, time_zone, started_at`, tokenHash(string(back.Secret)), tokenHash(back.Session), SignOnLife)
+		RETURNING purpose, invitation_hash AS invitation, next, time_zone, started_at`, TokenHash(string(back.Secret)), TokenHash(back.Session), SignOnLife)
 	if errors.Is(err, postgres.ErrNotFound) {
 		return r, unknown
 	}

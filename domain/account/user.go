@@ -1,4 +1,5 @@
-// Package account keeps users, their sessions and their one-time links.
+// Package account keeps users and the ways in which they sign in: passwords, sessions, one-time links and single sign-on.
+// It also keeps each user's schedule and preferences, and the admins' settings.
 package account
 
 import (
@@ -38,7 +39,11 @@ type User struct {
 const userColumns = `users.id, users.email, admin, confirmed, disabled, bounce, takes_mail, cadence, digest_hour AS hour, digest_weekday AS weekday,
 	time_zone, next_digest_at, unsubscribe_token, users.created_at`
 
+// maxEmailBytes is SMTP's limit.
 const maxEmailBytes = 254
+
+// defaultDigestHour has the digest there before the working day. It is also the default of users.digest_hour.
+const defaultDigestHour = 7
 
 // ParseEmail returns an address in the one spelling that accounts use.
 func ParseEmail(typed string) (string, error) {
@@ -63,13 +68,13 @@ func Create(ctx context.Context, db postgres.DB, n NewUser) (User, error) {
 	if err != nil {
 		return User{}, err
 	}
-	schedule := Schedule{Cadence: Daily, Hour: 7, Weekday: time.Monday, TimeZone: n.TimeZone}
+	schedule := Schedule{Cadence: Daily, Hour: defaultDigestHour, Weekday: time.Monday, TimeZone: n.TimeZone}
 	zoneKnown := schedule.Check() == nil
 	if !zoneKnown {
 		schedule.TimeZone = "UTC"
 	}
 	user, err := postgres.One[User](ctx, db, `
-		WITH invitations AS (DELETE FROM links WHERE email = $1 AND `+opensAccount+`)
+		WITH invitations AS (DELETE FROM links WHERE email = $1 AND `+isInvitation+`)
 		INSERT INTO users (email, admin, confirmed, time_zone, next_digest_at, unsubscribe_token, time_zone_known)
 		VALUES ($1, $2, $3, $4, $5, $6, $7) RETURNING `+userColumns,
 		email, n.Admin, n.Confirmed, schedule.TimeZone, schedule.Next(time.Now()), rand.Text(), zoneKnown)
@@ -109,11 +114,12 @@ func List(ctx context.Context, db postgres.DB, part string, offset, limit int) (
 
 // Delete removes an account, and with it every row that is the user's. It is the last step of userdata.Delete.
 func Delete(ctx context.Context, tx pgx.Tx, user User) error {
+	// The user's rows refer to each other, and the cascades delete them in no particular order.
 	if err := postgres.Exec(ctx, tx, `SET CONSTRAINTS ALL DEFERRED`); err != nil {
 		return err
 	}
 	if err := forgetAttempts(ctx, tx, user); err != nil {
-		return err
+		return fmt.Errorf("forget a user's attempts: %w", err)
 	}
 	return postgres.Change(ctx, tx, `WITH links AS (DELETE FROM links WHERE email = $2) DELETE FROM users WHERE id = $1`, user.ID, user.Email)
 }

@@ -15,26 +15,27 @@ import (
 	"citewatch/domain/task"
 )
 
-// An attempt is: Claim, WriteDigest if it is a digest, hand it over, and then one of Accepted, Postpone and Bounce.
+// An attempt to send an email calls Claim, then WriteDigest if it is a digest, then the mail server, and last Accepted, Postpone or Bounce.
 // No transaction is open while the server is spoken to. The claim is a row, so it outlasts a restart of Postgres.
 
-// ErrNothingToSend means that a message has left the outbox, is in other hands, or is no longer wanted.
+// ErrNothingToSend means that a message has left the outbox, is being sent by another process, or is no longer wanted.
 var ErrNothingToSend = errors.New("there is nothing to send")
 
 // reconnectTime is how long a process that is alive may be without a connection once Postgres is back.
 const reconnectTime = 3 * time.Second
 
-// Claim returns a message, and keeps other processes off it for as long as the sender, named as its connections are, is alive.
+// Claim returns a message, and keeps other processes from sending it while this one is alive.
+// sender is the application_name of this process's connections, by which the others tell that.
 func Claim(ctx context.Context, db postgres.DB, id int64, sender string) (Delivery, error) {
 	return claim[Delivery](ctx, db, id, sender, `
-		UPDATE deliveries SET sender = $3 WHERE id = $1 AND sender = $2 AND accepted_at IS NULL RETURNING `+columns+`, text, html`)
+		UPDATE deliveries SET sender = $3 WHERE id = $1 AND sender = $2 AND accepted_at IS NULL RETURNING `+deliveryColumns+`, text, html`)
 }
 
-// claim runs update, which is given the message's id, who holds it and the sender, once no other process that is alive holds it.
+// claim runs update unless another live process holds the message. Its parameters are the message's id, its present holder and the sender.
 func claim[T any](ctx context.Context, db postgres.DB, id int64, sender, update string) (claimed T, err error) {
 	holder, err := postgres.Value[string](ctx, db, `SELECT sender FROM deliveries WHERE id = $1 AND accepted_at IS NULL`, id)
 	if err == nil && holder != "" && holder != sender {
-		err = awaitDeath(ctx, db, holder)
+		err = checkGone(ctx, db, holder)
 	}
 	if err == nil {
 		claimed, err = postgres.One[T](ctx, db, update, id, holder, sender)
@@ -45,16 +46,16 @@ func claim[T any](ctx context.Context, db postgres.DB, id int64, sender, update 
 	return claimed, err
 }
 
-// awaitDeath returns ErrNothingToSend unless a process is gone. One that only lost its
-// connections may know that its message was accepted, so it gets the time to say so.
-func awaitDeath(ctx context.Context, db postgres.DB, process string) error {
+// checkGone returns ErrNothingToSend unless a process is gone. A process that has only lost its
+// connections may know that its message was accepted, so it is given time to reconnect and record that.
+func checkGone(ctx context.Context, db postgres.DB, process string) error {
 	for _, wait := range []time.Duration{0, reconnectTime} {
 		if err := task.Sleep(ctx, wait); err != nil {
 			return err
 		}
 		alive, err := postgres.Value[bool](ctx, db, `SELECT EXISTS (SELECT FROM pg_stat_activity WHERE application_name = $1)`, process)
 		if err != nil {
-			return err
+			return fmt.Errorf("ask whether a message's sender is alive: %w", err)
 		}
 		if alive {
 			return ErrNothingToSend
@@ -63,7 +64,7 @@ func awaitDeath(ctx context.Context, db postgres.DB, process string) error {
 	return nil
 }
 
-// WriteDigest has write make a digest's message from what it carries now, which leaves out the papers that its user has come by meanwhile.
+// WriteDigest has write make a digest's message from what it carries now, without the papers that its user has meanwhile read or imported.
 // If nothing is left, or the user no longer takes mail at its address, the digest is withdrawn and the error is ErrNothingToSend.
 func (d *Delivery) WriteDigest(ctx context.Context, db postgres.DB, write func(account.User, Contents) (Message, error)) error {
 	var user account.User

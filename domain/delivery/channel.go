@@ -38,9 +38,9 @@ type Channel struct {
 
 const channelColumns = `c.id, c.profile_id, c.service, c.name, c.cadence, c.hour, c.weekday, c.time_zone, c.next_turn_at`
 
-// ChannelSettings are what a user says of a channel.
+// ChannelSettings are the fields of a channel's form.
 type ChannelSettings struct {
-	// Name tells it from the profile's others. It is the service's if it is empty.
+	// Name tells the channel from the profile's others. If it is empty, the service's name is used.
 	Name    string
 	Address string
 	account.Schedule
@@ -61,7 +61,7 @@ func GetChannel(ctx context.Context, db postgres.DB, user account.UserID, id Cha
 		SELECT `+channelColumns+` FROM channels c JOIN profiles p ON p.id = c.profile_id WHERE p.user_id = $1 AND c.id = $2`, user, id)
 }
 
-// withChannel runs do under the user's lock, by which all changes to their channels take turns.
+// withChannel runs do under the user's lock, which every change to their channels takes.
 func withChannel(ctx context.Context, db postgres.DB, user account.UserID, id ChannelID, do func(pgx.Tx, Channel) error) error {
 	return account.WithLock(ctx, db, user, func(tx pgx.Tx) error {
 		c, err := GetChannel(ctx, tx, user, id)
@@ -74,7 +74,8 @@ func withChannel(ctx context.Context, db postgres.DB, user account.UserID, id Ch
 
 // AddChannel has what a profile finds from now on posted to a webhook.
 // For signed JSON it returns the secret, which cannot be had again.
-func AddChannel(ctx context.Context, db postgres.DB, user account.UserID, to profile.ID, service Service, s ChannelSettings) (id ChannelID, secret string, err error) {
+func AddChannel(ctx context.Context, db postgres.DB, user account.UserID, to profile.ID, service Service,
+	s ChannelSettings) (id ChannelID, secret string, err error) {
 	if service == SignedJSON {
 		secret = newSigningSecret()
 	}
@@ -101,19 +102,24 @@ func AddChannel(ctx context.Context, db postgres.DB, user account.UserID, to pro
 		if err != nil {
 			return fmt.Errorf("add a channel: %w", err)
 		}
-		// A dropped reason may come back, and would then seem new.
-		found, err := postgres.Column[library.WorkID](ctx, tx, `
-			SELECT work_id FROM reasons WHERE user_id = $1 AND profile_id = $2
-			UNION SELECT work_id FROM dropped_reasons WHERE user_id = $1 AND profile_id = $2`, user, to)
-		if err != nil {
-			return fmt.Errorf("list what the profile has found so far: %w", err)
-		}
-		return passOver(ctx, tx, id, found)
+		return passOverFound(ctx, tx, id, user, to)
 	})
 	if err != nil {
 		return 0, "", err
 	}
 	return id, secret, nil
+}
+
+// passOverFound keeps a new channel from posting what its profile has found so far.
+func passOverFound(ctx context.Context, tx pgx.Tx, id ChannelID, user account.UserID, of profile.ID) error {
+	// A dropped reason may come back, and would then seem new.
+	found, err := postgres.Column[library.WorkID](ctx, tx, `
+		SELECT work_id FROM reasons WHERE user_id = $1 AND profile_id = $2
+		UNION SELECT work_id FROM dropped_reasons WHERE user_id = $1 AND profile_id = $2`, user, of)
+	if err != nil {
+		return fmt.Errorf("list what the profile has found so far: %w", err)
+	}
+	return passOver(ctx, tx, id, found)
 }
 
 // firstTurn returns when a channel that is given this schedule now is to post.
@@ -133,13 +139,15 @@ func (s ChannelSettings) checked(ctx context.Context, db postgres.DB, c Channel)
 	if strings.Contains(s.Name, "://") {
 		return s, invalid.Input("The name is only for you to know the channel by. Put the webhook's address in its own field.")
 	}
-	if err := s.Check(); err != nil || s.Address == "" && c.ID != 0 {
+	keepsAddress := s.Address == "" && c.ID != 0
+	if err := s.Check(); err != nil || keepsAddress {
 		return s, err
 	}
 	if s.Address, err = c.Service.parseAddress(s.Address); err != nil {
 		return s, err
 	}
-	taken, err := postgres.Value[bool](ctx, db, `SELECT EXISTS (SELECT FROM channels WHERE profile_id = $1 AND id <> $2 AND address_secret = $3)`, c.ProfileID, c.ID, s.Address)
+	taken, err := postgres.Value[bool](ctx, db, `
+		SELECT EXISTS (SELECT FROM channels WHERE profile_id = $1 AND id <> $2 AND address_secret = $3)`, c.ProfileID, c.ID, s.Address)
 	if taken {
 		err = ErrAddressTaken
 	}

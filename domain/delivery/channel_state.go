@@ -13,7 +13,7 @@ import (
 	"citewatch/domain/task"
 )
 
-// A ChannelState is a channel with how its posting stands.
+// A ChannelState is a channel with what its page says about it.
 type ChannelState struct {
 	Channel
 	// Waiting counts the papers that have not been posted, whether they are in a message yet or not.
@@ -39,10 +39,13 @@ type MessageState struct {
 	NextAt time.Time
 }
 
-const messageState = `json_build_object('ID', id, 'Papers', papers, 'Accepted', accepted_at IS NOT NULL, 'Error', error, 'Stopped', stopped,
-	'Since', coalesce(accepted_at, failing_since, created_at), 'NextAt', greatest(next_at, (SELECT max(busy_until) FROM deliveries WHERE channel_id = c.id)))`
+// messageState makes a MessageState of a delivery to the channel c.
+const messageState = `json_build_object(
+	'ID', id, 'Papers', papers, 'Accepted', accepted_at IS NOT NULL, 'Error', error, 'Stopped', stopped,
+	'Since', coalesce(accepted_at, failing_since, created_at),
+	'NextAt', greatest(next_at, (SELECT max(busy_until) FROM deliveries WHERE channel_id = c.id)))`
 
-// Channels returns those of one of a user's profiles, the oldest first.
+// Channels returns the channels of one of a user's profiles, the oldest first.
 func Channels(ctx context.Context, db postgres.DB, user account.UserID, of profile.ID) ([]ChannelState, error) {
 	channels, err := postgres.All[ChannelState](ctx, db, `
 		SELECT `+channelColumns+`,
@@ -66,16 +69,10 @@ func Channels(ctx context.Context, db postgres.DB, user account.UserID, of profi
 	return channels, nil
 }
 
-// FailingChannels returns how many of the installation's channels have a message that has been tried in vain.
+// FailingChannels returns how many of the installation's channels have a message whose last attempt failed.
 func FailingChannels(ctx context.Context, db postgres.DB) (int, error) {
 	return postgres.Value[int](ctx, db, `SELECT count(DISTINCT channel_id) FROM chat_outbox WHERE failing_since IS NOT NULL`)
 }
-
-// channelTroubles has the columns of troubles. A channel that has stopped is told of at once, and any other after an hour of failing.
-const channelTroubles = `
-	SELECT c.user_id, '` + string(ChannelFails) + `', c.name, o.error, o.failing_since,
-	       o.failing_since + CASE WHEN o.stopped THEN interval '0' ELSE interval '1 hour' END, 0, c.profile_id
-	FROM chat_outbox o JOIN active_channels c ON c.id = o.channel_id WHERE o.failing_since IS NOT NULL`
 
 // TestChannel has write make a test message, and queues it in place of the last, unless that one is still waiting.
 func TestChannel(ctx context.Context, db postgres.DB, user account.UserID, id ChannelID, write func(Post) (Part, error)) error {
@@ -117,7 +114,7 @@ func SkipMessage(ctx context.Context, db postgres.DB, user account.UserID, id Ch
 	})
 }
 
-// makeDue is for the waiting messages of channel $1.
+// makeDue has the waiting messages of the channel $1 tried now, even if they had stopped.
 const makeDue = `UPDATE deliveries SET stopped = false, next_at = now() WHERE channel_id = $1 AND accepted_at IS NULL AND NOT is_test`
 
 func tryAgain(ctx context.Context, tx pgx.Tx, id ChannelID) error {

@@ -14,7 +14,7 @@ import (
 // Contents are as much of what a digest carries as one email or one page shows.
 type Contents struct {
 	Groups []Group
-	// Notices are some of AllNotices.
+	// Notices are those that are shown, and AllNotices counts them all.
 	Notices    []inbox.Notice
 	AllNotices int
 	Troubles   []Trouble
@@ -74,7 +74,8 @@ func PageOfContents(ctx context.Context, db postgres.DB, user account.UserID, id
 }
 
 // contentsOf reads the alerts that pick chooses, and the troubles that there are now.
-func contentsOf(ctx context.Context, db postgres.DB, user account.UserID, id inbox.DigestID, notices library.Page, pick func([]Group) []library.WorkID) (c Contents, err error) {
+func contentsOf(ctx context.Context, db postgres.DB, user account.UserID, id inbox.DigestID, notices library.Page,
+	pick func([]Group) []library.WorkID) (c Contents, err error) {
 	if c.Groups, err = groupsOf(ctx, db, user, id); err != nil {
 		return c, err
 	}
@@ -105,20 +106,25 @@ func groupsOf(ctx context.Context, db postgres.DB, user account.UserID, id inbox
 	if err != nil {
 		return nil, err
 	}
+	names := map[profile.ID]string{}
+	for _, p := range profiles {
+		names[p.ID] = p.Name
+	}
 	placed, err := inbox.InDigest(ctx, db, user, id)
+	if err != nil {
+		return nil, err
+	}
 	for _, p := range placed {
-		sent := p.Kind == inbox.Colleague
-		at := slices.IndexFunc(groups, func(g Group) bool { return g.ProfileID == p.ProfileID && g.FromColleagues == sent })
+		fromColleague := p.Kind == inbox.Colleague
+		at := slices.IndexFunc(groups, func(g Group) bool { return g.ProfileID == p.ProfileID && g.FromColleagues == fromColleague })
 		if at < 0 {
-			at, groups = len(groups), append(groups, Group{ProfileID: p.ProfileID, FromColleagues: sent, Kinds: map[profile.Kind]int{}})
-			if named := slices.IndexFunc(profiles, func(named profile.Profile) bool { return named.ID == p.ProfileID }); named >= 0 {
-				groups[at].Profile = profiles[named].Name
-			}
+			at = len(groups)
+			groups = append(groups, Group{Profile: names[p.ProfileID], ProfileID: p.ProfileID, FromColleagues: fromColleague, Kinds: map[profile.Kind]int{}})
 		}
 		groups[at].Works = append(groups[at].Works, p.WorkID)
 		groups[at].Kinds[p.Kind]++
 	}
-	return groups, err
+	return groups, nil
 }
 
 // withoutPaused leaves out the reasons of paused profiles, unless all have been paused since the digest was opened.

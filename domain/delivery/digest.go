@@ -27,7 +27,7 @@ type Digest struct {
 }
 
 // hasSomethingToSay holds for the users u whose digest would not be empty.
-// Good news about an old paper waits up to a week for company, and each trouble earns one email of its own.
+// A notice that a paper is published or corrected waits up to a week for other news. Each trouble is reason enough for one email.
 const hasSomethingToSay = `(
 	EXISTS (SELECT FROM sendable_alerts WHERE user_id = u.id)
 	OR EXISTS (SELECT FROM notices WHERE user_id = u.id AND digest_id IS NULL
@@ -36,7 +36,7 @@ const hasSomethingToSay = `(
 	OR EXISTS (SELECT FROM (` + troubles + `) t WHERE t.user_id = u.id AND tell_at <= now()
 	           AND NOT EXISTS (SELECT FROM digests d WHERE d.user_id = t.user_id AND d.created_at >= t.tell_at)))`
 
-// EnqueueDigests starts one job for each user whose digest is due. If everything is set, all are due who have something to be told.
+// EnqueueDigests starts one job for each user whose digest is due. If everything is set, every user who has something to be told is due.
 // A daily or weekly turn passes even if there is nothing to say. An immediate one waits until there is.
 func EnqueueDigests(ctx context.Context, tx pgx.Tx, everything bool) error {
 	users, err := postgres.Column[account.UserID](ctx, tx, `SELECT id FROM users WHERE takes_mail AND ($1 OR next_digest_at <= now())`, everything)
@@ -62,10 +62,10 @@ func OpenDigest(ctx context.Context, db postgres.DB, id account.UserID, now bool
 			return err
 		}
 		due, err := postgres.Value[bool](ctx, tx, `SELECT $1::timestamptz <= clock_timestamp()`, user.NextDigestAt)
-		if err != nil || !user.TakesMail || !due && !now {
+		if mayOpen := user.TakesMail && (due || now); err != nil || !mayOpen {
 			return err
 		}
-		return takeTurn(ctx, tx, user)
+		return takeDigestTurn(ctx, tx, user)
 	})
 	if errors.Is(err, postgres.ErrNotFound) {
 		return nil // the account is gone
@@ -73,7 +73,8 @@ func OpenDigest(ctx context.Context, db postgres.DB, id account.UserID, now bool
 	return err
 }
 
-func takeTurn(ctx context.Context, tx pgx.Tx, user account.User) error {
+// takeDigestTurn opens a digest if there is something to say, and sets the user's next turn. The caller holds the user's lock.
+func takeDigestTurn(ctx context.Context, tx pgx.Tx, user account.User) error {
 	digest, err := postgres.Value[inbox.DigestID](ctx, tx, `
 		WITH opened AS (INSERT INTO digests (user_id) SELECT id FROM users u WHERE id = @user AND `+hasSomethingToSay+` RETURNING id)
 		SELECT coalesce((TABLE opened), 0)`, pgx.StrictNamedArgs{"user": user.ID, "patience": source.Patience})
@@ -91,7 +92,7 @@ func takeTurn(ctx context.Context, tx pgx.Tx, user account.User) error {
 	if digest == 0 {
 		return nil
 	}
-	_, err = add(ctx, tx, digest, Message{Recipient: user.Email})
+	_, err = addEmail(ctx, tx, digest, Message{Recipient: user.Email})
 	return err
 }
 

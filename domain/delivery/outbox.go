@@ -37,20 +37,21 @@ type Delivery struct {
 	CreatedAt time.Time
 }
 
-const columns = `id, coalesce(digest_id, 0) AS digest_id, message_id, recipient, subject, attempts, error, created_at`
+const deliveryColumns = `id, coalesce(digest_id, 0) AS digest_id, message_id, recipient, subject, attempts, error, created_at`
 
 func (d Delivery) task() task.Task { return task.Send{MessageID: d.ID, AccountMail: d.DigestID == 0} }
 
 // AddAccountMail queues a message such as a sign-in link, which is sent if tx commits.
 func AddAccountMail(ctx context.Context, tx pgx.Tx, m Message) error {
-	_, err := add(ctx, tx, 0, m)
+	_, err := addEmail(ctx, tx, 0, m)
 	return err
 }
 
-func add(ctx context.Context, tx pgx.Tx, digest inbox.DigestID, m Message) (int64, error) {
+// addEmail puts a message in the outbox and starts its job. digest is 0 for account mail.
+func addEmail(ctx context.Context, tx pgx.Tx, digest inbox.DigestID, m Message) (int64, error) {
 	d, err := postgres.One[Delivery](ctx, tx, `
 		INSERT INTO deliveries (digest_id, message_id, recipient, subject, text, html, link_hash, next_at)
-		VALUES (nullif($1, 0), $2, $3, $4, $5, $6, $7, now()) RETURNING `+columns,
+		VALUES (nullif($1, 0), $2, $3, $4, $5, $6, $7, now()) RETURNING `+deliveryColumns,
 		digest, rand.Text(), m.Recipient, m.Subject, m.Text, m.HTML, []byte(m.Link))
 	if err != nil {
 		return 0, fmt.Errorf("put a message in the outbox: %w", err)
@@ -60,7 +61,7 @@ func add(ctx context.Context, tx pgx.Tx, digest inbox.DigestID, m Message) (int6
 
 // EnqueueOutbox enqueues the messages whose next attempt is due, or all of them if everything is set.
 func EnqueueOutbox(ctx context.Context, tx pgx.Tx, everything bool) error {
-	due, err := postgres.All[Delivery](ctx, tx, `SELECT `+columns+` FROM outbox WHERE $1 OR next_at <= now()`, everything)
+	due, err := postgres.All[Delivery](ctx, tx, `SELECT `+deliveryColumns+` FROM outbox WHERE $1 OR next_at <= now()`, everything)
 	if err != nil {
 		return fmt.Errorf("find the messages that are due: %w", err)
 	}
@@ -78,10 +79,11 @@ func RemoveAllTo(ctx context.Context, tx pgx.Tx, recipient string) error {
 
 // Outbox returns a page of the messages that a mail server has not yet accepted, oldest first and without their bodies.
 func Outbox(ctx context.Context, db postgres.DB, page library.Page) ([]Delivery, error) {
-	return postgres.All[Delivery](ctx, db, `SELECT `+columns+` FROM outbox ORDER BY id LIMIT nullif($1, 0) OFFSET $2`, page.Size, page.Offset)
+	return postgres.All[Delivery](ctx, db, `
+		SELECT `+deliveryColumns+` FROM outbox ORDER BY id LIMIT nullif($1, 0) OFFSET $2`, page.Size, page.Offset)
 }
 
-// Stuck returns how many messages have been tried in vain.
+// Stuck returns how many emails are still in the outbox after a failed attempt.
 func Stuck(ctx context.Context, db postgres.DB) (int, error) {
 	return postgres.Value[int](ctx, db, `SELECT count(*) FROM outbox WHERE attempts > 0`)
 }

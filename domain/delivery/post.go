@@ -43,8 +43,8 @@ const (
 	PapersInChat = 15
 	// papersInJSON keeps a turn short. A program gets every paper, so the rest follow in another turn at once.
 	papersInJSON = 300
-	// lookAgain is how soon a channel that posts as papers arrive looks for them again.
-	lookAgain = 2 * time.Minute
+	// immediateRecheck is how soon a channel that posts as papers arrive looks for them again.
+	immediateRecheck = 2 * time.Minute
 )
 
 // isOwedPapers holds for the channels c that have something to post.
@@ -55,7 +55,7 @@ const isOwedPapers = `EXISTS (SELECT FROM unposted_reasons WHERE channel_id = c.
 const turnHasCome = `c.next_turn_at <= now() AND NOT EXISTS (SELECT FROM chat_outbox WHERE channel_id = c.id)`
 
 // EnqueueChannels starts one job for each channel whose turn has come, or that has a message due.
-// If everything is set, only a service's own wish to be left alone, and a webhook that is gone, are waited for.
+// If everything is set, schedules and retry times are ignored. A wait that a service has asked for is still kept, and a stopped channel stays so.
 func EnqueueChannels(ctx context.Context, tx pgx.Tx, everything bool) error {
 	if everything {
 		if err := postgres.Exec(ctx, tx, `
@@ -65,13 +65,15 @@ func EnqueueChannels(ctx context.Context, tx pgx.Tx, everything bool) error {
 		}
 	}
 	postTask := func(id int64) task.Task { return task.Post{ChannelID: id} }
+	// A channel that posts as papers arrive and has none needs no job, so its turn is put off here.
 	return task.RemindEach(ctx, tx, everything, postTask, `
-		WITH come AS MATERIALIZED (SELECT id, cadence FROM active_channels c WHERE `+turnHasCome+`),
+		WITH due AS MATERIALIZED (SELECT id, cadence FROM active_channels c WHERE `+turnHasCome+`),
 		idle AS (
 			UPDATE channels SET next_turn_at = now() + $1 WHERE id IN (
-				SELECT id FROM channels WHERE id IN (SELECT id FROM come c WHERE cadence = 'immediate' AND NOT `+isOwedPapers+`) FOR NO KEY UPDATE SKIP LOCKED)
+				SELECT id FROM channels WHERE id IN (SELECT id FROM due c WHERE cadence = 'immediate' AND NOT `+isOwedPapers+`)
+				FOR NO KEY UPDATE SKIP LOCKED)
 			RETURNING id)
-		SELECT id FROM come WHERE id NOT IN (TABLE idle) UNION SELECT channel_id FROM due_chat_messages`, lookAgain)
+		SELECT id FROM due WHERE id NOT IN (TABLE idle) UNION SELECT channel_id FROM due_chat_messages`, immediateRecheck)
 }
 
 // OpenPost uses up a channel's turn, if it has come, and has write make the messages for what it is owed. It reports whether there are any.
@@ -143,7 +145,7 @@ func takeChannelTurn(ctx context.Context, tx pgx.Tx, user account.UserID, c Chan
 func endTurn(ctx context.Context, tx pgx.Tx, c Channel, posted int) error {
 	next := c.Next(time.Now())
 	if posted == 0 && c.Cadence == account.Immediate {
-		next = time.Now().Add(lookAgain)
+		next = time.Now().Add(immediateRecheck)
 	}
 	if err := postgres.Exec(ctx, tx, `UPDATE channels SET last_turn_at = clock_timestamp(), next_turn_at = $2 WHERE id = $1`, c.ID, next); err != nil {
 		return fmt.Errorf("end the turn of channel %d: %w", c.ID, err)

@@ -10,7 +10,7 @@ import (
 	"citewatch/domain/postgres"
 )
 
-// An attempt on a webhook is: NextChatMessage, ClaimChatMessage, hand it over, and then Accepted or Failed.
+// An attempt to post calls NextChatMessage, then ClaimChatMessage, then the webhook, and last Accepted or Failed.
 
 // A ChatMessage is a part of a post, or a test, with all that it takes to hand it over. It holds secrets, and is never logged.
 type ChatMessage struct {
@@ -68,14 +68,15 @@ type Failure struct {
 // Failed records a failed attempt. The message is tried again when the service said, or else at growing intervals.
 // A test is only tried again if the service asked for that.
 func (m *ChatMessage) Failed(ctx context.Context, db postgres.DB, f Failure) error {
+	stopped := f.Gone || m.IsTest && f.Wait == 0
 	return postgres.InTx(ctx, db, func(tx pgx.Tx) error {
-		// If it has been made due anew, it may have another address, of which this failure says nothing.
+		// If the user has asked for another attempt meanwhile, the channel may have a new address, so this failure is not recorded.
 		if err := postgres.Exec(ctx, tx, `
 			UPDATE deliveries SET attempts = attempts + 1, error = @error, failing_since = coalesce(failing_since, now()), stopped = @stopped,
 				next_at = CASE WHEN @wait::interval > '0' THEN now() ELSE `+nextAttempt+` END,
 				busy_until = CASE WHEN @wait::interval > '0' THEN now() + @wait::interval END
 			WHERE id = @id AND next_at = @due`,
-			pgx.StrictNamedArgs{"id": m.ID, "due": m.DueAt, "error": postgres.Storable(f.Cause), "wait": f.Wait, "stopped": f.Gone || m.IsTest && f.Wait == 0}); err != nil {
+			pgx.StrictNamedArgs{"id": m.ID, "due": m.DueAt, "error": postgres.Storable(f.Cause), "wait": f.Wait, "stopped": stopped}); err != nil {
 			return err
 		}
 		return postgres.Exec(ctx, tx, `UPDATE deliveries SET sender = '' WHERE id = $1`, m.ID)

@@ -25,18 +25,30 @@ var Services = []Service{Slack, Mattermost, Discord, Teams, SignedJSON}
 
 type serviceRules struct {
 	label string
-	// hosts matches the service's own. At those, webhook matches the path of a webhook, and advice says where to get one.
+	// hosts matches the hosts that the service runs, if it has any. There, webhook matches a webhook's path, and advice says where to get one.
 	hosts, webhook *regexp.Regexp
 	advice         string
 }
 
 var rulesOf = map[Service]serviceRules{
-	Slack: {"Slack", regexp.MustCompile(`(^|\.)slack(-gov)?\.com$`), regexp.MustCompile(`^/services/[^/]+/[^/]+/[^/]+$`),
-		"An incoming webhook's address starts with https://hooks.slack.com/services/. One from Workflow Builder will not do."},
-	Discord: {"Discord", regexp.MustCompile(`(^|\.)discord(app)?\.com$`), regexp.MustCompile(`^/api(/v\d+)?/webhooks/\d+/[^/]+$`),
-		"A webhook's address starts with https://discord.com/api/webhooks/, and ends with its token."},
-	Teams: {"Teams", regexp.MustCompile(`(^|\.)(api\.powerplatform|logic\.azure|office|teams\.microsoft)\.com$`), regexp.MustCompile(`/workflows/.+/triggers/`),
-		"Make one with the Workflows app in Teams. An Office 365 connector's will not do."},
+	Slack: {
+		label:   "Slack",
+		hosts:   regexp.MustCompile(`(^|\.)slack(-gov)?\.com$`),
+		webhook: regexp.MustCompile(`^/services/[^/]+/[^/]+/[^/]+$`),
+		advice:  "An incoming webhook's address starts with https://hooks.slack.com/services/. One from Workflow Builder will not do.",
+	},
+	Discord: {
+		label:   "Discord",
+		hosts:   regexp.MustCompile(`(^|\.)discord(app)?\.com$`),
+		webhook: regexp.MustCompile(`^/api(/v\d+)?/webhooks/\d+/[^/]+$`),
+		advice:  "A webhook's address starts with https://discord.com/api/webhooks/, and ends with its token.",
+	},
+	Teams: {
+		label:   "Teams",
+		hosts:   regexp.MustCompile(`(^|\.)(api\.powerplatform|logic\.azure|office|teams\.microsoft)\.com$`),
+		webhook: regexp.MustCompile(`/workflows/.+/triggers/`),
+		advice:  "Make one with the Workflows app in Teams. An Office 365 connector's will not do.",
+	},
 	Mattermost: {label: "Mattermost"},
 	SignedJSON: {label: "Signed JSON"},
 }
@@ -51,7 +63,8 @@ const maxAddressLength = 2000
 func (s Service) parseAddress(typed string) (string, error) {
 	typed = strings.TrimSpace(typed)
 	address, err := url.Parse(typed)
-	if err != nil || address.Hostname() == "" || address.Scheme != "https" && address.Scheme != "http" || strings.Contains(typed, " ") {
+	isWebAddress := err == nil && address.Hostname() != "" && (address.Scheme == "https" || address.Scheme == "http")
+	if !isWebAddress || strings.Contains(typed, " ") {
 		return "", invalid.Input("Paste the webhook's whole address, which starts with https://.")
 	}
 	if len(typed) > maxAddressLength {
@@ -60,8 +73,10 @@ func (s Service) parseAddress(typed string) (string, error) {
 	address.Host, address.Fragment = strings.ToLower(address.Host), ""
 	for _, owner := range Services {
 		rules := rulesOf[owner]
-		// What hosts the workflows of Teams hosts others too, which can take any JSON.
-		if isOtherWorkflow := owner == Teams && s == SignedJSON; isOtherWorkflow || rules.hosts == nil || !rules.hosts.MatchString(address.Hostname()) {
+		isOwnersHost := rules.hosts != nil && rules.hosts.MatchString(address.Hostname())
+		// Microsoft's hosts also run workflows that have nothing to do with Teams, and those can take any JSON.
+		isOtherWorkflow := owner == Teams && s == SignedJSON
+		if !isOwnersHost || isOtherWorkflow {
 			continue
 		}
 		if owner != s {

@@ -41,41 +41,66 @@ type Trouble struct {
 	Profile profile.ID
 }
 
-// reliedOn are the interests that bring each user papers: those of their active profiles, and of the ones that they follow.
-const reliedOn = `(
+// interestsReliedOn are the interests i that bring each user papers: those of their active profiles, and of the ones that they follow.
+const interestsReliedOn = `(
 	SELECT p.user_id, p.id AS profile_id, p.follows_id IS NOT NULL AS followed, i.id, i.kind, i.value, i.unreadable_since
 	FROM profiles p JOIN active_interests i ON i.profile_id = coalesce(p.follows_id, p.id) WHERE NOT p.paused) i`
 
-// troubles lists everyone's. Every kind of interest but a watched URL looks in all sources.
-// A service gets some @patience, since it may recover by itself.
-const troubles = `
-	SELECT u.id AS user_id, '` + string(SourceFails) + `' AS kind, s.name, s.error, s.failing_since AS since, s.failing_since + @patience::interval AS tell_at,
-	       0::bigint AS query, 0::bigint AS profile
-	FROM sources s, users u WHERE s.failing_since IS NOT NULL AND NOT s.paused AND EXISTS (SELECT FROM ` + reliedOn + ` WHERE i.user_id = u.id AND kind <> 'url')
-	UNION ALL
+// troubles lists everyone's, with the columns of a Trouble, its user_id, and the time tell_at from which the user is told.
+// A service that may recover by itself is given @patience.
+const troubles = sourceTroubles +
+	` UNION ALL ` + pollTroubles +
+	` UNION ALL ` + queryTroubles +
+	` UNION ALL ` + jobTroubles +
+	` UNION ALL ` + zoteroTroubles +
+	` UNION ALL ` + channelTroubles
+
+// A failing source concerns everyone who has an interest other than a watched URL, since those look in all sources.
+const sourceTroubles = `
+	SELECT u.id AS user_id, '` + string(SourceFails) + `' AS kind, s.name, s.error, s.failing_since AS since,
+	       s.failing_since + @patience::interval AS tell_at, 0::bigint AS query, 0::bigint AS profile
+	FROM sources s, users u
+	WHERE s.failing_since IS NOT NULL AND NOT s.paused
+	  AND EXISTS (SELECT FROM ` + interestsReliedOn + ` WHERE i.user_id = u.id AND kind <> 'url')`
+
+// A user's failing polls are one trouble for each service or watched address.
+const pollTroubles = `
 	SELECT i.user_id, '` + string(SourceFails) + `', CASE i.kind WHEN 'url' THEN i.value WHEN 'keywords' THEN 'PubMed' ELSE 'OpenAlex' END,
 	       min(error), min(failing_since), min(failing_since) + @patience::interval, 0, 0
-	FROM polls JOIN ` + reliedOn + ` ON i.id = interest_id WHERE failing_since IS NOT NULL GROUP BY 1, 3
-	UNION ALL
+	FROM polls JOIN ` + interestsReliedOn + ` ON i.id = interest_id
+	WHERE failing_since IS NOT NULL GROUP BY 1, 3`
+
+const queryTroubles = `
 	SELECT user_id, CASE WHEN followed THEN '` + string(UnreadableLabQuery) + `' ELSE '` + string(UnreadableQuery) + `' END, value, '',
 	       unreadable_since, unreadable_since, CASE WHEN followed THEN 0 ELSE id END, profile_id
-	FROM ` + reliedOn + ` WHERE unreadable_since IS NOT NULL
-	UNION ALL
+	FROM ` + interestsReliedOn + ` WHERE unreadable_since IS NOT NULL`
+
+// A job that is set aside concerns those who may miss papers by it. One for an interest or a Zotero library concerns only its users.
+const jobTroubles = `
 	SELECT p.user_id, '` + string(JobSetAside) + `', '', '', min(set_aside_at), min(set_aside_at), 0, 0
-	FROM job_deaths d, profiles p WHERE set_aside_at IS NOT NULL AND NOT p.paused
-	AND queue NOT IN ('` + task.UploadQueue + `', '` + task.MailQueue + `', '` + task.AccountMailQueue + `', '` + task.ChatQueue + `')
-	AND (arguments->'interest_id' IS NULL OR EXISTS (
-		SELECT FROM active_interests WHERE id = (arguments->'interest_id')::bigint AND profile_id = coalesce(p.follows_id, p.id)))
-	AND (queue <> '` + task.ZoteroQueue + `' OR (arguments->'user_id')::bigint = p.user_id)
-	GROUP BY p.user_id
-	UNION ALL
+	FROM job_deaths d, profiles p
+	WHERE set_aside_at IS NOT NULL AND NOT p.paused
+	  AND queue NOT IN ('` + task.UploadQueue + `', '` + task.MailQueue + `', '` + task.AccountMailQueue + `', '` + task.ChatQueue + `')
+	  AND (arguments->'interest_id' IS NULL OR EXISTS (
+	       SELECT FROM active_interests WHERE id = (arguments->'interest_id')::bigint AND profile_id = coalesce(p.follows_id, p.id)))
+	  AND (queue <> '` + task.ZoteroQueue + `' OR (arguments->'user_id')::bigint = p.user_id)
+	GROUP BY p.user_id`
+
+// What only the user can put right in Zotero is told at once, and is not told again as a failure.
+const zoteroTroubles = `
 	SELECT user_id, '` + string(ZoteroFails) + `', 'Your Zotero library', error, failing_since, failing_since + @patience::interval, 0, 0
 	FROM zotero_connections WHERE upload_id IS NOT NULL AND failing_since IS NOT NULL AND error <> advice
 	UNION ALL
-	SELECT user_id, '` + string(ZoteroNeedsUser) + `', '', advice, advice_since, advice_since, 0, 0 FROM zotero_connections WHERE advice <> ''
-	UNION ALL` + channelTroubles
+	SELECT user_id, '` + string(ZoteroNeedsUser) + `', '', advice, advice_since, advice_since, 0, 0
+	FROM zotero_connections WHERE advice <> ''`
 
-// Troubles returns those that a user should be told of.
+// A channel that has stopped is told of at once, and any other after an hour of failing.
+const channelTroubles = `
+	SELECT c.user_id, '` + string(ChannelFails) + `', c.name, o.error, o.failing_since,
+	       o.failing_since + CASE WHEN o.stopped THEN interval '0' ELSE interval '1 hour' END, 0, c.profile_id
+	FROM chat_outbox o JOIN active_channels c ON c.id = o.channel_id WHERE o.failing_since IS NOT NULL`
+
+// Troubles returns the troubles that a user should be told of.
 func Troubles(ctx context.Context, db postgres.DB, user account.UserID) ([]Trouble, error) {
 	return postgres.All[Trouble](ctx, db, `
 		SELECT kind, name, error, since, query, profile FROM (`+troubles+`) t WHERE user_id = @user AND tell_at <= now() ORDER BY name, query`,

@@ -19,7 +19,7 @@ import (
 type Entry struct {
 	library.Paper
 	AddedAt time.Time
-	// AddedBy is as a Note's Author.
+	// AddedBy is the address of the member who first added it, or empty once they have left the lab.
 	AddedBy string
 	Notes   []Note
 }
@@ -48,18 +48,22 @@ func (l List) Entries(ctx context.Context, db postgres.DB, viewer account.UserID
 		FROM (
 			SELECT work_id, user_id, min(added_at) AS added_at, string_agg(nullif(note, ''), E'\n\n' ORDER BY added_at) AS note
 			FROM listed_works WHERE list_id = $1 AND NOT removed GROUP BY work_id, user_id, CASE WHEN user_id IS NULL THEN id END) e,
-		LATERAL (SELECT coalesce((SELECT email FROM lab_members m JOIN users u ON u.id = m.user_id WHERE (m.lab_id, m.user_id) = ($2, e.user_id)), '') AS author) a
+		LATERAL (SELECT coalesce((
+			SELECT email FROM lab_members m JOIN users u ON u.id = m.user_id WHERE (m.lab_id, m.user_id) = ($2, e.user_id)), '') AS author) a
 		GROUP BY work_id ORDER BY 2 DESC, 1 LIMIT nullif($3::int, 0) OFFSET $4`, l.ID, l.LabID, page.Size, page.Offset)
 	if err != nil {
 		return nil, fmt.Errorf("read a list: %w", err)
 	}
 	papers, err := library.Papers(ctx, db, viewer, worksOf(entries))
+	if err != nil {
+		return nil, err
+	}
 	// A work may have merged in between.
 	entries = slices.DeleteFunc(entries, func(e Entry) bool { return papers[e.WorkID].WorkID == 0 })
 	for i, e := range entries {
 		entries[i].Paper = papers[e.WorkID]
 	}
-	return entries, err
+	return entries, nil
 }
 
 func worksOf(entries []Entry) []library.WorkID {
@@ -81,7 +85,8 @@ func (l List) Bibliography(ctx context.Context, db postgres.DB) iter.Seq2[paper.
 		next := 0
 		for record, err := range library.EachOfBibliography(ctx, db, library.Public, worksOf(entries)) {
 			if err == nil {
-				record.Note, next = entries[next].SignedNotes(), next+1
+				record.Note = entries[next].SignedNotes()
+				next++
 			}
 			if !yield(record, err) {
 				return

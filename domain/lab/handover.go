@@ -23,9 +23,13 @@ import (
 // handOver gives the lab a copy of a profile whose owner is leaving, with all that the lab could see of it.
 // The owner keeps the original, as a private profile. All members are locked.
 func handOver(ctx context.Context, tx pgx.Tx, s Shared) error {
+	// The heir is by preference a member who can sign in, then a follower, an editor, a manager, and last the longest-standing.
 	heir, err := postgres.Value[account.UserID](ctx, tx, `
 		SELECT m.user_id FROM lab_members m JOIN users u ON u.id = m.user_id WHERE lab_id = $1 AND m.user_id <> $2
-		ORDER BY disabled, NOT EXISTS (SELECT FROM profiles WHERE (follows_id, user_id) = ($3, m.user_id)), (m.user_id = ANY ($4)) IS NOT TRUE, NOT manager, joined_at
+		ORDER BY disabled,
+		         NOT EXISTS (SELECT FROM profiles WHERE (follows_id, user_id) = ($3, m.user_id)),
+		         (m.user_id = ANY ($4)) IS NOT TRUE,
+		         NOT manager, joined_at
 		LIMIT 1`, s.LabID, s.Owner, s.ProfileID, s.Editors)
 	if errors.Is(err, postgres.ErrNotFound) {
 		return unshare(ctx, tx, s)
@@ -33,7 +37,7 @@ func handOver(ctx context.Context, tx pgx.Tx, s Shared) error {
 	if err != nil {
 		return fmt.Errorf("find who takes over a profile: %w", err)
 	}
-	into, err := heirsProfile(ctx, tx, s, heir)
+	into, err := profileOfHeir(ctx, tx, s, heir)
 	if err != nil {
 		return err
 	}
@@ -44,11 +48,12 @@ func handOver(ctx context.Context, tx pgx.Tx, s Shared) error {
 		return err
 	}
 	return postgres.Exec(ctx, tx, `
-		WITH owner AS (DELETE FROM profile_editors WHERE shared_id = $1 AND user_id = $3) UPDATE shared_profiles SET profile_id = $2 WHERE id = $1`, s.ID, into, heir)
+		WITH owner AS (DELETE FROM profile_editors WHERE shared_id = $1 AND user_id = $3)
+		UPDATE shared_profiles SET profile_id = $2 WHERE id = $1`, s.ID, into, heir)
 }
 
-// heirsProfile brings all followers up to date, and returns the heir's profile. One who did not follow gets a paused one, which emails them nothing.
-func heirsProfile(ctx context.Context, tx pgx.Tx, s Shared, heir account.UserID) (profile.ID, error) {
+// profileOfHeir brings all followers up to date, and returns the heir's profile. One who did not follow gets a paused one, which emails them nothing.
+func profileOfHeir(ctx context.Context, tx pgx.Tx, s Shared, heir account.UserID) (profile.ID, error) {
 	followers, err := followersOf(ctx, tx, s.ProfileID)
 	if err != nil {
 		return 0, err
@@ -68,6 +73,7 @@ func heirsProfile(ctx context.Context, tx pgx.Tx, s Shared, heir account.UserID)
 	return id, profile.SetPaused(ctx, tx, heir, id, true)
 }
 
+// copyInterests gives the heir's profile the interests that the lab sees, and has them go on from where the owner's have come.
 func copyInterests(ctx context.Context, tx pgx.Tx, s Shared, heir account.UserID, into profile.ID) error {
 	const shown = `FROM active_interests i WHERE profile_id = $1 AND ` + isShown
 	const isPublic = `NOT EXISTS (SELECT FROM works WHERE id = i.work_id AND owner_id IS NOT NULL)`
@@ -103,20 +109,25 @@ func copyInterests(ctx context.Context, tx pgx.Tx, s Shared, heir account.UserID
 	if err := inbox.RenameInterests(ctx, tx, into, copies); err != nil {
 		return err
 	}
-	// The heir's matcher may be ahead of the owner's, so the copies are matched from where the owner's stands.
-	followed, err := match.Followed(ctx, tx, s.Owner)
+	return catchUp(ctx, tx, s.Owner, heir, into, copies)
+}
+
+// catchUp has the copies matched against all that the owner's matcher has yet to see. The heir's matcher may be ahead of it.
+func catchUp(ctx context.Context, tx pgx.Tx, owner, heir account.UserID, into profile.ID, copies []profile.Copy) error {
+	followed, err := match.Followed(ctx, tx, owner)
 	if err != nil {
 		return err
 	}
-	polled, err := postgres.Column[profile.InterestID](ctx, tx, `SELECT interest_id FROM polls WHERE interest_id = ANY ($1)`, public)
+	polled, err := postgres.Column[profile.InterestID](ctx, tx, `
+		SELECT id FROM interests JOIN polls ON interest_id = id WHERE profile_id = $1`, into)
 	if err != nil {
 		return err
 	}
 	for _, c := range copies {
-		if !slices.Contains(polled, c.Original) {
+		if !slices.Contains(polled, c.Copied) {
 			continue
 		}
-		if err := handOverUnmatched(ctx, tx, s.Owner, heir, c, followed); err != nil {
+		if err := handOverUnmatched(ctx, tx, owner, heir, c, followed); err != nil {
 			return fmt.Errorf("pass on what interest %d has just found: %w", c.Original, err)
 		}
 	}

@@ -20,9 +20,13 @@ import (
 
 // isShown holds for the interests i that a lab sees: all but the papers that are known only from the owner's own records.
 // A bare identifier that has not been looked up yet tells nothing private.
-const isShown = `(i.work_id IS NULL OR EXISTS (SELECT FROM papers WHERE id = i.work_id AND owner_id IS NULL) OR EXISTS (
-	SELECT FROM works w WHERE w.id = i.work_id AND (w.owner_id IS NULL OR i.value ~ '^(doi|arxiv|pmid|openalex):')
-	AND (w.owner_id IS NULL AND i.kind = 'citation' OR NOT EXISTS (SELECT FROM records WHERE work_id = w.id AND owner_id = i.user_id))))`
+const isShown = `(
+	i.work_id IS NULL
+	OR EXISTS (SELECT FROM papers WHERE id = i.work_id AND owner_id IS NULL)
+	OR EXISTS (
+		SELECT FROM works w WHERE w.id = i.work_id
+		AND (w.owner_id IS NULL OR i.value ~ '^(doi|arxiv|pmid|openalex):')
+		AND ((w.owner_id IS NULL AND i.kind = 'citation') OR NOT EXISTS (SELECT FROM records WHERE work_id = w.id AND owner_id = i.user_id))))`
 
 // An Interest is one of a shared profile's, as the lab sees it.
 type Interest struct {
@@ -45,7 +49,8 @@ type Interests struct {
 func InterestsOf(ctx context.Context, db postgres.DB, owner account.UserID, id profile.ID, page library.Page) (Interests, error) {
 	const own = `active_interests i WHERE i.user_id = $1 AND i.profile_id = $2`
 	all, err := postgres.One[Interests](ctx, db, `
-		SELECT count(*) FILTER (WHERE shown) AS shown, count(*) FILTER (WHERE NOT shown) AS private FROM (SELECT `+isShown+` AS shown FROM `+own+` OFFSET 0) i`, owner, id)
+		SELECT count(*) FILTER (WHERE shown) AS shown, count(*) FILTER (WHERE NOT shown) AS private
+		FROM (SELECT `+isShown+` AS shown FROM `+own+` OFFSET 0) i`, owner, id)
 	if err != nil {
 		return all, fmt.Errorf("count a shared profile's interests: %w", err)
 	}
@@ -59,7 +64,7 @@ func InterestsOf(ctx context.Context, db postgres.DB, owner account.UserID, id p
 	return all, err
 }
 
-// describe takes only interests that are shown, and keeps their order.
+// describe returns interests as the lab sees them, in the order of their ids. It must be given only ones that the lab may see.
 func describe(ctx context.Context, db postgres.DB, owner account.UserID, ids []profile.InterestID) ([]Interest, error) {
 	interests, err := profile.LastVersions(ctx, db, owner, ids)
 	if err != nil {
@@ -87,7 +92,7 @@ func describe(ctx context.Context, db postgres.DB, owner account.UserID, ids []p
 	return described, err
 }
 
-// asEditor runs do under the owner's lock too.
+// asEditor runs do under the locks of the lab and of the profile's owner, if the user may edit the profile.
 func asEditor(ctx context.Context, db postgres.DB, user account.UserID, id profile.SharedID, do func(pgx.Tx, Shared) error) error {
 	return withShared(ctx, db, user, id, func(tx pgx.Tx, s Shared) error {
 		if err := s.CheckEdits(); err != nil {
@@ -134,10 +139,11 @@ func checkPublic(ctx context.Context, tx pgx.Tx, d profile.Draft) error {
 	return nil
 }
 
-// shownInterest returns one that the lab sees, or saw until it was removed.
+// shownInterest returns an interest that the lab sees, or saw until it was removed.
 func (s Shared) shownInterest(ctx context.Context, tx pgx.Tx, id profile.InterestID) (profile.Interest, error) {
 	if _, err := postgres.Value[profile.InterestID](ctx, tx, `
-		SELECT id FROM interests i WHERE id = $1 AND profile_id = $2 AND coalesce(removed_at > $3, true) AND `+isShown, id, s.ProfileID, s.SharedAt); err != nil {
+		SELECT id FROM interests i WHERE id = $1 AND profile_id = $2 AND coalesce(removed_at > $3, true) AND `+isShown,
+		id, s.ProfileID, s.SharedAt); err != nil {
 		return profile.Interest{}, err
 	}
 	versions, err := profile.Versions(ctx, tx, s.Owner, id)
@@ -158,7 +164,7 @@ func Remove(ctx context.Context, db postgres.DB, user account.UserID, id profile
 	})
 }
 
-// Restore undoes that.
+// Restore undoes Remove.
 func Restore(ctx context.Context, db postgres.DB, user account.UserID, id profile.SharedID, interest profile.InterestID) error {
 	return asEditor(ctx, db, user, id, func(tx pgx.Tx, s Shared) error {
 		if _, err := s.shownInterest(ctx, tx, interest); err != nil {
@@ -176,9 +182,19 @@ type Rewording struct {
 	Typed   string
 }
 
+// draft reads the new text as an interest of the same kind. Keywords keep their dialect.
+func (r Rewording) draft(i profile.Interest) (profile.Draft, error) {
+	if i.Kind != profile.Keywords {
+		return profile.ParseDraft(i.Kind, r.Typed)
+	}
+	keywords := i.TypedKeywords()
+	keywords.Text = r.Typed
+	return keywords.Draft()
+}
+
 // Reword changes an interest of a shared profile, unless someone else has changed it meanwhile.
 func Reword(ctx context.Context, db postgres.DB, encoder *meaning.Encoder, user account.UserID, id profile.SharedID, r Rewording) error {
-	// A model that is new to this process is taken up here, where a refused edit cannot roll that back.
+	// The first use of a text model is recorded in the database. That is done outside the transaction, which a refused edit rolls back.
 	if _, err := encoder.Available(ctx, db); err != nil {
 		return err
 	}
@@ -190,12 +206,7 @@ func Reword(ctx context.Context, db postgres.DB, encoder *meaning.Encoder, user 
 		if i.Kind.AboutWork() {
 			return postgres.ErrNotFound
 		}
-		d, err := profile.ParseDraft(i.Kind, r.Typed)
-		if i.Kind == profile.Keywords {
-			typed := i.TypedKeywords()
-			typed.Text = r.Typed
-			d, err = typed.Draft()
-		}
+		d, err := r.draft(i)
 		switch {
 		case err != nil:
 			return err

@@ -31,7 +31,7 @@ const selectInvitations = `
 	SELECT lab_id, l.name AS lab, i.email, u.email AS inviter, expires_at
 	FROM lab_invitations i JOIN labs l ON l.id = lab_id JOIN users u ON u.id = inviter_id WHERE expires_at > now() AND `
 
-// InvitationsFor returns those that a user can accept.
+// InvitationsFor returns the invitations that a user can accept.
 func InvitationsFor(ctx context.Context, db postgres.DB, user account.User) ([]Invitation, error) {
 	return postgres.All[Invitation](ctx, db, selectInvitations+`i.email = $1 AND $2 ORDER BY expires_at`, user.Email, user.Confirmed)
 }
@@ -42,7 +42,7 @@ func InvitationsTo(ctx context.Context, db postgres.DB, user account.UserID, id 
 		lab_id = $2 AND EXISTS (SELECT FROM lab_roles WHERE (lab_id, user_id) = ($2, $1) AND manager) ORDER BY i.email`, user, id)
 }
 
-// listedAddress is one in a list: bare, or with a name as mail programs copy it, such as "Mörk, Ida" <ida@example.org>.
+// listedAddress matches an address in a list: bare, or with a name as mail programs copy it, such as "Mörk, Ida" <ida@example.org>.
 var listedAddress = regexp.MustCompile(`(?:"[^"]*"|[^<>@;\n])*<([^<>]*)>|[^\s,;]+`)
 
 func parseAddresses(typed string) (addresses []string, err error) {
@@ -66,9 +66,12 @@ func parseAddresses(typed string) (addresses []string, err error) {
 
 var errFull = invalid.Input("A lab can have %d members, counting those who are invited.", MaxMembers)
 
+// A Notifier tells someone of their invitation, in the transaction that stores it.
+type Notifier func(pgx.Tx, Invitation) error
+
 // Invite invites some addresses, and returns how many of them were neither members nor invited.
-// tell is called for each of those that belongs to an account. Nothing else says which do.
-func Invite(ctx context.Context, db postgres.DB, user account.UserID, id ID, typed string, tell func(pgx.Tx, Invitation) error) (invited int, err error) {
+// notify is called for each of those that has an account. The inviter is not told which do.
+func Invite(ctx context.Context, db postgres.DB, user account.UserID, id ID, typed string, notify Notifier) (invited int, err error) {
 	err = asManager(ctx, db, user, id, func(tx pgx.Tx, l Lab) error {
 		addresses, err := parseAddresses(typed)
 		if err != nil {
@@ -88,24 +91,30 @@ func Invite(ctx context.Context, db postgres.DB, user account.UserID, id ID, typ
 		if err != nil {
 			return err
 		}
-		if invited = len(fresh); l.Members+len(open) > MaxMembers {
+		if l.Members+len(open) > MaxMembers {
 			return errFull
 		}
-		return tellAccounts(ctx, tx, user, id, fresh, tell)
+		invited = len(fresh)
+		return notifyInvitees(ctx, tx, user, id, fresh, notify)
 	})
 	return invited, err
 }
 
-func tellAccounts(ctx context.Context, tx pgx.Tx, user account.UserID, id ID, addresses []string, tell func(pgx.Tx, Invitation) error) error {
-	if err := account.SpendInvitations(ctx, tx, user, addresses); err != nil {
+func notifyInvitees(ctx context.Context, tx pgx.Tx, user account.UserID, id ID, addresses []string, notify Notifier) error {
+	if err := account.CountInvitations(ctx, tx, user, addresses); err != nil {
 		return err
 	}
-	toTell, err := postgres.All[Invitation](ctx, tx, selectInvitations+`
+	invitations, err := postgres.All[Invitation](ctx, tx, selectInvitations+`
 		lab_id = $1 AND i.email IN (SELECT email FROM users WHERE email = ANY ($2) AND confirmed AND NOT disabled)`, id, addresses)
-	for i := 0; i < len(toTell) && err == nil; i++ {
-		err = tell(tx, toTell[i])
+	if err != nil {
+		return fmt.Errorf("find the invited who have accounts: %w", err)
 	}
-	return err
+	for _, invitation := range invitations {
+		if err := notify(tx, invitation); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // Withdraw ends the invitation of an address, if there is one.

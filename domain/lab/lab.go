@@ -28,7 +28,7 @@ type Lab struct {
 	Name string
 	// Manages is set if that user may invite and remove members, and rename the lab.
 	Manages bool
-	// How many it has.
+	// Members, Profiles and Lists are counts.
 	Members, Profiles, Lists int
 }
 
@@ -49,7 +49,7 @@ func Of(ctx context.Context, db postgres.DB, user account.UserID) ([]Lab, error)
 	return postgres.All[Lab](ctx, db, selectLabs+` ORDER BY lower(l.name), l.id`, user)
 }
 
-// Get returns one of them.
+// Get returns one of a user's labs.
 func Get(ctx context.Context, db postgres.DB, user account.UserID, id ID) (Lab, error) {
 	return postgres.One[Lab](ctx, db, selectLabs+` AND l.id = $2`, user, id)
 }
@@ -57,7 +57,7 @@ func Get(ctx context.Context, db postgres.DB, user account.UserID, id ID) (Lab, 
 // Involvement says whether labs mean anything to a user.
 type Involvement struct{ Member, Invited bool }
 
-// InvolvementOf returns a user's.
+// InvolvementOf reports whether a user is in any lab, and whether they are invited to one.
 func InvolvementOf(ctx context.Context, db postgres.DB, user account.User) (Involvement, error) {
 	return postgres.One[Involvement](ctx, db, `
 		SELECT EXISTS (SELECT FROM lab_members WHERE user_id = $1) AS member,
@@ -144,11 +144,13 @@ func asManager(ctx context.Context, db postgres.DB, user account.UserID, id ID, 
 // lockMembers takes the account.Lock of everyone in some labs, for a change that can reach any of their inboxes.
 func lockMembers(ctx context.Context, tx pgx.Tx, labs ...ID) error {
 	users, err := postgres.Column[account.UserID](ctx, tx, `SELECT DISTINCT user_id FROM lab_members WHERE lab_id = ANY ($1) ORDER BY user_id`, labs)
-	for i := 0; i < len(users) && err == nil; i++ {
-		err = account.Lock(ctx, tx, users[i])
-	}
 	if err != nil {
-		return fmt.Errorf("lock a lab's members: %w", err)
+		return fmt.Errorf("list a lab's members: %w", err)
+	}
+	for _, user := range users {
+		if err := account.Lock(ctx, tx, user); err != nil {
+			return fmt.Errorf("lock a lab's members: %w", err)
+		}
 	}
 	return nil
 }

@@ -39,7 +39,8 @@ func RemoveMember(ctx context.Context, db postgres.DB, user account.UserID, id I
 
 // LeaveAll is Leave for an account that is about to be deleted, under the identity lock. Its invitations go too.
 func LeaveAll(ctx context.Context, tx pgx.Tx, user account.User) error {
-	labs, err := postgres.Column[ID](ctx, tx, `SELECT id FROM labs WHERE id IN (SELECT lab_id FROM lab_members WHERE user_id = $1) ORDER BY id FOR NO KEY UPDATE`, user.ID)
+	labs, err := postgres.Column[ID](ctx, tx, `
+		SELECT id FROM labs WHERE id IN (SELECT lab_id FROM lab_members WHERE user_id = $1) ORDER BY id FOR NO KEY UPDATE`, user.ID)
 	if err != nil {
 		return fmt.Errorf("lock a user's labs: %w", err)
 	}
@@ -54,6 +55,7 @@ func LeaveAll(ctx context.Context, tx pgx.Tx, user account.User) error {
 	return postgres.Exec(ctx, tx, `DELETE FROM lab_invitations WHERE email = $1 AND $2`, user.Email, user.Confirmed)
 }
 
+// leave hands over the user's shared profiles, ends their following of the others, and removes them. All members are locked.
 func leave(ctx context.Context, tx pgx.Tx, user account.UserID, id ID) error {
 	profiles, err := Profiles(ctx, tx, user, id)
 	if err != nil {

@@ -37,12 +37,12 @@ const selectLists = `
 	FROM lab_lists t JOIN labs l ON l.id = t.lab_id JOIN lab_roles m ON (m.lab_id, m.user_id) = (l.id, $1)
 	LEFT JOIN list_feeds f ON (f.list_id, f.user_id) = (t.id, $1) WHERE `
 
-// Lists returns those of one of a user's labs or, for 0, of all, by name.
+// Lists returns the lists of one of a user's labs by name. If id is 0, it returns those of all their labs.
 func Lists(ctx context.Context, db postgres.DB, user account.UserID, id ID) ([]List, error) {
 	return postgres.All[List](ctx, db, selectLists+`$2::bigint IN (0, l.id) ORDER BY lower(l.name), l.id, lower(t.name)`, user, id)
 }
 
-// GetList returns one of them.
+// GetList returns a list of any of a user's labs.
 func GetList(ctx context.Context, db postgres.DB, user account.UserID, id ListID) (List, error) {
 	return postgres.One[List](ctx, db, selectLists+`t.id = $2`, user, id)
 }

@@ -21,13 +21,13 @@ type Member struct {
 // isMember holds if the user $1 is in the lab that the row's lab_id names.
 const isMember = `lab_id IN (SELECT lab_id FROM lab_members WHERE user_id = $1)`
 
-// Members returns those of one of a user's labs, by address.
+// Members returns the members of one of a user's labs, by address.
 func Members(ctx context.Context, db postgres.DB, user account.UserID, id ID) ([]Member, error) {
 	return postgres.All[Member](ctx, db, `
 		SELECT user_id, email, manager FROM lab_roles JOIN users u ON u.id = user_id WHERE lab_id = $2 AND `+isMember+` ORDER BY email`, user, id)
 }
 
-// join needs the user's lock.
+// join adds a member. The caller holds that user's lock, which keeps them within MaxLabs.
 func join(ctx context.Context, tx pgx.Tx, id ID, user account.UserID, manager bool) error {
 	labs, err := postgres.Value[int](ctx, tx, `SELECT count(*) FROM lab_members WHERE user_id = $1`, user)
 	if err != nil {

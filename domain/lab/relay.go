@@ -42,7 +42,7 @@ func EnqueueRelays(ctx context.Context, tx pgx.Tx, urgent bool) error {
 	return task.RemindEach(ctx, tx, urgent, relayTask, `SELECT DISTINCT profile_id FROM relays`)
 }
 
-// relayedAtOnce keeps a step, for which the follower's own edits wait, short.
+// relayedAtOnce keeps each step short, since the follower's own edits wait for it.
 const relayedAtOnce = 200
 
 // Relay passes on to a follower's profile all that the shared one has found or dropped since the last time.
@@ -51,11 +51,13 @@ func Relay(ctx context.Context, db postgres.DB, id profile.ID) error {
 		waiting, err := postgres.One[struct {
 			IDs   []int64 `db:"ids"`
 			Works []library.WorkID
-		}](ctx, db, `SELECT array_agg(id) AS ids, array_agg(work_id) AS works FROM (SELECT * FROM relays WHERE profile_id = $1 ORDER BY id LIMIT $2) first`, id, relayedAtOnce)
+		}](ctx, db, `
+			SELECT array_agg(id) AS ids, array_agg(work_id) AS works
+			FROM (SELECT * FROM relays WHERE profile_id = $1 ORDER BY id LIMIT $2) first`, id, relayedAtOnce)
 		if err != nil || len(waiting.IDs) == 0 {
 			return err
 		}
-		// With no such follower, they have stopped following or now own the profile.
+		// If the follower is not found, they have stopped following or now own the profile, and the relays are dropped.
 		if err := relayWorks(ctx, db, id, waiting.Works); err != nil && !errors.Is(err, postgres.ErrNotFound) {
 			return fmt.Errorf("relay to profile %d: %w", id, err)
 		}
@@ -71,7 +73,7 @@ func relayWorks(ctx context.Context, db postgres.DB, id profile.ID, works []libr
 	if err != nil {
 		return err
 	}
-	if err := f.followChange(ctx, db, works); err != nil {
+	if err := f.relayAffectedWorks(ctx, db, works); err != nil {
 		return err
 	}
 	if works = slices.DeleteFunc(works, func(work library.WorkID) bool { return work == profileChanged }); len(works) == 0 {
@@ -98,15 +100,18 @@ func relayWorks(ctx context.Context, db postgres.DB, id profile.ID, works []libr
 	})
 }
 
-// relayedReasons are the reasons r of the shared profile that are for a follower. What it found before they followed it, or what an interest
-// found before it moved in, is history, unless the paper has become news for everyone since:
-// a reason has the date on which the owner first heard of the paper.
-const relayedReasons = `reasons r JOIN profiles f ON f.id = @follower WHERE (r.user_id, r.profile_id) = (@owner, @followed) AND r.work_id = ANY (@works) AND (
-	r.created_at >= f.created_at AND r.moved_at IS NULL
+// relayedReasons are the reasons r of the shared profile that a follower is to get, which are of three kinds:
+//   - those found since they began to follow it, unless the reason moved in with an interest from another profile;
+//   - older ones for a paper that has since become news for everyone, as a reason is dated by when the owner first heard of the paper;
+//   - those for a paper that the follower has, or had, from this profile.
+const relayedReasons = `reasons r JOIN profiles f ON f.id = @follower
+	WHERE (r.user_id, r.profile_id) = (@owner, @followed) AND r.work_id = ANY (@works) AND (
+	(r.created_at >= f.created_at AND r.moved_at IS NULL)
 	OR EXISTS (SELECT FROM arrivals WHERE work_id = r.work_id AND owner_id IS NULL AND arrived_at >= greatest(f.created_at, r.moved_at))
 	OR EXISTS (SELECT FROM reasons own WHERE (own.user_id, own.work_id, own.profile_id) = (f.user_id, r.work_id, f.id))
 	OR EXISTS (SELECT FROM dropped_reasons own WHERE (own.user_id, own.work_id, own.profile_id) = (f.user_id, r.work_id, f.id)))`
 
+// arguments are the named parameters of the queries about a follower.
 func (f follower) arguments(works []library.WorkID) pgx.NamedArgs {
 	return pgx.NamedArgs{"follower": f.ID, "user": f.UserID, "owner": f.Owner, "followed": f.Follows, "works": works, "undo_period": profile.UndoPeriod}
 }
@@ -129,7 +134,7 @@ func (f follower) read(ctx context.Context, tx pgx.Tx, works []library.WorkID) (
 	if err != nil {
 		return relay, err
 	}
-	dropped, found = append(dropped, doubted...), withFindings(found, again)
+	dropped, found = append(dropped, doubted...), mergeFindings(found, again)
 	if relay.Findings, err = inbox.Publish(ctx, tx, f.Owner, found); err != nil {
 		return relay, err
 	}
@@ -137,6 +142,7 @@ func (f follower) read(ctx context.Context, tx pgx.Tx, works []library.WorkID) (
 	if err != nil {
 		return relay, err
 	}
+	// Publish has left out the papers that only a watched page tells of. The follower gets those as their own copies.
 	for _, finding := range found {
 		if copied := copies[finding.WorkID]; copied != 0 && finding.Reason.Kind == profile.URL {
 			finding.WorkID, finding.Reason.Relayed = copied, true
@@ -159,10 +165,14 @@ func withoutUnreadLanguages(ctx context.Context, tx pgx.Tx, relay inbox.Relay) (
 		pairs[i].ProfileID, pairs[i].WorkID = f.ProfileID, f.WorkID
 	}
 	unread, err := relevance.InUnreadLanguages(ctx, tx, pairs)
+	if err != nil {
+		return relay, err
+	}
 	relay.Passed = map[library.WorkID]inbox.Cause{}
 	for i := range unread {
 		relay.Passed[pairs[i].WorkID] = inbox.OtherLanguage
 	}
-	relay.Findings = slices.DeleteFunc(relay.Findings, func(f inbox.Finding) bool { return relay.Passed[f.WorkID] != "" && f.Reason.Kind == profile.Seed })
-	return relay, err
+	isUnreadSuggestion := func(f inbox.Finding) bool { return f.Reason.Kind == profile.Seed && relay.Passed[f.WorkID] != "" }
+	relay.Findings = slices.DeleteFunc(relay.Findings, isUnreadSuggestion)
+	return relay, nil
 }

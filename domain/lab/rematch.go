@@ -17,7 +17,7 @@ import (
 // A change of interests leaves alone the reasons that the owner has been emailed, while a follower may still be waiting for those papers.
 // So wherever a change may have touched a follower's paper, the matcher is asked what the profile makes of it now.
 
-// profileChanged stands in a relay for the work, and says that the shared profile's interests may have changed.
+// profileChanged takes the place of a work's id in a relay that says that the shared profile's interests may have changed.
 const profileChanged library.WorkID = 0
 
 // isOutdated holds for a reason r whose interest has left the profile @followed, or has been edited since the paper was found.
@@ -31,8 +31,8 @@ const unsentReasons = `reasons r JOIN alerts a USING (user_id, work_id) WHERE (r
 // recentDrops are the follower's own drops that a change can still undo.
 const recentDrops = `dropped_reasons WHERE (user_id, profile_id) = (@user, @follower) AND dropped_at > now() - @undo_period::interval`
 
-// followChange adds relays for the works that a change may drop or bring back, if one is among those given.
-func (f follower) followChange(ctx context.Context, db postgres.DB, works []library.WorkID) error {
+// relayAffectedWorks adds relays for the works that a change of interests may drop or bring back, if profileChanged is among the given works.
+func (f follower) relayAffectedWorks(ctx context.Context, db postgres.DB, works []library.WorkID) error {
 	if !slices.Contains(works, profileChanged) {
 		return nil
 	}
@@ -63,8 +63,8 @@ func (f follower) matchAgain(ctx context.Context, tx pgx.Tx, works, droppedByOwn
 	return doubted, findings, err
 }
 
-// withFindings adds those of more that name another work or another interest.
-func withFindings(found, more []inbox.Finding) []inbox.Finding {
+// mergeFindings adds those of more that name another work or another interest.
+func mergeFindings(found, more []inbox.Finding) []inbox.Finding {
 	for _, f := range more {
 		if !slices.ContainsFunc(found, func(had inbox.Finding) bool { return had.WorkID == f.WorkID && had.InterestID == f.InterestID }) {
 			found = append(found, f)

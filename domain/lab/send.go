@@ -40,7 +40,7 @@ func Send(ctx context.Context, db postgres.DB, sender account.User, work library
 			return s, err
 		}
 		for _, c := range colleagues {
-			if err := account.SpendRecommendation(ctx, tx, sender.ID); err != nil {
+			if err := account.CountSentPaper(ctx, tx, sender.ID); err != nil {
 				return s, err
 			}
 			got, err := inbox.Recommend(ctx, tx, c.UserID, work, sender.ID, note)
@@ -77,8 +77,9 @@ func TakeBack(ctx context.Context, db postgres.DB, sender account.User, work lib
 	})
 }
 
-// lockColleagues also pins the work, and returns what it is called now.
-func lockColleagues(ctx context.Context, tx pgx.Tx, user account.UserID, ids []account.UserID, work library.WorkID) ([]Member, library.WorkID, error) {
+// lockColleagues locks the chosen colleagues and pins the work. It returns the work's present id, which a merge may have changed.
+func lockColleagues(ctx context.Context, tx pgx.Tx, user account.UserID, ids []account.UserID,
+	work library.WorkID) ([]Member, library.WorkID, error) {
 	if _, err := library.Get(ctx, tx, user, work); err != nil {
 		return nil, 0, err
 	}
@@ -101,7 +102,7 @@ func lockColleagues(ctx context.Context, tx pgx.Tx, user account.UserID, ids []a
 	return colleagues, p.WorkID, err
 }
 
-// pinPublic returns a work that a user sees as everyone else does, and refuses one that they would not.
+// pinPublic pins a work and returns the user's paper of it. It refuses a work that has no public record.
 func pinPublic(ctx context.Context, tx pgx.Tx, user account.UserID, work library.WorkID) (library.Paper, error) {
 	own, err := library.GetPinned(ctx, tx, user, work)
 	if err != nil {

@@ -41,16 +41,17 @@ func (s Shared) RatesIn() profile.ID {
 	return s.Following
 }
 
-// A name that an import took from private titles is not shown.
+// selectShared selects the shared profiles of the labs of the user $1. A name that an import took from private titles is not shown.
 const selectShared = `
 	SELECT s.id, lab_id, l.name AS lab, profile_id, CASE p.name WHEN private_name THEN 'Profile ' || p.id ELSE p.name END AS name,
 	       p.user_id AS owner, u.email AS owner_email, shared_at, editors, (SELECT count(*) FROM profiles WHERE follows_id = p.id) AS followers,
-	       coalesce((SELECT id FROM profiles WHERE follows_id = p.id AND user_id = $1), 0) AS following, p.user_id = $1 AS owns, $1 = ANY (editors || p.user_id) AS edits
+	       coalesce((SELECT id FROM profiles WHERE follows_id = p.id AND user_id = $1), 0) AS following,
+	       p.user_id = $1 AS owns, $1 = ANY (editors || p.user_id) AS edits
 	FROM shared_profiles s JOIN labs l ON l.id = lab_id JOIN profiles p ON p.id = profile_id JOIN users u ON u.id = p.user_id,
 	     LATERAL (SELECT ARRAY (SELECT user_id FROM profile_editors WHERE shared_id = s.id) AS editors) e
 	WHERE ` + isMember
 
-// Profiles returns those that one of a user's labs has, by name.
+// Profiles returns the profiles that are shared with one of a user's labs, by name.
 func Profiles(ctx context.Context, db postgres.DB, user account.UserID, id ID) ([]Shared, error) {
 	return postgres.All[Shared](ctx, db, `SELECT * FROM (`+selectShared+` AND lab_id = $2) s ORDER BY lower(name), id`, user, id)
 }
@@ -156,7 +157,7 @@ func Follow(ctx context.Context, db postgres.DB, user account.UserID, id profile
 	})
 }
 
-// Unfollow ends that. The member's ratings go, and so do the papers that have not been emailed to them.
+// Unfollow undoes Follow. The member's ratings go, and so do the papers that have not been emailed to them.
 func Unfollow(ctx context.Context, db postgres.DB, user account.UserID, id profile.SharedID) error {
 	return withShared(ctx, db, user, id, func(tx pgx.Tx, s Shared) error {
 		if s.Following == 0 {

@@ -16,17 +16,20 @@ import (
 	"citewatch/domain/zotero/seeding"
 )
 
-// TakeSeeds has a profile take its seeds from a collection. With 0 it is the profile that has the collection's name, which is made if need be.
+// maxProfileName keeps a collection's name within the length of a profile's.
+const maxProfileName = 90
+
+// TakeSeeds has a profile take its seeds from a collection.
+// If id is 0, the profile with the collection's name is used, and is made if there is none.
 func TakeSeeds(ctx context.Context, db postgres.DB, user account.UserID, key zoteroapi.Key, id profile.ID) error {
-	return choose(ctx, db, user, func(tx pgx.Tx, c Connection) error {
-		collection, err := c.present(ctx, tx, key)
+	return storeChoice(ctx, db, user, func(tx pgx.Tx, c Connection) error {
+		collection, err := c.existingCollection(ctx, tx, key)
 		if err != nil {
 			return err
 		}
 		into := id
 		if id == 0 {
-			const longestName = 90
-			if into, err = profile.Named(ctx, tx, user, text.Shorten(collection.Name, longestName)); err != nil {
+			if into, err = profile.Named(ctx, tx, user, text.Shorten(collection.Name, maxProfileName)); err != nil {
 				return err
 			}
 		}
@@ -42,14 +45,16 @@ func TakeSeeds(ctx context.Context, db postgres.DB, user account.UserID, key zot
 
 // StopSeeds takes TakeSeeds back. The sync that follows removes the seeds that only that collection gave.
 func StopSeeds(ctx context.Context, db postgres.DB, user account.UserID, key zoteroapi.Key, id profile.ID) error {
-	return choose(ctx, db, user, func(tx pgx.Tx, c Connection) error { return seeding.Remove(ctx, tx, int64(c.UploadID), id, key) })
+	return storeChoice(ctx, db, user, func(tx pgx.Tx, c Connection) error {
+		return seeding.Remove(ctx, tx, int64(c.UploadID), id, key)
+	})
 }
 
 // SaveInto has the papers that are saved from now on put into a collection, and with earlier set those saved so far too. An empty key ends that.
 func SaveInto(ctx context.Context, db postgres.DB, user account.UserID, key zoteroapi.Key, earlier bool) error {
-	return choose(ctx, db, user, func(tx pgx.Tx, c Connection) error {
+	return storeChoice(ctx, db, user, func(tx pgx.Tx, c Connection) error {
 		if key != "" {
-			if _, err := c.present(ctx, tx, key); err != nil {
+			if _, err := c.existingCollection(ctx, tx, key); err != nil {
 				return err
 			}
 			if !c.Access().Write {
@@ -66,8 +71,8 @@ func SaveInto(ctx context.Context, db postgres.DB, user account.UserID, key zote
 	})
 }
 
-// choose stores a choice about the connected library, and asks for the sync that carries it out.
-func choose(ctx context.Context, db postgres.DB, user account.UserID, store func(pgx.Tx, Connection) error) error {
+// storeChoice stores a choice about the connected library, and asks for the sync that carries it out.
+func storeChoice(ctx context.Context, db postgres.DB, user account.UserID, store func(pgx.Tx, Connection) error) error {
 	return account.WithLock(ctx, db, user, func(tx pgx.Tx) error {
 		c, err := Get(ctx, tx, user)
 		if err != nil && !errors.Is(err, postgres.ErrNotFound) {
@@ -79,11 +84,12 @@ func choose(ctx context.Context, db postgres.DB, user account.UserID, store func
 		if err := store(tx, c); err != nil {
 			return err
 		}
-		return request(ctx, tx, user)
+		return requestSync(ctx, tx, user)
 	})
 }
 
-func (c Connection) present(ctx context.Context, db postgres.DB, key zoteroapi.Key) (Collection, error) {
+// existingCollection refuses a key that the library does not have, or no longer has.
+func (c Connection) existingCollection(ctx context.Context, db postgres.DB, key zoteroapi.Key) (Collection, error) {
 	collections, err := c.Collections(ctx, db)
 	collection := collections.Find(key)
 	if err == nil && collection.Gone {

@@ -40,11 +40,7 @@ func (c Connection) Collections(ctx context.Context, db postgres.DB) (Collection
 		byKey[one.Key] = one
 	}
 	for i := range all {
-		// Half a sync can leave two collections inside each other.
-		for at, known := all[i], true; known && !slices.Contains(all[i].lineage, at.Key); at, known = byKey[at.ParentKey] {
-			all[i].Path = strings.TrimSuffix(at.Name+" / "+all[i].Path, " / ")
-			all[i].lineage, all[i].Gone = append(all[i].lineage, at.Key), all[i].Gone || at.Gone
-		}
+		all[i].traceAncestors(byKey)
 	}
 	slices.SortFunc(all, func(a, b Collection) int {
 		return cmp.Or(cmp.Compare(strings.ToLower(a.Path), strings.ToLower(b.Path)), cmp.Compare(a.Key, b.Key))
@@ -52,7 +48,20 @@ func (c Connection) Collections(ctx context.Context, db postgres.DB) (Collection
 	return all, nil
 }
 
-// Find returns one of them. One that is not known counts as gone.
+// traceAncestors sets a collection's path and lineage, and marks it as gone if one that it is in is gone.
+func (c *Collection) traceAncestors(byKey map[zoteroapi.Key]Collection) {
+	var names []string
+	// Half a sync can leave two collections inside each other, so the walk ends at one that it has passed.
+	for at, known := *c, true; known && !slices.Contains(c.lineage, at.Key); at, known = byKey[at.ParentKey] {
+		names = append(names, at.Name)
+		c.lineage = append(c.lineage, at.Key)
+		c.Gone = c.Gone || at.Gone
+	}
+	slices.Reverse(names)
+	c.Path = strings.Join(names, " / ")
+}
+
+// Find returns the collection with a key. One that is not known counts as gone.
 func (cs Collections) Find(key zoteroapi.Key) Collection {
 	if at := slices.IndexFunc(cs, func(c Collection) bool { return c.Key == key }); at >= 0 {
 		return cs[at]
@@ -74,7 +83,8 @@ func (cs Collections) within(key zoteroapi.Key) (keys []zoteroapi.Key) {
 func (s *Sync) StoreCollections(ctx context.Context, db postgres.DB, changed []zoteroapi.Collection, whole bool) error {
 	rows := make([]Collection, len(changed))
 	for i, c := range changed {
-		rows[i] = Collection{Key: c.Key, ParentKey: zoteroapi.Key(text.Tidy(string(c.Data.ParentCollection))), Name: text.Tidy(c.Data.Name), Gone: bool(c.Data.Deleted)}
+		rows[i] = Collection{Key: c.Key, ParentKey: zoteroapi.Key(text.Tidy(string(c.Data.ParentCollection))),
+			Name: text.Tidy(c.Data.Name), Gone: bool(c.Data.Deleted)}
 	}
 	return s.step(ctx, db, "store Zotero collections", func(tx pgx.Tx) error {
 		return postgres.Exec(ctx, tx, `

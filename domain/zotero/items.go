@@ -12,9 +12,10 @@ import (
 	"citewatch/domain/profile/upload"
 )
 
-// Compare takes the versions that Zotero has listed, and returns the items that have to be read.
+// CompareVersions takes the versions that Zotero has listed, and returns the items that have to be read.
 // If the list is the whole library's, it also returns those that are no longer in it.
-func (s *Sync) Compare(ctx context.Context, db postgres.DB, listed map[zoteroapi.Key]zoteroapi.Version, whole bool) (outdated, missing []zoteroapi.Key, err error) {
+func (s *Sync) CompareVersions(ctx context.Context, db postgres.DB, listed map[zoteroapi.Key]zoteroapi.Version,
+	whole bool) (outdated, missing []zoteroapi.Key, err error) {
 	known, err := postgres.Value[map[zoteroapi.Key]zoteroapi.Version](ctx, db, `
 		SELECT coalesce(json_object_agg(key, version), '{}') FROM zotero_items WHERE upload_id = $1`, s.UploadID)
 	if err != nil {
@@ -36,7 +37,8 @@ func (s *Sync) Compare(ctx context.Context, db postgres.DB, listed map[zoteroapi
 	})
 }
 
-// StoreItems notes items whose records tx has stored, with the entry of each.
+// StoreItems notes items whose records tx has just stored. entries has the import's entry for each.
+// A saved paper whose item has gone into the trash, or come out of it, changes its state.
 func (s *Sync) StoreItems(ctx context.Context, tx pgx.Tx, items []zoteroapi.Item, entries []upload.Entry) error {
 	type row struct {
 		upload.SyncedItem
@@ -56,8 +58,8 @@ func (s *Sync) StoreItems(ctx context.Context, tx pgx.Tx, items []zoteroapi.Item
 	if err := postgres.Exec(ctx, tx, `
 		WITH item AS (SELECT * FROM jsonb_to_recordset($2) i ("Key" text, "Number" bigint, "Version" bigint, "Collections" text[], "Trashed" boolean)),
 		     counted AS (UPDATE zotero_libraries SET items_left = greatest(items_left - $3, 0) WHERE upload_id = $1),
-		     own AS (UPDATE zotero_saves SET state = CASE WHEN "Trashed" THEN 'gone' ELSE 'made' END, settled = settled AND "Trashed" FROM item
-		             WHERE upload_id = $1 AND item_key = "Key" AND "Trashed" <> (state = 'gone'))
+		     own AS (UPDATE zotero_saves SET state = CASE WHEN "Trashed" THEN 'gone' ELSE 'made' END, settled = settled AND "Trashed"
+		             FROM item WHERE upload_id = $1 AND item_key = "Key" AND "Trashed" <> (state = 'gone'))
 		INSERT INTO zotero_items SELECT $1, "Key", "Number", "Version", coalesce("Collections", '{}') FROM item
 		ON CONFLICT (upload_id, key) DO UPDATE SET version = excluded.version, collections = excluded.collections`, s.UploadID, rows, len(rows)); err != nil {
 		return fmt.Errorf("store Zotero items: %w", err)
@@ -65,8 +67,8 @@ func (s *Sync) StoreItems(ctx context.Context, tx pgx.Tx, items []zoteroapi.Item
 	return s.Upload().Mirror(ctx, tx, mirrored)
 }
 
-// Forget takes out what has been deleted in Zotero.
-func (s *Sync) Forget(ctx context.Context, db postgres.DB, deleted zoteroapi.Deletions) error {
+// ApplyDeletions takes out what has been deleted in Zotero.
+func (s *Sync) ApplyDeletions(ctx context.Context, db postgres.DB, deleted zoteroapi.Deletions) error {
 	const atOnce = 500
 	for keys := range slices.Chunk(deleted.Items, atOnce) {
 		items := make([]upload.SyncedItem, len(keys))
@@ -89,8 +91,8 @@ func (s *Sync) Forget(ctx context.Context, db postgres.DB, deleted zoteroapi.Del
 	})
 }
 
-// Reach records that the library has been read in full as it was at a version. With 0, all of it is to be compared again.
-func (s *Sync) Reach(ctx context.Context, db postgres.DB, version zoteroapi.Version) error {
+// SetVersion records that the library has been read in full as it was at a version. With 0, all of it is to be compared again.
+func (s *Sync) SetVersion(ctx context.Context, db postgres.DB, version zoteroapi.Version) error {
 	s.Version = version
 	return s.step(ctx, db, "note a Zotero library's version", func(tx pgx.Tx) error {
 		return postgres.Exec(ctx, tx, `UPDATE zotero_libraries SET version = $2, items_left = 0 WHERE upload_id = $1`, s.UploadID, version)

@@ -30,8 +30,9 @@ type DisconnectedLibrary struct {
 	Name     string
 }
 
-// Counts are of papers.
+// Counts are numbers of papers.
 type Counts struct {
+	// Known are in the Zotero library.
 	Known int
 	// Waiting are saved, and yet to be sent. Earlier were saved before a collection was chosen.
 	Waiting, Earlier int
@@ -50,7 +51,8 @@ const latestShown = 5
 // Describe returns a user's Overview.
 func Describe(ctx context.Context, db postgres.DB, user account.UserID) (o Overview, err error) {
 	if o.Connection, err = Get(ctx, db, user); errors.Is(err, postgres.ErrNotFound) {
-		o.Disconnected, err = postgres.All[DisconnectedLibrary](ctx, db, `SELECT upload_id, name FROM zotero_libraries WHERE user_id = $1 ORDER BY upload_id DESC`, user)
+		o.Disconnected, err = postgres.All[DisconnectedLibrary](ctx, db, `
+			SELECT upload_id, name FROM zotero_libraries WHERE user_id = $1 ORDER BY upload_id DESC`, user)
 	}
 	if err != nil || !o.Connected() {
 		return o, err
@@ -73,7 +75,8 @@ func Describe(ctx context.Context, db postgres.DB, user account.UserID) (o Overv
 		SELECT work_id, coalesce((SELECT title FROM visible_papers($2) p WHERE p.work_id = s.work_id), '') AS title, refusal,
 		       CASE WHEN state IN ('planned', 'made') THEN state WHEN `+inLibrary+` THEN 'already there' ELSE 'gone' END AS state
 		FROM (SELECT s.* FROM zotero_saves s JOIN marks m USING (work_id)
-		      WHERE upload_id = $1 AND m.user_id = $2 AND m.saved AND (state <> 'planned' OR refusal <> 0) ORDER BY refusal = 0, id DESC LIMIT $3) s
+		      WHERE upload_id = $1 AND m.user_id = $2 AND m.saved AND (state <> 'planned' OR refusal <> 0)
+		      ORDER BY refusal = 0, id DESC LIMIT $3) s
 		ORDER BY refusal = 0, id DESC`, o.UploadID, user, latestShown); err != nil {
 		return o, fmt.Errorf("list the papers that went to Zotero: %w", err)
 	}

@@ -91,7 +91,8 @@ func (s *Sync) AdviseReadOnly() {
 
 // DueSaves returns, in the order of their ids, the next few saved papers that Zotero does not have as they are now.
 func (s *Sync) DueSaves(ctx context.Context, db postgres.DB, after int64) ([]Save, error) {
-	// Of two papers that have become one, a single item is kept up to date. Their mark has the later of their times, which is no new save.
+	// When two saved papers have merged, only one of their items is kept up to date. The merged mark has
+	// the later of their times, so saved_again compares it with the latest of their saves.
 	saves, err := postgres.All[Save](ctx, db, `
 		SELECT s.id, s.work_id, state, item_key, note_key, note_version, sent_tags, sent_note, tried_tags, tried_note, settled,
 		       m.tags, wanted.note, m.saved_at, saved_again, save_collection AS collection,
@@ -110,9 +111,9 @@ func (s *Sync) DueSaves(ctx context.Context, db postgres.DB, after int64) ([]Sav
 	return saves, nil
 }
 
-// Prepare returns the writes that bring Zotero up to date with some saves, given those of their items and notes that it has.
+// PlanWrites returns the writes that bring Zotero up to date with some saves, given those of their items and notes that it has.
 // It first records what is about to be tried, so that the next sync can make sense of it if no reply comes.
-func (s *Sync) Prepare(ctx context.Context, db postgres.DB, saves []Save, remote []zoteroapi.Item) (writes []zoteroapi.Write, err error) {
+func (s *Sync) PlanWrites(ctx context.Context, db postgres.DB, saves []Save, remote []zoteroapi.Item) (writes []zoteroapi.Write, err error) {
 	found := make(map[zoteroapi.Key]*zoteroapi.Item, len(remote))
 	for i := range remote {
 		found[remote[i].Key] = &remote[i]
@@ -140,16 +141,17 @@ func (s *Sync) recordToSend(ctx context.Context, db postgres.DB, work library.Wo
 	}
 	public, err := library.Bibliography(ctx, db, library.Public, []library.WorkID{work})
 	record := own[0]
-	if record.Abstract = ""; len(public) > 0 {
+	record.Abstract = ""
+	if len(public) > 0 {
 		record.Abstract = public[0].Abstract
 	}
 	return record, err
 }
 
-// Conclude records what became of the writes, even if the user has disconnected meanwhile.
-func Conclude(ctx context.Context, db postgres.DB, saves []Save, outcomes map[zoteroapi.Key]zoteroapi.Outcome) error {
+// RecordOutcomes records what became of the writes, even if the user has disconnected meanwhile.
+func RecordOutcomes(ctx context.Context, db postgres.DB, saves []Save, outcomes map[zoteroapi.Key]zoteroapi.Outcome) error {
 	for i := range saves {
-		saves[i].conclude(outcomes)
+		saves[i].applyOutcomes(outcomes)
 	}
 	if err := storeSaves(ctx, db, saves); err != nil {
 		return fmt.Errorf("note what Zotero has taken: %w", err)

@@ -30,7 +30,7 @@ func EnqueueDue(ctx context.Context, tx pgx.Tx, everything bool) error {
 		RETURNING user_id`, everything, Interval)
 }
 
-// A Sync is a connection in the hands of its job. Its steps fail with upload.ErrStopped once the user has disconnected.
+// A Sync is a connection while its job is syncing it. Its steps fail with upload.ErrStopped once the user has disconnected.
 type Sync struct {
 	Connection
 	Key, OfferedKey string
@@ -67,16 +67,16 @@ func (s *Sync) step(ctx context.Context, db postgres.DB, doing string, do func(p
 	return nil
 }
 
-// JudgeOffer takes the offered key into use if it reaches a library, and the connected one if there is one. accepted is false if Zotero
-// does not know the key. A first key that reaches just one library connects that.
-func (s *Sync) JudgeOffer(ctx context.Context, db postgres.DB, accepted bool, reachable []zoteroapi.Library) error {
+// ConsiderOfferedKey takes the offered key into use if it can read the connected library, or any library if none is connected yet.
+// accepted is false if Zotero does not know the key. A first key that reaches just one library connects that.
+func (s *Sync) ConsiderOfferedKey(ctx context.Context, db postgres.DB, accepted bool, reachable []zoteroapi.Library) error {
 	return account.WithLock(ctx, db, s.UserID, func(tx pgx.Tx) error {
 		c, err := Get(ctx, tx, s.UserID)
 		if err != nil {
 			return err
 		}
 		var refusal string
-		switch _, reachesOwn := find(reachable, c.Path); {
+		switch _, reachesOwn := findLibrary(reachable, c.Path); {
 		case !accepted:
 			refusal = "Zotero does not know that key. It may be mistyped, or revoked."
 		case len(reachable) == 0:
@@ -104,7 +104,7 @@ func (s *Sync) JudgeOffer(ctx context.Context, db postgres.DB, accepted bool, re
 
 // NoteAccess records what the key allows now, and reports whether it can still read the library.
 func (s *Sync) NoteAccess(ctx context.Context, db postgres.DB, reachable []zoteroapi.Library) (canRead bool, err error) {
-	own, canRead := find(reachable, s.Path)
+	own, canRead := findLibrary(reachable, s.Path)
 	if !canRead {
 		return false, nil
 	}
@@ -122,6 +122,7 @@ func (s *Sync) Advise(sentence string) {
 	}
 }
 
+// noFailure ends a connection's run of failures.
 const noFailure = `failing_since = NULL, failures = 0, error = ''`
 
 // setAdvice is for an update whose $3 is the advice. The user gets one email for each new piece.
@@ -129,7 +130,8 @@ const setAdvice = `advice = $3, advice_since = CASE WHEN advice <> '' AND strpos
 
 // Succeed ends a sync that has done all that it could.
 func (s *Sync) Succeed(ctx context.Context, db postgres.DB) error {
-	return postgres.Exec(ctx, db, `UPDATE zotero_connections SET answered = $2, `+setAdvice+`, `+source.Succeeded+`, next_at = now() + $4 WHERE id = $1`,
+	return postgres.Exec(ctx, db, `
+		UPDATE zotero_connections SET answered = $2, `+setAdvice+`, `+source.Succeeded+`, next_at = now() + $4 WHERE id = $1`,
 		s.ID, s.Requests, strings.Join(s.advice, " "), Interval)
 }
 

@@ -48,17 +48,17 @@ func (s *Sender) Post(ctx context.Context, webhooks Webhooks, channel delivery.C
 }
 
 func (s *Sender) attemptPost(ctx context.Context, webhooks Webhooks, id int64) error {
-	if _, taken := s.inHand.LoadOrStore(id, true); taken {
+	if _, taken := s.sending.LoadOrStore(id, true); taken {
 		return delivery.ErrNothingToSend
 	}
-	defer s.inHand.Delete(id)
+	defer s.sending.Delete(id)
 	m, err := delivery.ClaimChatMessage(ctx, s.Pool, id, postgres.NameOf(s.Pool))
 	if err != nil {
 		return err
 	}
 	if _, accepted := s.accepted.Load(m.MessageID); !accepted {
 		// Stopping within the request would leave it unknown whether the message went.
-		if failure := handOver(context.WithoutCancel(ctx), webhooks, m); failure.Cause != nil {
+		if failure := postMessage(context.WithoutCancel(ctx), webhooks, m); failure.Cause != nil {
 			s.Log.Warn("a webhook did not accept a message", "channel", m.ChannelID, "service", m.Service, "error", failure.Cause)
 			return s.record(ctx, func(ctx context.Context) error { return m.Failed(ctx, s.Pool, failure) })
 		}
@@ -67,8 +67,8 @@ func (s *Sender) attemptPost(ctx context.Context, webhooks Webhooks, id int64) e
 	return s.recordAccepted(ctx, m.MessageID, m.Accepted)
 }
 
-// handOver returns the zero Failure if the message is accepted.
-func handOver(ctx context.Context, webhooks Webhooks, m delivery.ChatMessage) delivery.Failure {
+// postMessage sends a message to its webhook. It returns the zero Failure if the message is accepted.
+func postMessage(ctx context.Context, webhooks Webhooks, m delivery.ChatMessage) delivery.Failure {
 	address, err := fetch.ParseAddress(m.Address)
 	if err != nil {
 		return delivery.Failure{Cause: err, Gone: true}

@@ -40,12 +40,14 @@ func failureIn(service delivery.Service, r fetch.Response) delivery.Failure {
 	}
 	// A program of the user's own may be away for a while with any status. Only 410 says that it is for good.
 	isChat := service != delivery.SignedJSON
+	succeeded, redirects := r.Status/100 == 2, r.Status/100 == 3
+	isWebPage := strings.HasPrefix(r.Header.Get("Content-Type"), "text/html") && strings.Contains(string(r.Body), "<")
 	switch {
-	case r.Status/100 == 2 && isChat && strings.HasPrefix(r.Header.Get("Content-Type"), "text/html") && strings.Contains(string(r.Body), "<"):
+	case succeeded && isChat && isWebPage:
 		return failure("the address leads to a web page, not to a webhook", true)
-	case r.Status/100 == 2:
+	case succeeded:
 		return delivery.Failure{}
-	case r.Status/100 == 3:
+	case redirects:
 		return failure("the address redirects to another, which citewatch does not follow", isChat)
 	case r.Status == http.StatusTooManyRequests:
 		busy := failure("the service is getting too many messages, and asked citewatch to wait", false)

@@ -19,7 +19,8 @@ var errSenderRefused = errors.New("the sender was refused")
 func (m *Mailer) CheckUp(ctx context.Context, recipient string) checkup.Finding {
 	finding := checkup.Finding{Subject: "Mail server"}
 	if m.folder != "" {
-		finding.Verdict, finding.Detail = checkup.NeedsALook, "None is set, so messages are only written to "+m.folder+". Set CITEWATCH_SMTP_URL and CITEWATCH_MAIL_FROM."
+		finding.Verdict = checkup.NeedsALook
+		finding.Detail = "None is set, so messages are only written to " + m.folder + ". Set CITEWATCH_SMTP_URL and CITEWATCH_MAIL_FROM."
 		return finding
 	}
 	recipient = cmp.Or(recipient, m.from.Address)
@@ -27,7 +28,8 @@ func (m *Mailer) CheckUp(ctx context.Context, recipient string) checkup.Finding 
 		finding.Verdict, finding.Detail = checkup.Fails, postgres.Storable(explain(failure))+"."
 		return finding
 	}
-	finding.Verdict, finding.Detail = checkup.Works, fmt.Sprintf("%s would take a message from %s to %s.", m.server.Hostname(), m.from.Address, recipient)
+	finding.Verdict = checkup.Works
+	finding.Detail = fmt.Sprintf("%s would take a message from %s to %s.", m.server.Hostname(), m.from.Address, recipient)
 	return finding
 }
 

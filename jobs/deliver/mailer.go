@@ -1,4 +1,4 @@
-// Package deliver writes digests and hands the outbox to the mail server.
+// Package deliver sends what is in the outbox: emails to the mail server, and posts to the webhooks of chats.
 package deliver
 
 import (
@@ -63,7 +63,7 @@ func (m *Mailer) send(ctx context.Context, d delivery.Delivery) error {
 	if m.folder != "" {
 		// Messages hold sign-in links, so the folder is private.
 		if err := os.MkdirAll(m.folder, 0o700); err != nil {
-			return err
+			return fmt.Errorf("make the mail folder: %w", err)
 		}
 		return message.WriteToFile(filepath.Join(m.folder, fmt.Sprintf("%s-%06d.eml", d.CreatedAt.UTC().Format("20060102-150405"), d.ID)))
 	}

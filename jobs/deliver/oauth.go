@@ -31,7 +31,8 @@ var (
 // Only the tokens come through a proxy.
 func (m *Mailer) UseOAuth(o OAuth, through proxy.Settings) error {
 	if m.server == nil || o.TokenURL == "" || o.ClientID == "" || o.ClientSecret == "" {
-		return errors.New("OAuth needs all of CITEWATCH_SMTP_URL, CITEWATCH_SMTP_OAUTH_TOKEN_URL, CITEWATCH_SMTP_OAUTH_CLIENT_ID and CITEWATCH_SMTP_OAUTH_CLIENT_SECRET")
+		return errors.New("OAuth needs all of CITEWATCH_SMTP_URL, CITEWATCH_SMTP_OAUTH_TOKEN_URL, " +
+			"CITEWATCH_SMTP_OAUTH_CLIENT_ID and CITEWATCH_SMTP_OAUTH_CLIENT_SECRET")
 	}
 	if m.server.Scheme == plainRelay {
 		return errors.New("CITEWATCH_SMTP_URL: smtp+plain:// is not encrypted, so it cannot be used with OAuth")
@@ -39,7 +40,7 @@ func (m *Mailer) UseOAuth(o OAuth, through proxy.Settings) error {
 	if _, hasPassword := m.server.User.Password(); hasPassword {
 		return errors.New("with OAuth, leave the password out of CITEWATCH_SMTP_URL")
 	}
-	if !keepsSecrets(o.TokenURL) {
+	if !isEncrypted(o.TokenURL) {
 		return errors.New("CITEWATCH_SMTP_OAUTH_TOKEN_URL should look like https://login.microsoftonline.com/TENANT/oauth2/v2.0/token")
 	}
 	m.tokens = &tokenCache{transport: through.Transport(), config: clientcredentials.Config{
@@ -49,7 +50,8 @@ func (m *Mailer) UseOAuth(o OAuth, through proxy.Settings) error {
 	return nil
 }
 
-func keepsSecrets(address string) bool {
+// isEncrypted also holds for plain HTTP that does not leave the machine.
+func isEncrypted(address string) bool {
 	u, err := url.Parse(address)
 	return err == nil && u.Hostname() != "" && (u.Scheme == "https" || u.Scheme == "http" && isLoopback(u.Hostname()))
 }
@@ -67,7 +69,8 @@ func (c *tokenCache) get(ctx context.Context) (string, error) {
 	defer c.mutex.Unlock()
 	if !c.token.Valid() {
 		// A redirect could carry the secret to another host.
-		client := &http.Client{Transport: c.transport, Timeout: 30 * time.Second, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+		client := &http.Client{Transport: c.transport, Timeout: 30 * time.Second,
+			CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
 		token, err := c.config.Token(context.WithValue(ctx, oauth2.HTTPClient, client))
 		if err != nil {
 			return "", fmt.Errorf("%w: %w", errNoToken, err)

@@ -17,25 +17,26 @@ import (
 	"citewatch/views/email"
 )
 
-// A Sender hands the outbox to a Mailer, and posts to webhooks. A process has one, which remembers what the database has not been told yet.
+// A Sender hands the outbox to a Mailer, and posts to webhooks.
+// A process has only one, since it remembers the accepted messages that could not be recorded yet.
 type Sender struct {
 	Pool    *pgxpool.Pool
 	Log     *slog.Logger
 	Mailer  *Mailer
 	BaseURL string
 
-	// inHand has the ids of the messages that a job is working on.
-	inHand sync.Map
+	// sending has the ids of the messages that a job is working on.
+	sending sync.Map
 	// accepted has the Message-IDs of those that the server has accepted, until that is recorded.
 	accepted sync.Map
 }
 
 // Send makes one attempt on a message. A refusal is no error: the message stays in the outbox for later.
 func (s *Sender) Send(ctx context.Context, id int64) error {
-	if _, taken := s.inHand.LoadOrStore(id, true); taken {
+	if _, taken := s.sending.LoadOrStore(id, true); taken {
 		return nil
 	}
-	defer s.inHand.Delete(id)
+	defer s.sending.Delete(id)
 	if err := s.attempt(ctx, id); !errors.Is(err, delivery.ErrNothingToSend) {
 		return err
 	}
@@ -51,14 +52,8 @@ func (s *Sender) attempt(ctx context.Context, id int64) error {
 		return s.recordAccepted(ctx, d.MessageID, d.Accepted)
 	}
 	if d.DigestID != 0 {
-		err := d.WriteDigest(ctx, s.Pool, func(user account.User, contents delivery.Contents) (delivery.Message, error) {
-			return email.Digest{BaseURL: s.BaseURL, User: user, ID: d.DigestID, Contents: contents}.Message(ctx)
-		})
-		if errors.Is(err, delivery.ErrNothingToSend) || err != nil && ctx.Err() != nil {
+		if err := s.writeDigest(ctx, &d); err != nil {
 			return err
-		}
-		if err != nil {
-			return errors.Join(err, s.record(ctx, func(ctx context.Context) error { return d.Postpone(ctx, s.Pool, err) }))
 		}
 	}
 	// Stopping within the conversation would leave it unknown whether the message went.
@@ -72,6 +67,17 @@ func (s *Sender) attempt(ctx context.Context, id int64) error {
 	}
 	s.accepted.Store(d.MessageID, true)
 	return s.recordAccepted(ctx, d.MessageID, d.Accepted)
+}
+
+// writeDigest gives a digest's delivery its message. If that fails, the delivery is postponed like any other that fails.
+func (s *Sender) writeDigest(ctx context.Context, d *delivery.Delivery) error {
+	err := d.WriteDigest(ctx, s.Pool, func(user account.User, contents delivery.Contents) (delivery.Message, error) {
+		return email.Digest{BaseURL: s.BaseURL, User: user, ID: d.DigestID, Contents: contents}.Message(ctx)
+	})
+	if err == nil || errors.Is(err, delivery.ErrNothingToSend) || ctx.Err() != nil {
+		return err
+	}
+	return errors.Join(err, s.record(ctx, func(ctx context.Context) error { return d.Postpone(ctx, s.Pool, err) }))
 }
 
 func (s *Sender) recordAccepted(ctx context.Context, messageID string, note func(context.Context, postgres.DB) error) error {

@@ -21,7 +21,8 @@ import (
 func (p *Provider) CheckUp(ctx context.Context) checkup.Finding {
 	ctx, cancel := context.WithTimeout(oidc.ClientContext(ctx, p.client), timeout)
 	defer cancel()
-	finding := checkup.Finding{Subject: "Single sign-on", Verdict: checkup.Works, Detail: "The provider answers, and does not refuse the client id and secret."}
+	finding := checkup.Finding{Subject: "Single sign-on", Verdict: checkup.Works,
+		Detail: "The provider answers, and does not refuse the client id and secret."}
 	d, err := p.discover(ctx)
 	if err == nil {
 		err = p.checkKeys(ctx, d)
@@ -30,14 +31,17 @@ func (p *Provider) CheckUp(ctx context.Context) checkup.Finding {
 		err = p.checkClient(ctx, d)
 	}
 	refused, isRefusal := errors.AsType[refusal](err)
+	isInconclusive := isRefusal && !refused.blamesClient() && refused.status < http.StatusInternalServerError
 	switch {
-	case isRefusal && !refused.blamesClient() && refused.status < http.StatusInternalServerError:
-		finding.Verdict, finding.Detail = checkup.NeedsALook, "The provider answers, but does not show whether it accepts the client id and secret. Try signing in."
+	case isInconclusive:
+		finding.Verdict = checkup.NeedsALook
+		finding.Detail = "The provider answers, but does not show whether it accepts the client id and secret. Try signing in."
 	case err != nil:
 		finding.Verdict, finding.Detail = checkup.Fails, "Could not "+postgres.Storable(err)+"."+adviceOn(err)
 		return finding
 	case len(d.PKCEMethods) > 0 && !slices.Contains(d.PKCEMethods, "S256"):
-		finding.Verdict, finding.Detail = checkup.NeedsALook, "The provider does not list PKCE with S256, which citewatch always uses."
+		finding.Verdict = checkup.NeedsALook
+		finding.Detail = "The provider does not list PKCE with S256, which citewatch always uses."
 	}
 	finding.Detail += " It must allow the redirect address " + p.config.RedirectURL + "."
 	return finding

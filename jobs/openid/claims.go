@@ -79,6 +79,7 @@ func (p *Provider) verify(ctx context.Context, d *discovery, tokens *oauth2.Toke
 
 func (c *claims) verified() flag { return cmp.Or(c.EmailVerified, c.DomainVerified) }
 
+// settlesAddress reports whether the claims give an address and say whether it is verified.
 func (c *claims) settlesAddress() bool { return c.Email != "" && c.verified() != unsaid }
 
 // addUserInfo takes the address and its flag together, so that a flag never vouches for another address than its own.
@@ -105,9 +106,10 @@ func (c *claims) addUserInfo(ctx context.Context, d *discovery, tokens *oauth2.T
 
 func (c *claims) identity(config Config) account.SignOnIdentity {
 	who := account.SignOnIdentity{Subject: c.Subject, Email: c.Email}
-	who.EmailVerified = c.verified() == yes || c.verified() == unsaid && config.TrustEmail
+	who.EmailVerified = c.verified() == yes || (c.verified() == unsaid && config.TrustEmail)
 	// Anyone can open a private Google account under a work address, and it stays "verified" after they have left.
-	if config.Issuer == googleIssuer && c.HostedDomain == "" && !strings.HasSuffix(strings.ToLower(c.Email), "@gmail.com") {
+	isHostedByGoogle := c.HostedDomain != "" || strings.HasSuffix(strings.ToLower(c.Email), "@gmail.com")
+	if config.Issuer == googleIssuer && !isHostedByGoogle {
 		who.EmailVerified = false
 	}
 	if c.AuthTime > 0 {

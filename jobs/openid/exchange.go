@@ -38,13 +38,13 @@ func (r refusal) Error() string {
 }
 
 // exchange tries both ways to send the client secret, since a provider may list both and take only the one that was registered.
-// The library can do that too, but reports the second refusal even where the first was the telling one.
+// The library can do that too, but reports the second refusal even where only the first says what is wrong.
 func (p *Provider) exchange(ctx context.Context, d *discovery, code, verifier string) (*oauth2.Token, error) {
 	styles := []oauth2.AuthStyle{oauth2.AuthStyleInHeader, oauth2.AuthStyleInParams}
 	if p.secretInForm.Load() {
 		slices.Reverse(styles)
 	}
-	var telling refusal
+	var clearest refusal
 	for _, style := range styles {
 		config := p.oauth(d)
 		config.Endpoint.AuthStyle = style
@@ -64,9 +64,9 @@ func (p *Provider) exchange(ctx context.Context, d *discovery, code, verifier st
 		if refused.code == invalidGrant {
 			return nil, refused
 		}
-		if !telling.blamesClient() {
-			telling = refused
+		if !clearest.blamesClient() {
+			clearest = refused
 		}
 	}
-	return nil, telling
+	return nil, clearest
 }

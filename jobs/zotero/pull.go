@@ -30,7 +30,7 @@ func (j job) pull(ctx context.Context) error {
 		switch {
 		case len(seen) > 0 && seen[0] < j.Version:
 			// The library has been put back to an earlier state, so its changes since our version say nothing.
-			if err := j.Reach(ctx, j.db, 0); err != nil {
+			if err := j.SetVersion(ctx, j.db, 0); err != nil {
 				return err
 			}
 		case errors.Is(err, errUnchanged):
@@ -38,7 +38,7 @@ func (j job) pull(ctx context.Context) error {
 		case err != nil:
 			return err
 		case len(seen) == 1:
-			return j.Reach(ctx, j.db, seen[0])
+			return j.SetVersion(ctx, j.db, seen[0])
 		}
 	}
 	return errChanging
@@ -51,14 +51,15 @@ func (j job) readChanges(ctx context.Context) error {
 		return err
 	}
 	// A list that changed between its pages may lack a collection that is still there.
-	if err := j.StoreCollections(ctx, j.db, collections, whole && slices.Min(j.api.versions) == slices.Max(j.api.versions)); err != nil {
+	heldStill := slices.Min(j.api.versions) == slices.Max(j.api.versions)
+	if err := j.StoreCollections(ctx, j.db, collections, whole && heldStill); err != nil {
 		return err
 	}
 	listed, err := j.api.changedItems(ctx, j.Version)
 	if err != nil {
 		return err
 	}
-	outdated, missing, err := j.Compare(ctx, j.db, listed, whole)
+	outdated, missing, err := j.CompareVersions(ctx, j.db, listed, whole)
 	if err != nil {
 		return err
 	}
@@ -74,7 +75,7 @@ func (j job) readChanges(ctx context.Context) error {
 			return err
 		}
 	}
-	return j.Forget(ctx, j.db, deleted)
+	return j.ApplyDeletions(ctx, j.db, deleted)
 }
 
 func (j job) readItems(ctx context.Context, keys []zoteroapi.Key) error {

@@ -59,7 +59,7 @@ func (j job) send(ctx context.Context, saves []zotero.Save) error {
 	if err != nil {
 		return err
 	}
-	writes, err := j.Prepare(ctx, j.db, saves, remote)
+	writes, err := j.PlanWrites(ctx, j.db, saves, remote)
 	if err != nil || len(writes) == 0 {
 		return err
 	}
@@ -74,5 +74,5 @@ func (j job) send(ctx context.Context, saves []zotero.Save) error {
 	case err != nil:
 		return err
 	}
-	return zotero.Conclude(ctx, j.db, saves, outcomes)
+	return zotero.RecordOutcomes(ctx, j.db, saves, outcomes)
 }

@@ -44,7 +44,7 @@ func Sync(ctx context.Context, pool *pgxpool.Pool, fetcher *fetch.Client, user a
 			if err != nil {
 				return job{Sync: s, db: pool}.end(ctx, err)
 			}
-			if err := s.JudgeOffer(ctx, pool, accepted, libraries); err != nil {
+			if err := s.ConsiderOfferedKey(ctx, pool, accepted, libraries); err != nil {
 				return err
 			}
 			if s, err = zotero.Begin(ctx, pool, user); err != nil || s.OfferedKey != "" {
@@ -73,9 +73,9 @@ func (j job) run(ctx context.Context) error {
 }
 
 func (j job) pass(ctx context.Context) error {
-	unread := j.checkAccess(ctx)
-	if unread == nil {
-		unread = j.pull(ctx)
+	readErr := j.checkAccess(ctx)
+	if readErr == nil {
+		readErr = j.pull(ctx)
 	}
 	// The user's choices take effect even while Zotero does not answer. Seeds go before their papers,
 	// since a paper that has left the library is released for email only if it is no seed.
@@ -85,8 +85,8 @@ func (j job) pass(ctx context.Context) error {
 	if err := j.Upload().EraseWithdrawn(ctx, j.db); err != nil {
 		return err
 	}
-	if unread != nil {
-		return unread // and nothing is sent, as the library may have it already
+	if readErr != nil {
+		return readErr // and nothing is sent, as the library may have it already
 	}
 	return j.push(ctx)
 }
@@ -106,6 +106,8 @@ func (j job) checkAccess(ctx context.Context) error {
 // end records how the turn went.
 func (j job) end(ctx context.Context, failure error) error {
 	busy, mustWait := errors.AsType[*fetch.BusyError](failure)
+	usedStoredKey := j.Connected() && j.api != nil // and not one that was only offered
+	keyRefused := errors.Is(failure, errKeyRefused) || hasStatus(failure, http.StatusForbidden)
 	switch {
 	case ctx.Err() != nil:
 		return ctx.Err()
@@ -119,7 +121,7 @@ func (j job) end(ctx context.Context, failure error) error {
 		return j.Postpone(ctx, j.db, failure, time.Now().Add(time.Minute))
 	case mustWait:
 		return j.Postpone(ctx, j.db, errors.New("the Zotero server has asked for a pause"), busy.Until)
-	case j.Connected() && j.api != nil && (errors.Is(failure, errKeyRefused) || hasStatus(failure, http.StatusForbidden)):
+	case usedStoredKey && keyRefused:
 		return j.FailForKey(ctx, j.db)
 	case errors.As(failure, new(serviceError)):
 		return j.Fail(ctx, j.db, failure)

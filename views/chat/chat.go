@@ -30,24 +30,25 @@ type message struct {
 	at        time.Time
 }
 
-// A format returns the body of a message, and whether that is within its service's limits. One item always is.
+// A format returns the body of a message, and whether that is within its service's limits. A message of one item must always fit.
 type format func(message) (body string, fits bool)
 
 var formats = map[delivery.Service]format{
 	delivery.Slack: slack, delivery.Mattermost: mattermost, delivery.Discord: discord, delivery.Teams: teams, delivery.SignedJSON: signedJSON,
 }
 
-func begin(p delivery.Post) (format, message, error) {
+// emptyMessage returns the format of a post's service, and a message that has no papers yet.
+func emptyMessage(p delivery.Post) (format, message, error) {
 	write, ok := formats[p.Service]
 	if !ok {
 		return nil, message{}, fmt.Errorf("there is no service called %q", p.Service)
 	}
-	return write, message{profileID: p.ProfileID, profile: line(p.Profile, namedLength), at: p.At}, nil
+	return write, message{profileID: p.ProfileID, profile: line(p.Profile, nameLength), at: p.At}, nil
 }
 
 // Parts splits a post, between papers, into as few messages as its service allows.
 func Parts(p delivery.Post, baseURL string) ([]delivery.Part, error) {
-	write, empty, err := begin(p)
+	write, empty, err := emptyMessage(p)
 	if err != nil {
 		return nil, err
 	}
@@ -85,7 +86,7 @@ func wholeList(p delivery.Post) string {
 
 // Test returns the message of the test button.
 func Test(p delivery.Post) (delivery.Part, error) {
-	write, m, err := begin(p)
+	write, m, err := emptyMessage(p)
 	if err != nil {
 		return delivery.Part{}, err
 	}
@@ -103,16 +104,16 @@ func encode[T slackMessage | mattermostMessage | discordMessage | teamsMessage |
 	return strings.TrimSuffix(out.String(), "\n")
 }
 
-// invisible is a space of no width. After a sign, it keeps the sign and the next word from being read as one.
-const invisible = "\u200b"
+// zeroWidthSpace, put after a sign, keeps the sign and the next word from being read as one.
+const zeroWidthSpace = "\u200b"
 
-// breakAfter puts an invisible space after each of the signs that something follows directly.
+// breakAfter puts a zeroWidthSpace after each of the signs that something follows directly.
 func breakAfter(s, signs string) string {
 	var out strings.Builder
 	for i, r := range s {
 		out.WriteRune(r)
 		if strings.ContainsRune(signs, r) && i+1 < len(s) && s[i+1] != ' ' {
-			out.WriteString(invisible)
+			out.WriteString(zeroWidthSpace)
 		}
 	}
 	return out.String()
@@ -135,7 +136,8 @@ const maxLinkLength = 1000
 // webLink returns an address with no character that could end a link in any markup, or nothing if it is not fit to be one.
 func webLink(address string) string {
 	parsed, err := url.Parse(address)
-	if err != nil || parsed.Hostname() == "" || parsed.User != nil || parsed.Scheme != "https" && parsed.Scheme != "http" {
+	isWebAddress := err == nil && parsed.Hostname() != "" && (parsed.Scheme == "https" || parsed.Scheme == "http")
+	if !isWebAddress || parsed.User != nil {
 		return ""
 	}
 	origin := parsed.Scheme + "://" + parsed.Host

@@ -27,13 +27,14 @@ const (
 	authorsLength = 150
 	venueLength   = 100
 	reasonLength  = 200
-	// namedLength is for what a reason or a heading names.
-	namedLength = 100
+	// nameLength is for what a reason or a heading names.
+	nameLength = 100
 )
 
+// line returns text on one line, cut to a limit.
 func line(s string, limit int) string { return text.Shorten(text.Tidy(s), limit) }
 
-func quoted(name string) string { return "“" + line(name, namedLength) + "”" }
+func quoted(name string) string { return "“" + line(name, nameLength) + "”" }
 
 func itemOf(a inbox.PublishedAlert, baseURL string) item {
 	byline := slices.Concat(words.Warnings(a.Paper), []string{line(words.Authors(a.Authors), authorsLength), line(a.Venue, venueLength), a.Date.Label()})
@@ -47,8 +48,8 @@ func itemOf(a inbox.PublishedAlert, baseURL string) item {
 	}
 }
 
-// unnamed words each kind of reason without naming anything.
-var unnamed = map[profile.Kind]string{
+// generalReasons give each kind of reason without naming a paper, a person or a page.
+var generalReasons = map[profile.Kind]string{
 	profile.Keywords: "Matches the profile's keywords",
 	profile.Citation: "Cites a tracked paper",
 	profile.Citers:   "Cites a followed author",
@@ -77,7 +78,7 @@ func reasonFor(a inbox.PublishedAlert) string {
 	case namesSeed(r) && r.Work != a.WorkID:
 		return "Close to " + title
 	}
-	return unnamed[r.Kind]
+	return generalReasons[r.Kind]
 }
 
 // namesSeed is false for a suggestion that is closest to a paper that the user has only liked or saved.
@@ -88,7 +89,7 @@ func namesSeed(r inbox.Reason) bool {
 
 func followed(r inbox.Reason) string {
 	if r.Doubtful {
-		return line(r.Author, namedLength) + ", or a namesake"
+		return line(r.Author, nameLength) + ", or a namesake"
 	}
-	return line(r.Author, namedLength)
+	return line(r.Author, nameLength)
 }

@@ -52,7 +52,8 @@ type jsonPaper struct {
 
 // signedJSON writes an event as Standard Webhooks lays it out. It is signed at each attempt.
 func signedJSON(m message) (string, bool) {
-	event := jsonMessage{Type: "papers.found", Timestamp: m.at.UTC().Format(time.RFC3339), Data: jsonData{jsonProfile{m.profileID, m.profile}, []jsonPaper{}}}
+	event := jsonMessage{Type: "papers.found", Timestamp: m.at.UTC().Format(time.RFC3339),
+		Data: jsonData{jsonProfile{m.profileID, m.profile}, []jsonPaper{}}}
 	if m.isTest {
 		event.Type = "channel.tested"
 	}
@@ -60,7 +61,7 @@ func signedJSON(m message) (string, bool) {
 		a := it.alert
 		authors := []string{}
 		for _, name := range a.Authors[:min(len(a.Authors), jsonAuthors)] {
-			authors = append(authors, line(name, namedLength))
+			authors = append(authors, line(name, nameLength))
 		}
 		event.Data.Papers = append(event.Data.Papers, jsonPaper{
 			ID: a.WorkID, Title: words.Title(a.Title), URL: it.link, Authors: authors, AuthorCount: len(a.Authors),

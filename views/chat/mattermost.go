@@ -53,7 +53,7 @@ func mattermostLink(text, link string) string {
 // startOfLine keeps a line of Markdown from being taken for a list, a heading or a rule.
 func startOfLine(s string) string {
 	if first, _ := utf8.DecodeRuneInString(s); !unicode.IsLetter(first) {
-		return invisible + s
+		return zeroWidthSpace + s
 	}
 	return s
 }

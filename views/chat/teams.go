@@ -70,7 +70,8 @@ func teams(m message) (string, bool) {
 		add("Small", teamsRun{Text: it.reason, Size: "Small", Subtle: true}, "")
 	}
 	add("Medium", teamsRun{Text: m.footer}, m.footerLink)
-	card := teamsCard{Schema: "http://adaptivecards.io/schemas/adaptive-card.json", Type: "AdaptiveCard", Version: "1.2", Body: body, Teams: teamsLayout{"Full"}}
+	card := teamsCard{Schema: "http://adaptivecards.io/schemas/adaptive-card.json", Type: "AdaptiveCard", Version: "1.2",
+		Body: body, Teams: teamsLayout{"Full"}}
 	encoded := encode(teamsMessage{Type: "message", Attachments: []teamsAttachment{{"application/vnd.microsoft.card.adaptive", card}}})
 	return encoded, len(encoded) <= teamsBytes
 }

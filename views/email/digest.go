@@ -33,6 +33,14 @@ const (
 	quietShown    = 20
 )
 
+// How many characters of a subject line are kept, and how many profiles it names.
+const (
+	subjectLength       = 100
+	subjectTitleLength  = 90  // which follows "New paper: "
+	noticeSubjectLength = 150 // since what happened comes after the paper's title
+	profilesInSubject   = 3
+)
+
 // maxHTML lies under the 102 kB at which Gmail clips a message, with room for the encoding.
 const maxHTML = 80_000
 
@@ -52,7 +60,8 @@ func (d *Digest) shorten() bool {
 	var longest *delivery.Group
 	most := 1
 	for i := range d.Groups {
-		if shown := len(d.Groups[i].Alerts); shown > most || shown == most && i > 0 {
+		// Of equal lists the last gives way, and the first always keeps one paper.
+		if shown := len(d.Groups[i].Alerts); shown > most || (shown == most && i > 0) {
 			longest, most = &d.Groups[i], shown
 		}
 	}
@@ -76,6 +85,7 @@ func render(ctx context.Context, component templ.Component) (string, error) {
 func (d Digest) unsubscribeURL() string {
 	return d.BaseURL + route.Unsubscribe(d.User.UnsubscribeToken)
 }
+
 func (d Digest) wholeURL() string { return d.BaseURL + route.Digest(d.ID) }
 
 func (d Digest) ratingURL(a inbox.Alert, rating relevance.Rating) string {
@@ -102,22 +112,24 @@ func (d Digest) paperURL(p library.Paper) string {
 func (d Digest) subject() string {
 	switch papers := d.Papers(); {
 	case papers == 1:
-		return "New paper: " + text.Shorten(d.firstTitle(), 90)
+		return "New paper: " + text.Shorten(d.firstTitle(), subjectTitleLength)
 	case papers > 1:
-		return text.Shorten(words.Count(papers, "new paper")+" "+d.origins(), 100)
+		return text.Shorten(words.Count(papers, "new paper")+" "+d.origins(), subjectLength)
 	case len(d.Notices) > 0:
-		return text.Shorten(words.Notice(d.Notices[0]).String(), 150)
+		return text.Shorten(words.Notice(d.Notices[0]).String(), noticeSubjectLength)
 	case len(d.Troubles) == 0:
 		names := make([]string, len(d.Quiet))
 		for i, quiet := range d.Quiet {
 			names[i] = quiet.Name
 		}
-		return text.Shorten("Ran, nothing new: "+words.List(names), 100)
-	case !slices.ContainsFunc(d.Troubles, func(t delivery.Trouble) bool { return t.Kind != delivery.ChannelFails }):
+		return text.Shorten("Ran, nothing new: "+words.List(names), subjectLength)
+	case !slices.ContainsFunc(d.Troubles, mayLosePapers):
 		return "citewatch cannot post to your chat"
 	}
 	return "citewatch may be missing papers for you"
 }
+
+func mayLosePapers(t delivery.Trouble) bool { return t.Kind != delivery.ChannelFails }
 
 // origins says where the papers come from, in words that follow their number.
 func (d Digest) origins() string {
@@ -129,8 +141,9 @@ func (d Digest) origins() string {
 			names = append(names, group.Profile)
 		}
 	}
-	if len(names) > 3 {
-		names = append(names[:2], words.Count(len(names)-2, "other profile"))
+	if len(names) > profilesInSubject {
+		const named = profilesInSubject - 1
+		names = append(names[:named], words.Count(len(names)-named, "other profile"))
 	}
 	if len(names) > 0 {
 		parts = append(parts, "for "+words.List(names))

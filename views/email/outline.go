@@ -48,7 +48,7 @@ func (d Digest) outline() []section {
 		s := section{name: words.GroupName(group), anchor: anchorOf(i),
 			papers: len(group.Works), notShown: len(group.Works) - len(group.Alerts), blocks: blocksOf(group, inFull[i])}
 		for _, b := range s.blocks {
-			named[identity(b.shared)] = true
+			named[sentenceKey(b.shared)] = true
 		}
 		// Dozens of profiles can leave one no room at all.
 		if len(s.blocks) > 0 {
@@ -80,8 +80,8 @@ func (d Digest) inFull() []int {
 	return counts
 }
 
-// identity tells apart two works with one title.
-func identity(s words.Sentence) string { return fmt.Sprintf("%#v", s) }
+// sentenceKey is a sentence as a map's key. Unlike the text alone, it tells apart two works with one title.
+func sentenceKey(s words.Sentence) string { return fmt.Sprintf("%#v", s) }
 
 // blocksOf puts the papers whose strongest reason names the same thing where the best of them stands.
 func blocksOf(group delivery.Group, inFull int) (blocks []block) {
@@ -113,14 +113,16 @@ func (it *item) dropNamed(heading words.Sentence, named map[string]bool) {
 		switch {
 		case i == 0 && heading != nil:
 			why.Sentence = why.Own
-		case why.Likeness != nil && named[identity(why.Shared)]:
+		case why.Likeness != nil && named[sentenceKey(why.Shared)]:
 			why.Sentence = why.Unnamed()
 		}
 		// One passage of the abstract is enough.
 		if why.InAbstract && quoted {
 			why.Quote = nil
 		}
-		named[identity(why.Shared)], quoted, it.whys[i] = true, quoted || why.InAbstract, why
+		named[sentenceKey(why.Shared)] = true
+		quoted = quoted || why.InAbstract
+		it.whys[i] = why
 	}
 	it.whys = slices.DeleteFunc(it.whys, func(why words.Why) bool { return why.Sentence == nil && why.Quote == nil })
 	if more := len(it.whys) - reasonsShown; more > 1 {
@@ -128,6 +130,7 @@ func (it *item) dropNamed(heading words.Sentence, named map[string]bool) {
 	}
 }
 
+// shortReason returns the one line of reasons for a paper that is not given in full.
 func (it *item) shortReason(heading words.Sentence, named map[string]bool) words.Sentence {
 	first := &it.whys[0]
 	switch {
@@ -135,10 +138,10 @@ func (it *item) shortReason(heading words.Sentence, named map[string]bool) words
 		first.Short = first.Own
 	case heading != nil:
 		first.Short = nil
-	case first.Likeness != nil && named[identity(first.Shared)]:
+	case first.Likeness != nil && named[sentenceKey(first.Shared)]:
 		first.Short = first.Unnamed()
 	}
-	named[identity(first.Shared)] = true
+	named[sentenceKey(first.Shared)] = true
 	return words.Line(it.whys)
 }
 

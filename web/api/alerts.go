@@ -49,7 +49,8 @@ type Alerts struct {
 const skipped inbox.Status = "skipped"
 
 func alertOf(a inbox.Alert) Alert {
-	alert := Alert{Paper: paperOf(a.Paper), Status: cmp.Or(a.Status, skipped), FoundAt: a.FoundAt.UTC(), Reasons: each(a.Reasons, reasonOf), Rating: a.Rating}
+	alert := Alert{Paper: paperOf(a.Paper), Status: cmp.Or(a.Status, skipped), FoundAt: a.FoundAt.UTC(),
+		Reasons: convertEach(a.Reasons, reasonOf), Rating: a.Rating}
 	if a.Repeats != nil {
 		alert.Repeats = &Mention{a.Repeats.WorkID, a.Repeats.Title}
 	}
@@ -58,7 +59,8 @@ func alertOf(a inbox.Alert) Alert {
 
 func reasonOf(r inbox.Reason) Reason {
 	why := words.Reasons(inbox.Alert{Reasons: []inbox.Reason{r}})[0]
-	reason := Reason{Kind: r.Kind, Text: why.Sentence.String(), Quote: why.Quote.String(), ProfileID: r.ProfileID, ProfileName: r.Profile,
+	reason := Reason{Kind: r.Kind, Text: why.Sentence.String(), Quote: why.Quote.String(),
+		ProfileID: r.ProfileID, ProfileName: r.Profile,
 		Query: r.Query, Author: r.Author, URL: r.URL, Sender: r.Sender, Note: r.Note}
 	if r.Work != 0 {
 		reason.Paper = &Mention{r.Work, r.Title}
@@ -99,7 +101,7 @@ func (s *server) listAlerts(ctx context.Context, in *alertsRequest) (*answer[Ale
 	if err != nil {
 		return nil, err
 	}
-	page := Alerts{Items: each(stretch.Alerts, alertOf)}
+	page := Alerts{Items: convertEach(stretch.Alerts, alertOf)}
 	if stretch.More {
 		page.NextCursor = walked.cursor(place{int64(stretch.Last)})
 	}

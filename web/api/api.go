@@ -30,8 +30,8 @@ type Config struct {
 
 type server struct {
 	Config
-	api   huma.API
-	turns turns
+	api     huma.API
+	limiter userLimiter
 }
 
 // Mount has the API answer for all addresses under /api, behind the given middleware. It has a router of its own,
@@ -41,7 +41,7 @@ func Mount(site *echo.Echo, config Config, middleware ...echo.MiddlewareFunc) {
 	router.HTTPErrorHandler = s.showFailure
 	router.Use(middleware...)
 	s.api = humaecho.NewV4(router, describe(config.BaseURL))
-	s.api.UseMiddleware(s.guard(s.authenticate), s.guard(checkParameters), s.guard(checkBody), s.inTurn)
+	s.api.UseMiddleware(s.guard(s.authenticate), s.guard(checkParameters), s.guard(checkBody), s.limitConcurrency)
 	s.routes()
 	router.GET(route.OpenAPI, serveDocument(s.api.OpenAPI()))
 
@@ -93,7 +93,8 @@ func (s *server) routes() {
 }
 
 // handle adds an operation. Only one that answers GET is open to a read-only token.
-func handle[In, Out any](s *server, tag, method, path, id string, do func(context.Context, *In) (*Out, error), summary string, options ...func(*huma.Operation)) {
+func handle[In, Out any](s *server, tag, method, path, id string, do func(context.Context, *In) (*Out, error),
+	summary string, options ...func(*huma.Operation)) {
 	operation := huma.Operation{Tags: []string{tag}, Method: method, Path: route.API + path, OperationID: id, Summary: summary}
 	operation.Errors = failuresOf(operation)
 	for _, option := range options {
@@ -138,8 +139,8 @@ func (s *server) me(ctx context.Context, _ *nothing) (*answer[Me], error) {
 	return &answer[Me]{Me{Email: caller.User.Email, TokenName: caller.Token.Name, ReadOnly: caller.Token.ReadOnly}}, nil
 }
 
-// each converts a list. The result is never nil, which JSON would give as null.
-func each[From, To any](list []From, convert func(From) To) []To {
+// convertEach converts a list. The result is never nil, which JSON would give as null.
+func convertEach[From, To any](list []From, convert func(From) To) []To {
 	converted := make([]To, len(list))
 	for i, item := range list {
 		converted[i] = convert(item)
@@ -149,8 +150,8 @@ func each[From, To any](list []From, convert func(From) To) []To {
 
 func orEmpty[T any](list []T) []T { return append([]T{}, list...) }
 
-// given returns the value of a field of a change or, if the field was left out, the present one.
-func given[T any](field *T, present T) T {
+// valueOr returns the value of a field of a change or, if the field was left out, the present one.
+func valueOr[T any](field *T, present T) T {
 	if field == nil {
 		return present
 	}

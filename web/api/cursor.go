@@ -23,7 +23,7 @@ type Continued struct {
 // A place says where in a list a page ended. Each list gives the two numbers its own meaning, and starts at zero.
 type place [2]int64
 
-// A list is one that a user can page through, named by all that decides what its places mean.
+// A list identifies what a cursor walks: the user, the list's name, and every parameter that changes what a place in it means.
 type list string
 
 func listOf(ctx context.Context, name string, parameters ...any) list {
@@ -48,7 +48,8 @@ func (l list) place(cursor string) (p place, err error) {
 		p[i], rest = max(0, int64(number)), rest[max(0, length):]
 	}
 	if l.cursor(p) != cursor {
-		return place{}, mistakeAt("query.cursor", "This cursor is not from this list. Give it just as it came, with the same parameters, or start again without one.")
+		return place{}, mistakeAt("query.cursor", "This cursor is not from this list. "+
+			"Give it just as it came, with the same parameters, or start again without one.")
 	}
 	return p, nil
 }

@@ -67,9 +67,9 @@ func (s *server) authenticate(c echo.Context, operation *huma.Operation) error {
 	return nil
 }
 
-// inTurn has a request wait while its user has too many under way.
-func (s *server) inTurn(ctx huma.Context, next func(huma.Context)) {
-	if err := s.turns.take(ctx.Context(), user(ctx.Context()), func() { next(ctx) }); err != nil {
+// limitConcurrency has a request wait while its user has too many under way.
+func (s *server) limitConcurrency(ctx huma.Context, next func(huma.Context)) {
+	if err := s.limiter.run(ctx.Context(), user(ctx.Context()), func() { next(ctx) }); err != nil {
 		s.showFailure(err, humaecho.UnwrapV4(ctx))
 	}
 }

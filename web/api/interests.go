@@ -58,7 +58,7 @@ type OfInterest struct {
 func (f InterestFields) draft(present profile.Draft) (profile.Draft, error) {
 	kind, isNew := present.Kind, present == profile.Draft{Kind: present.Kind}
 	switch {
-	case kind != profile.Keywords && (f.Dialect != nil || given(f.PubMed, false)):
+	case kind != profile.Keywords && (f.Dialect != nil || valueOr(f.PubMed, false)):
 		return present, mistakeAt("body", "Only keywords take “dialect” and “pubmed”.")
 	case f.PaperID != 0 && !kind.AboutWork():
 		return present, mistakeAt("body.paper_id", "Only a seed or a citation takes “paper_id”. Give a “value”.")
@@ -69,11 +69,11 @@ func (f InterestFields) draft(present profile.Draft) (profile.Draft, error) {
 	case f.Value == nil && isNew:
 		return present, mistakeAt("body.value", "An interest needs a “value”.")
 	case kind == profile.Keywords:
-		typed := profile.TypedKeywords{Text: present.Value, Dialect: present.Dialect.Name(), AtPubMed: given(f.PubMed, present.AtPubMed)}
+		typed := profile.TypedKeywords{Text: present.Value, Dialect: present.Dialect.Name(), AtPubMed: valueOr(f.PubMed, present.AtPubMed)}
 		if f.Value != nil {
 			typed.Text, typed.Dialect = *f.Value, ""
 		}
-		typed.Dialect = given(f.Dialect, typed.Dialect)
+		typed.Dialect = valueOr(f.Dialect, typed.Dialect)
 		return typed.Draft()
 	case f.Value == nil:
 		return present, nil
@@ -110,7 +110,7 @@ func (s *server) listInterests(ctx context.Context, in *struct {
 	}
 	interests, continued := cut(l, interests, in.Limit, func(i profile.Interest) place { return place{int64(i.ID)} })
 	statuses, err := status.Of(ctx, s.Pool, user(ctx), interests)
-	return &answer[Interests]{Interests{each(statuses, interestOf), continued}}, err
+	return &answer[Interests]{Interests{convertEach(statuses, interestOf), continued}}, err
 }
 
 func (s *server) getInterest(ctx context.Context, in *OfInterest) (*answer[Interest], error) {

@@ -60,7 +60,7 @@ func (s *server) listMarked(ctx context.Context, in *struct {
 	}
 	works, continued := cut(l, works, in.Limit, func(work library.WorkID) place { return place{int64(work)} })
 	papers, err := library.InOrder(ctx, s.Pool, user(ctx), works)
-	return &answer[Papers]{Papers{each(papers, paperOf), continued}}, err
+	return &answer[Papers]{Papers{convertEach(papers, paperOf), continued}}, err
 }
 
 func (s *server) changeMarks(ctx context.Context, in *struct {
@@ -73,5 +73,5 @@ func (s *server) changeMarks(ctx context.Context, in *struct {
 
 func (s *server) listTags(ctx context.Context, _ *nothing) (*answer[Tags], error) {
 	tags, err := inbox.Tags(ctx, s.Pool, user(ctx))
-	return &answer[Tags]{Tags{each(tags, func(t inbox.Tag) Tag { return Tag(t) })}}, err
+	return &answer[Tags]{Tags{convertEach(tags, func(t inbox.Tag) Tag { return Tag(t) })}}, err
 }

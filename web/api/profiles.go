@@ -147,7 +147,11 @@ func (c ProfileChange) apply(ctx context.Context, tx pgx.Tx, id profile.ID) erro
 	if err == nil && c.Paused != nil {
 		err = profile.SetPaused(ctx, tx, user(ctx), id, *c.Paused)
 	}
-	wanted := relevance.Settings{Amount: given(c.Amount, present.Amount), Appetite: given(c.Appetite, present.Appetite), Method: given(c.Method, present.Method)}
+	wanted := relevance.Settings{
+		Amount:   valueOr(c.Amount, present.Amount),
+		Appetite: valueOr(c.Appetite, present.Appetite),
+		Method:   valueOr(c.Method, present.Method),
+	}
 	if err == nil && wanted != present {
 		err = relevance.Configure(ctx, tx, user(ctx), id, wanted)
 	}

@@ -62,7 +62,7 @@ func (s *server) listRatings(ctx context.Context, in *struct {
 		return nil, err
 	}
 	ratings, continued := cut(l, ratings, in.Limit, func(r relevance.GivenRating) place { return place{int64(r.WorkID), int64(r.ProfileID)} })
-	return &answer[Ratings]{Ratings{each(ratings, ratingOf), continued}}, nil
+	return &answer[Ratings]{Ratings{convertEach(ratings, ratingOf), continued}}, nil
 }
 
 func ratingOf(r relevance.GivenRating) Rating {

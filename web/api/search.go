@@ -69,6 +69,7 @@ func (t SearchTerms) request() (r search.Request, err error) {
 	return r, err
 }
 
+// takeSnapshot runs a search. Its later pages are read from the snapshot, so that they neither skip nor repeat a paper.
 func (s *server) takeSnapshot(ctx context.Context, t SearchTerms, r search.Request) (search.Snapshot, error) {
 	if t.byMeaning() {
 		closest, err := search.ByMeaning(ctx, s.Pool, s.Encoder, user(ctx), text.Tidy(t.Query), r)
@@ -94,7 +95,8 @@ func (s *server) keptSnapshot(ctx context.Context, id search.SnapshotID, offset 
 		return found, mistakeAt("query.cursor", "This cursor has expired. Your latest %d searches are kept, for %.0f hours. Start again without one.",
 			search.SnapshotsKept, search.SnapshotLife.Hours())
 	case err == nil && offset >= len(found.Works):
-		return found, problem(http.StatusUnprocessableEntity, "Only the first %s results of a search are listed, and this has %s. Divide it with “from” and “until”.",
+		return found, problem(http.StatusUnprocessableEntity,
+			"Only the first %s results of a search are listed, and this has %s. Divide it with “from” and “until”.",
 			words.Number(search.SnapshotSize), words.Number(found.Total))
 	}
 	return found, err
@@ -115,7 +117,7 @@ func (s *server) search(ctx context.Context, in *struct {
 	}
 	var found search.Snapshot
 	kept, wanted := search.SnapshotID(from[0]), library.Page{Offset: int(from[1]), Size: in.Limit}
-	if kept == 0 {
+	if isFirstPage := kept == 0; isFirstPage {
 		wanted.Offset = 0
 		found, err = s.takeSnapshot(ctx, in.SearchTerms, request)
 	} else {
@@ -134,7 +136,7 @@ func (s *server) search(ctx context.Context, in *struct {
 	if err != nil {
 		return nil, err
 	}
-	page.Items = each(results, resultOf)
+	page.Items = convertEach(results, resultOf)
 	if end := min(wanted.Offset+wanted.Size, len(found.Works)); end < found.Total {
 		if kept == 0 {
 			kept, err = found.Keep(ctx, s.Pool, user(ctx))

@@ -42,7 +42,8 @@ func (s *Story) pickInterests(ctx context.Context, db postgres.DB) ([]profile.Dr
 	return drafts, ctx.Err()
 }
 
-// recurring returns the feature that the history has most often, of those that a few of the news have.
+// recurring returns a feature, such as an author, that will find a few of the news. It prefers one that the history
+// has at all, then one whose count in the news is closest to a few, and then the one that the history has most often.
 func (s *Story) recurring(features func(paper.Record) []string) string {
 	const few = 3
 	inNews, inHistory := map[string]int{}, map[string]int{}

@@ -14,7 +14,7 @@ import (
 // A site is a lab's publication list on the loopback address. It also stands in for the scholarly services, and knows nothing.
 type site struct {
 	*httptest.Server
-	gained atomic.Bool
+	showsNewest atomic.Bool
 }
 
 var (
@@ -27,14 +27,14 @@ var (
 		<meta name="citation_abstract" content="{{.Abstract}}"><h1>{{.Title}}</h1><p>{{.Abstract}}`))
 )
 
-// newSite lists all the papers but the last, until it has gained that one too.
+// newSite lists all the papers but the last, until showsNewest is set.
 func newSite(papers []paper.Record) *site {
 	s := &site{}
 	pages := http.NewServeMux()
 	// A page that cannot be written has lost its reader, and there is nobody to tell.
 	pages.HandleFunc("/publications", func(w http.ResponseWriter, _ *http.Request) {
 		shown := papers[:len(papers)-1]
-		if s.gained.Load() {
+		if s.showsNewest.Load() {
 			shown = papers
 		}
 		_ = listPage.Execute(w, shown)

@@ -53,10 +53,17 @@ func New(papers io.Reader, out io.Writer) (*Story, error) {
 	}
 	slices.SortStableFunc(records, func(a, b paper.Record) int { return strings.Compare(string(a.Date), string(b.Date)) })
 	last := len(records) - 1
-	split := last - min(last/3, max(10, min(last/20, 300)))
+	split := last - newsCount(last)
 	// The newest paper comes from no source: only the watched page will show it.
 	listed := []paper.Record{records[split-2], records[split-1], records[last]}
 	return &Story{site: newSite(listed), history: records[:split], news: records[split:last], works: map[string]library.WorkID{}, out: out}, nil
+}
+
+// newsCount returns how many of some papers are played as news: a twentieth, within bounds that keep
+// the digest worth reading and the demo quick. Two thirds are always left as history.
+func newsCount(papers int) int {
+	const fewest, most = 10, 300
+	return min(papers/3, max(fewest, min(papers/20, most)))
 }
 
 func (s *Story) say(format string, args ...any) { _, _ = fmt.Fprintf(s.out, format+"\n", args...) }
@@ -67,8 +74,10 @@ func (s *Story) Play(ctx context.Context, w jobs.Workers, dir string) (account.U
 	backfill := index.Import{DB: w.Pool, Backfill: true, Problem: func(error) {},
 		Stored: func(r paper.Record, work library.WorkID) { s.works[r.Title] = work }}
 	if err := backfill.Records(ctx, "demo", func(yield func(paper.Record, error) bool) {
-		for i := 0; i < len(s.history) && yield(s.history[i], nil); {
-			i++
+		for _, record := range s.history {
+			if !yield(record, nil) {
+				return
+			}
 		}
 	}); err != nil {
 		return account.User{}, err
@@ -134,7 +143,7 @@ func (s *Story) deliverNews(ctx context.Context, w jobs.Workers, incoming string
 	if err := os.WriteFile(filepath.Join(incoming, "news.jsonl"), file.Bytes(), 0o600); err != nil {
 		return err
 	}
-	s.gained.Store(true)
+	s.showsNewest.Store(true)
 	return w.Cycle(ctx)
 }
 

@@ -5,7 +5,6 @@ package token
 import (
 	"context"
 	"crypto/rand"
-	"crypto/sha256"
 	"fmt"
 	"slices"
 	"strings"
@@ -23,7 +22,7 @@ import (
 // ID identifies a token without giving it away.
 type ID int64
 
-// A Token is what is known of one, which leaves out its secret.
+// A Token is a personal API token, without its secret.
 type Token struct {
 	ID       ID
 	UserID   account.UserID
@@ -46,12 +45,6 @@ const prefix = "cw_"
 
 const columns = `id, user_id, name, read_only, stopped, created_at, last_used_at`
 
-// hash is all that is stored of a secret. That has 130 random bits, so a slow hash would add nothing.
-func hash(secret string) []byte {
-	sum := sha256.Sum256([]byte(secret))
-	return sum[:]
-}
-
 // Create makes a token and returns its secret, which cannot be had again. It takes the place of a stopped token of the same name.
 func Create(ctx context.Context, db postgres.DB, user account.UserID, name string, readOnly bool) (secret string, err error) {
 	if name = text.Tidy(name); name == "" || utf8.RuneCountInString(name) > MaxNameLength {
@@ -69,7 +62,8 @@ func Create(ctx context.Context, db postgres.DB, user account.UserID, name strin
 		if len(existing) >= MaxTokens {
 			return invalid.Input("An account can have %d tokens. Revoke one first.", MaxTokens)
 		}
-		return postgres.Exec(ctx, tx, `INSERT INTO api_tokens (user_id, name, token_hash, read_only) VALUES ($1, $2, $3, $4)`, user, name, hash(secret), readOnly)
+		return postgres.Exec(ctx, tx, `INSERT INTO api_tokens (user_id, name, token_hash, read_only) VALUES ($1, $2, $3, $4)`,
+			user, name, account.TokenHash(secret), readOnly)
 	})
 	switch {
 	case postgres.IsDuplicate(err):
@@ -80,7 +74,7 @@ func Create(ctx context.Context, db postgres.DB, user account.UserID, name strin
 	return secret, nil
 }
 
-// CreateNumbered is Create under the first name that is free of "name", "name 2" and so on.
+// CreateNumbered is like Create, but if the name is taken it tries "name 2", "name 3" and so on.
 func CreateNumbered(ctx context.Context, db postgres.DB, user account.UserID, name string, readOnly bool) (secret string, err error) {
 	err = account.WithLock(ctx, db, user, func(tx pgx.Tx) error {
 		existing, err := List(ctx, tx, user)
@@ -88,8 +82,8 @@ func CreateNumbered(ctx context.Context, db postgres.DB, user account.UserID, na
 			return err
 		}
 		free := name
-		hasIt := func(t Token) bool { return !t.Stopped && strings.EqualFold(t.Name, free) }
-		for number := 2; slices.ContainsFunc(existing, hasIt); number++ {
+		hasName := func(t Token) bool { return !t.Stopped && strings.EqualFold(t.Name, free) }
+		for number := 2; slices.ContainsFunc(existing, hasName); number++ {
 			free = fmt.Sprint(name, " ", number)
 		}
 		secret, err = Create(ctx, tx, user, free, readOnly)

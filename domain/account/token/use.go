@@ -41,7 +41,7 @@ func (u Usage) Remaining() int { return max(0, RequestsPerMinute-u.Requests) }
 
 // Use returns whom a secret stands for, and counts a request of theirs. Nothing is cached, so a token ends at once.
 func Use(ctx context.Context, db postgres.DB, secret string) (caller Caller, err error) {
-	caller.Token, err = postgres.One[Token](ctx, db, `SELECT `+columns+` FROM api_tokens WHERE token_hash = $1`, hash(secret))
+	caller.Token, err = postgres.One[Token](ctx, db, `SELECT `+columns+` FROM api_tokens WHERE token_hash = $1`, account.TokenHash(secret))
 	if err == nil {
 		caller.User, err = account.Get(ctx, db, caller.Token.UserID)
 	}
@@ -58,7 +58,8 @@ func Use(ctx context.Context, db postgres.DB, secret string) (caller Caller, err
 	// A count that a crash loses does no harm, so the request does not wait for the disk.
 	caller.Usage, err = postgres.One[Usage](ctx, db, `
 		WITH used AS (UPDATE api_tokens SET last_used_at = now() WHERE id = $2 AND (last_used_at > now() - interval '1 minute') IS NOT TRUE)
-		INSERT INTO api_usage AS u (user_id, requests, resets_at) SELECT $1, 1, now() + interval '1 minute' FROM set_config('synchronous_commit', 'off', true)
+		INSERT INTO api_usage AS u (user_id, requests, resets_at)
+		SELECT $1, 1, now() + interval '1 minute' FROM set_config('synchronous_commit', 'off', true)
 		ON CONFLICT (user_id) DO UPDATE SET
 			requests = CASE WHEN u.resets_at > now() THEN u.requests + 1 ELSE 1 END,
 			resets_at = CASE WHEN u.resets_at > now() THEN u.resets_at ELSE excluded.resets_at END

@@ -22,8 +22,8 @@ type Table struct {
 	Column string
 }
 
-// mine selects the values of each such column that belong to the user $1.
-var mine = map[string]string{
+// ownedValues selects the values of each such column that belong to the user $1.
+var ownedValues = map[string]string{
 	"id":          `$1`,
 	"user_id":     `$1`,
 	"owner_id":    `$1`,
@@ -51,12 +51,15 @@ func (t Table) Write(ctx context.Context, db postgres.DB, user account.UserID, w
 	var line string
 	rows, _ := db.Query(ctx, fmt.Sprintf(`
 		SELECT (to_jsonb(t) - ARRAY(SELECT attname::text FROM pg_attribute WHERE attrelid = $2::text::regclass AND attname ~ $3))::text
-		FROM %s t WHERE %s IN (%s)`, pgx.Identifier{t.Name}.Sanitize(), t.Column, mine[t.Column]), user, t.Name, secretColumns)
+		FROM %s t WHERE %s IN (%s)`, pgx.Identifier{t.Name}.Sanitize(), t.Column, ownedValues[t.Column]), user, t.Name, secretColumns)
 	_, err := pgx.ForEachRow(rows, []any{&line}, func() error {
 		_, err := fmt.Fprintln(w, line)
 		return err
 	})
-	return err
+	if err != nil {
+		return fmt.Errorf("write out %s: %w", t.Name, err)
+	}
+	return nil
 }
 
 // Works returns every work that a user has marked, named in an interest, put on a list, or been shown.
@@ -77,6 +80,7 @@ func Delete(ctx context.Context, db postgres.DB, user account.User) error {
 		if err := lab.LeaveAll(ctx, tx, user); err != nil {
 			return err
 		}
+		// Disabling is what refuses the last admin.
 		if err := account.ChangeAccess(ctx, tx, user.ID, account.Disable); err != nil {
 			return err
 		}

@@ -21,7 +21,7 @@ type Seeding struct {
 	CollectionKey zoteroapi.Key
 }
 
-// List returns those of the library that an upload mirrors. A profile that has passed to another user takes nothing from it.
+// List returns the seedings of the library that an upload mirrors. A profile that has passed to another user takes nothing from it.
 func List(ctx context.Context, db postgres.DB, upload int64) ([]Seeding, error) {
 	seedings, err := postgres.All[Seeding](ctx, db, `
 		SELECT profile_id, p.name AS profile_name, collection_key
@@ -33,12 +33,12 @@ func List(ctx context.Context, db postgres.DB, upload int64) ([]Seeding, error) 
 	return seedings, nil
 }
 
-// Add starts one, unless it is there.
+// Add has a profile take seeds from a collection, unless it already does.
 func Add(ctx context.Context, tx pgx.Tx, upload int64, id profile.ID, collection zoteroapi.Key) error {
 	return postgres.Exec(ctx, tx, `INSERT INTO zotero_seedings VALUES ($1, $2, $3) ON CONFLICT DO NOTHING`, upload, id, collection)
 }
 
-// Remove ends one, if it is there.
+// Remove undoes Add.
 func Remove(ctx context.Context, tx pgx.Tx, upload int64, id profile.ID, collection zoteroapi.Key) error {
 	return postgres.Exec(ctx, tx, `DELETE FROM zotero_seedings WHERE (upload_id, profile_id, collection_key) = ($1, $2, $3)`, upload, id, collection)
 }
@@ -55,7 +55,8 @@ func NoteSeeds(ctx context.Context, tx pgx.Tx, id profile.ID, works []library.Wo
 func FollowMerge(ctx context.Context, tx pgx.Tx, from, into profile.ID) error {
 	if err := postgres.Exec(ctx, tx, `
 		WITH seeds AS (UPDATE zotero_seeds SET home_id = $2 WHERE home_id = $1)
-		INSERT INTO zotero_seedings SELECT upload_id, $2, collection_key FROM zotero_seedings WHERE profile_id = $1 ON CONFLICT DO NOTHING`, from, into); err != nil {
+		INSERT INTO zotero_seedings SELECT upload_id, $2, collection_key FROM zotero_seedings WHERE profile_id = $1
+		ON CONFLICT DO NOTHING`, from, into); err != nil {
 		return fmt.Errorf("hand on a profile's Zotero collections: %w", err)
 	}
 	return nil

@@ -15,7 +15,8 @@ CREATE OR REPLACE FUNCTION relay_events() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
     IF EXISTS (SELECT FROM shared_profiles) THEN
         INSERT INTO relays (profile_id, work_id)
-        SELECT DISTINCT f.id, e.work_id FROM added e JOIN alerts USING (work_id) JOIN reasons r USING (user_id, work_id) JOIN profiles f ON f.follows_id = r.profile_id;
+        SELECT DISTINCT f.id, e.work_id FROM added e JOIN alerts USING (work_id) JOIN reasons r USING (user_id, work_id)
+        JOIN profiles f ON f.follows_id = r.profile_id;
     END IF;
     RETURN NULL;
 END $$;

@@ -6,6 +6,7 @@ import (
 	"net/netip"
 	"net/url"
 	"regexp"
+	"slices"
 	"strconv"
 	"time"
 
@@ -21,7 +22,7 @@ const (
 
 func parseServer(address string) (*url.URL, error) {
 	server, err := url.Parse(address)
-	if err != nil || server.Hostname() == "" || server.Scheme != startTLS && server.Scheme != implicitTLS && server.Scheme != plainRelay {
+	if err != nil || server.Hostname() == "" || !slices.Contains([]string{startTLS, implicitTLS, plainRelay}, server.Scheme) {
 		// The parser's own message would repeat the password.
 		return nil, errors.New("CITEWATCH_SMTP_URL should look like smtp://user:password@host:587, smtps://user:password@host:465 or smtp+plain://host:25")
 	}

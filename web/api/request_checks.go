@@ -22,7 +22,8 @@ import (
 // maxBodyBytes is the limit of a page's form too.
 const maxBodyBytes = 512 << 10
 
-// checkParameters refuses a query parameter that is unknown, repeated or blank, as from a script's unset variable. A blank cursor is the start of a list.
+// checkParameters refuses a query parameter that is unknown, repeated or blank, as from a script's unset variable.
+// A blank cursor is the start of a list.
 func checkParameters(c echo.Context, operation *huma.Operation) error {
 	parameters, err := url.ParseQuery(c.Request().URL.RawQuery)
 	if err != nil {

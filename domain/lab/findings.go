@@ -3,7 +3,6 @@ package lab
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	"citewatch/domain/account"
 	"citewatch/domain/inbox"
@@ -22,9 +21,11 @@ const shownReasons = `reasons r WHERE r.profile_id = $1 AND EXISTS (SELECT FROM 
 	AND (r.created_at >= $2 AND r.moved_at IS NULL
 	     OR EXISTS (SELECT FROM active_interests i WHERE (i.id, i.profile_id) = (r.interest_id, $1) AND i.since <= r.created_at OFFSET 0))`
 
+// findingsFor returns what the lab may know of the profile's reasons for some works, the strongest first.
 func (s Shared) findingsFor(ctx context.Context, db postgres.DB, works []library.WorkID) ([]inbox.Finding, error) {
 	findings, err := postgres.All[inbox.Finding](ctx, db, `
-		SELECT `+findingColumns+` FROM `+shownReasons+` AND r.user_id = $3 AND r.work_id = ANY ($4) ORDER BY strength DESC`, s.ProfileID, s.SharedAt, s.Owner, works)
+		SELECT `+findingColumns+` FROM `+shownReasons+` AND r.user_id = $3 AND r.work_id = ANY ($4) ORDER BY strength DESC`,
+		s.ProfileID, s.SharedAt, s.Owner, works)
 	if err != nil {
 		return nil, fmt.Errorf("read a shared profile's reasons: %w", err)
 	}
@@ -48,21 +49,32 @@ func Latest(ctx context.Context, db postgres.DB, user account.UserID, s Shared, 
 	if err != nil {
 		return nil, 0, err
 	}
-	alerts := make([]inbox.Alert, len(papers))
-	for at, p := range papers {
-		alerts[at].Paper = p
-		for _, f := range findings {
-			if f.WorkID == p.WorkID {
-				alerts[at].Reasons = append(alerts[at].Reasons, f.Reason)
-			}
-		}
-		if rater := s.RatesIn(); rater != 0 {
-			if alerts[at].Rating, _, err = relevance.RatingIn(ctx, db, user, rater, p.WorkID); err != nil {
-				return nil, 0, err
-			}
+	ratings, err := ratingsIn(ctx, db, s.RatesIn(), library.Cut(works, page))
+	if err != nil {
+		return nil, 0, err
+	}
+	reasons := map[library.WorkID][]inbox.Reason{}
+	for _, f := range findings {
+		reasons[f.WorkID] = append(reasons[f.WorkID], f.Reason)
+	}
+	var alerts []inbox.Alert
+	for _, p := range papers {
+		if len(reasons[p.WorkID]) > 0 {
+			alerts = append(alerts, inbox.Alert{Paper: p, Reasons: reasons[p.WorkID], Rating: ratings[p.WorkID]})
 		}
 	}
-	return slices.DeleteFunc(alerts, func(a inbox.Alert) bool { return len(a.Reasons) == 0 }), len(works), nil
+	return alerts, len(works), nil
+}
+
+// ratingsIn returns the ratings that one profile has for some works.
+func ratingsIn(ctx context.Context, db postgres.DB, id profile.ID, works []library.WorkID) (map[library.WorkID]relevance.Rating, error) {
+	ratings, err := postgres.Value[map[library.WorkID]relevance.Rating](ctx, db, `
+		SELECT coalesce(json_object_agg(work_id, CASE WHEN wanted THEN $3::text ELSE $4::text END), '{}')
+		FROM ratings WHERE profile_id = $1 AND work_id = ANY ($2)`, id, works, relevance.MoreLikeThis, relevance.NotForMe)
+	if err != nil {
+		return nil, fmt.Errorf("read a member's ratings: %w", err)
+	}
+	return ratings, nil
 }
 
 // A Verdict is what a lab's profile has made of a work, as one of its followers may know it.
@@ -73,7 +85,7 @@ type Verdict struct {
 	Waiting bool
 }
 
-// VerdictOn returns that of the profile which one of a user's follows.
+// VerdictOn returns the verdict of the shared profile that follower, one of the user's own profiles, stands for.
 func VerdictOn(ctx context.Context, db postgres.DB, user account.UserID, follower profile.Profile, work library.WorkID) (v Verdict, err error) {
 	s, err := GetShared(ctx, db, user, follower.SharedID)
 	if err != nil {
@@ -93,6 +105,6 @@ func VerdictOn(ctx context.Context, db postgres.DB, user account.UserID, followe
 		v.Findings = append(v.Findings, f)
 	}
 	unrelayed, err := postgres.Value[bool](ctx, db, `SELECT EXISTS (SELECT FROM relays WHERE profile_id = $1 AND work_id = $2)`, follower.ID, work)
-	v.Waiting = unmatched || unrelayed && len(findings) > 0
+	v.Waiting = unmatched || (unrelayed && len(findings) > 0)
 	return v, err
 }

@@ -31,7 +31,7 @@ type Trial struct {
 
 // AddTrial queues a test message, and keeps its outcome in place of the admin's last.
 func AddTrial(ctx context.Context, tx pgx.Tx, admin account.UserID, m Message) error {
-	id, err := add(ctx, tx, 0, m)
+	id, err := addEmail(ctx, tx, 0, m)
 	if err != nil {
 		return err
 	}

@@ -39,7 +39,7 @@ type Connection struct {
 	// ItemsLeft is nil until the collections have been read.
 	ItemsLeft      *int
 	SaveCollection zoteroapi.Key
-	// Requests counts the times that a sync was asked for, and Answered those that one has followed.
+	// Requests counts the times that a sync was asked for, and Answered how many of those a sync has dealt with.
 	Requests, Answered int
 	// Advice says what only the user can put right.
 	Advice string
@@ -66,18 +66,18 @@ func (c Connection) IsGroup() bool { return strings.HasPrefix(c.Path, "groups/")
 
 // Access returns what the key allows in the chosen library.
 func (c Connection) Access() zoteroapi.Library {
-	access, _ := find(c.Reachable, c.Path)
+	access, _ := findLibrary(c.Reachable, c.Path)
 	return access
 }
 
-func find(libraries []zoteroapi.Library, path string) (zoteroapi.Library, bool) {
+func findLibrary(libraries []zoteroapi.Library, path string) (zoteroapi.Library, bool) {
 	if at := slices.IndexFunc(libraries, func(l zoteroapi.Library) bool { return l.Path == path }); at >= 0 {
 		return libraries[at], true
 	}
 	return zoteroapi.Library{}, false
 }
 
-// Zotero's keys have 24 characters today.
+// keyPattern allows other lengths than today's 24 characters, which Zotero does not promise.
 var keyPattern = regexp.MustCompile(`^[0-9A-Za-z]{16,64}$`)
 
 // OfferKey has a key tried in the background. A key that is in use stays so unless Zotero accepts the new one for the same library.
@@ -91,7 +91,7 @@ func OfferKey(ctx context.Context, db postgres.DB, user account.UserID, key stri
 			ON CONFLICT (user_id) DO UPDATE SET offered_secret = $2, key_refusal = ''`, user, key); err != nil {
 			return fmt.Errorf("store a Zotero key: %w", err)
 		}
-		return request(ctx, tx, user)
+		return requestSync(ctx, tx, user)
 	})
 }
 
@@ -99,7 +99,7 @@ func OfferKey(ctx context.Context, db postgres.DB, user account.UserID, key stri
 func ChooseLibrary(ctx context.Context, db postgres.DB, user account.UserID, path string) error {
 	return account.WithLock(ctx, db, user, func(tx pgx.Tx) error {
 		c, err := Get(ctx, tx, user)
-		chosen, reachable := find(c.Reachable, path)
+		chosen, reachable := findLibrary(c.Reachable, path)
 		switch {
 		case err != nil && !errors.Is(err, postgres.ErrNotFound):
 			return err
@@ -117,10 +117,11 @@ func ChooseLibrary(ctx context.Context, db postgres.DB, user account.UserID, pat
 		if err := postgres.Exec(ctx, tx, `UPDATE zotero_connections SET upload_id = $2, last_success_at = NULL WHERE id = $1`, c.ID, id); err != nil {
 			return fmt.Errorf("connect a Zotero library: %w", err)
 		}
-		return request(ctx, tx, user)
+		return requestSync(ctx, tx, user)
 	})
 }
 
+// openLibrary returns the import that mirrors a library. It resumes the earlier one if the library was connected before.
 func openLibrary(ctx context.Context, tx pgx.Tx, user account.UserID, l zoteroapi.Library) (upload.ID, error) {
 	// What was saved while it was disconnected was not meant for it, and a group would see the notes.
 	id, err := postgres.Value[upload.ID](ctx, tx, `
@@ -129,7 +130,8 @@ func openLibrary(ctx context.Context, tx pgx.Tx, user account.UserID, l zoteroap
 		// The user may have taken papers out of the import meanwhile. Those items are read again.
 		if err := postgres.Exec(ctx, tx, `
 			DELETE FROM zotero_items WHERE upload_id = $1 AND number IN (
-				SELECT number FROM zotero_items WHERE upload_id = $1 EXCEPT SELECT file_id FROM upload_entries WHERE upload_id = $1 AND NOT withdrawn)`, id); err != nil {
+				SELECT number FROM zotero_items WHERE upload_id = $1
+				EXCEPT SELECT file_id FROM upload_entries WHERE upload_id = $1 AND NOT withdrawn)`, id); err != nil {
 			return 0, err
 		}
 		return id, upload.ResumeSync(ctx, tx, user, id)
@@ -147,10 +149,11 @@ func openLibrary(ctx context.Context, tx pgx.Tx, user account.UserID, l zoteroap
 func SyncNow(ctx context.Context, db postgres.DB, user account.UserID) error {
 	return account.WithLock(ctx, db, user, func(tx pgx.Tx) error {
 		if err := postgres.Exec(ctx, tx, `
-			UPDATE zotero_saves SET settled = false WHERE refusal <> 0 AND upload_id = (SELECT upload_id FROM zotero_connections WHERE user_id = $1)`, user); err != nil {
+			UPDATE zotero_saves SET settled = false
+			WHERE refusal <> 0 AND upload_id = (SELECT upload_id FROM zotero_connections WHERE user_id = $1)`, user); err != nil {
 			return fmt.Errorf("retry the papers that Zotero refused: %w", err)
 		}
-		return request(ctx, tx, user)
+		return requestSync(ctx, tx, user)
 	})
 }
 
@@ -169,8 +172,8 @@ func Disconnect(ctx context.Context, db postgres.DB, user account.UserID) (left 
 	return left, err
 }
 
-// request asks for a sync, which the page then waits for.
-func request(ctx context.Context, tx pgx.Tx, user account.UserID) error {
+// requestSync asks for a sync, which the page then waits for.
+func requestSync(ctx context.Context, tx pgx.Tx, user account.UserID) error {
 	return task.EnqueueEach(ctx, tx, syncTask, `UPDATE zotero_connections SET requests = requests + 1 WHERE user_id = $1 RETURNING user_id`, user)
 }
 

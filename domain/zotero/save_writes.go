@@ -57,39 +57,60 @@ func (s *Save) Keys() []zoteroapi.Key {
 
 // plan returns the writes that bring Zotero up to date. item and note are nil if it has nothing under their keys.
 func (s *Save) plan(record paper.Record, item, note *zoteroapi.Item, withNote bool) (writes []zoteroapi.Write) {
+	itemExists := item != nil && !bool(item.Data.Deleted)
 	neverMade := s.State == Planned && item == nil
 	switch {
-	case item != nil && !bool(item.Data.Deleted):
-		if !s.Settled {
-			s.learnOutcome(*item, note)
-		}
-		s.State = Made
-		if tags, changed := mergeTags(item.Data.Tags, s.SentTags, s.Tags); changed {
-			writes = append(writes, zoteroapi.Write{Key: s.ItemKey, Version: item.Version, Tags: tags})
-		} else {
-			s.SentTags = s.Tags
-		}
+	case itemExists:
+		writes = s.planTags(*item, note)
 	case !neverMade && !s.SavedAgain:
+		// The user has removed the item in Zotero, or had one of their own. It is not made until they save the paper anew.
 		if s.State != AlreadyThere {
 			s.State = Gone
 		}
 		withNote = false
 	case s.InLibrary:
-		s.State, s.ItemKey, s.NoteKey, withNote = AlreadyThere, "", "", false
+		s.State, s.ItemKey, s.NoteKey = AlreadyThere, "", ""
+		withNote = false
 	default:
-		if !neverMade || s.ItemKey == "" {
-			s.State, s.ItemKey, s.NoteKey, s.NoteVersion, s.SentTags, s.SentNote, note = Planned, zoteroapi.NewKey(), "", 0, nil, "", nil
+		// An attempt that got no answer is repeated under the same key, so that it cannot make a second item.
+		if isRetry := neverMade && s.ItemKey != ""; !isRetry {
+			s.startOver()
+			note = nil
 		}
-		tags, _ := mergeTags(nil, nil, s.Tags)
-		fields := export.ZoteroFields(record)
-		fields.Title = cmp.Or(fields.Title, record.Title) // a paper that no service knows goes by its identifier, as it does in the app
-		writes = append(writes, zoteroapi.NewItem(s.ItemKey, fields, tags, s.Collection))
+		writes = []zoteroapi.Write{s.newItem(record)}
 	}
 	if withNote && s.Note != s.SentNote {
 		writes = append(writes, s.planNote(note)...)
 	}
 	s.TriedTags, s.TriedNote, s.Settled = s.Tags, s.Note, len(writes) == 0
 	return writes
+}
+
+// planTags returns the write, if any, that brings the tags of an existing item up to date.
+func (s *Save) planTags(item zoteroapi.Item, note *zoteroapi.Item) []zoteroapi.Write {
+	if !s.Settled {
+		s.learnOutcome(item, note)
+	}
+	s.State = Made
+	tags, changed := mergeTags(item.Data.Tags, s.SentTags, s.Tags)
+	if !changed {
+		s.SentTags = s.Tags
+		return nil
+	}
+	return []zoteroapi.Write{{Key: s.ItemKey, Version: item.Version, Tags: tags}}
+}
+
+// startOver forgets what Zotero has been sent, and picks the key of a new item.
+func (s *Save) startOver() {
+	s.State, s.ItemKey, s.SentTags = Planned, zoteroapi.NewKey(), nil
+	s.NoteKey, s.NoteVersion, s.SentNote = "", 0, ""
+}
+
+func (s *Save) newItem(record paper.Record) zoteroapi.Write {
+	fields := export.ZoteroFields(record)
+	fields.Title = cmp.Or(fields.Title, record.Title) // a paper that no service knows goes by its identifier, as it does in the app
+	tags, _ := mergeTags(nil, nil, s.Tags)
+	return zoteroapi.NewItem(s.ItemKey, fields, tags, s.Collection)
 }
 
 // learnOutcome tells from what Zotero has now how much of an unanswered attempt went through.
@@ -130,7 +151,7 @@ func (s *Save) planNote(note *zoteroapi.Item) []zoteroapi.Write {
 	return []zoteroapi.Write{zoteroapi.NewNote(s.NoteKey, s.ItemKey, s.Note)}
 }
 
-// mergeTags makes in an item's tags the changes that lead from sent to wanted, and so keeps those made in Zotero.
+// mergeTags applies the difference between sent and wanted to the tags that Zotero has, so that changes made there are kept.
 func mergeTags(theirs []zoteroapi.Tag, sent, wanted []string) (merged []zoteroapi.Tag, changed bool) {
 	merged = []zoteroapi.Tag{}
 	for _, tag := range theirs {
@@ -152,8 +173,8 @@ func hasTag(tags []zoteroapi.Tag, name string) bool {
 	return slices.ContainsFunc(tags, func(t zoteroapi.Tag) bool { return t.Tag == name })
 }
 
-// conclude takes in the outcomes of its writes. It stays unsettled after one that may succeed when it is tried again.
-func (s *Save) conclude(outcomes map[zoteroapi.Key]zoteroapi.Outcome) {
+// applyOutcomes notes how the save's writes went. The save stays unsettled after a failure that another attempt may mend.
+func (s *Save) applyOutcomes(outcomes map[zoteroapi.Key]zoteroapi.Outcome) {
 	item, wroteItem := outcomes[s.ItemKey]
 	note, wroteNote := outcomes[s.NoteKey]
 	if item.Status == http.StatusOK {

@@ -21,7 +21,6 @@ import (
 	"github.com/wneessen/go-mail"
 
 	"citewatch/domain/delivery"
-
 	"citewatch/jobs/proxy"
 	"citewatch/jobs/proxy/proxytest"
 )

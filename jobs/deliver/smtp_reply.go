@@ -54,7 +54,7 @@ func refusesRecipient(err error, sender, recipient string) bool {
 	reply := replyIn(err)
 	named := anyAddress.FindAllString(reply, -1)
 	namesSender := slices.ContainsFunc(named, func(address string) bool { return strings.EqualFold(strings.Trim(address, `.,:;'"()`), sender) })
-	blamesSender := mentions(reply, aboutSender) || namesSender && !strings.EqualFold(sender, recipient)
+	blamesSender := mentions(reply, aboutSender) || (namesSender && !strings.EqualFold(sender, recipient))
 	return badDestination.MatchString(reply) && !blamesSender && !mentions(reply, aboutHello)
 }
 
@@ -76,7 +76,8 @@ func explain(err error) error {
 	case errors.Is(err, errNoToken):
 		advice = "No OAuth token could be had: check the CITEWATCH_SMTP_OAUTH settings, and whether the secret has expired"
 	case errors.Is(err, errTokenRefused):
-		advice = "The mail server does not accept the OAuth token: the application needs SMTP.SendAsApp and access to the mailbox, and the mailbox needs SMTP AUTH"
+		advice = "The mail server does not accept the OAuth token: " +
+			"the application needs SMTP.SendAsApp and access to the mailbox, and the mailbox needs SMTP AUTH"
 	case badCertificate:
 		advice = "The mail server's certificate is not valid for this name, or is not from an authority that this machine trusts"
 	case notTLS:
