@@ -26,6 +26,10 @@ func TestCSLItems(t *testing.T) {
 	}
 }
 
+func TestThePartsOfADateMayHaveADecimalPoint(t *testing.T) {
+	entrytest.Reads(t, readBytes, `[{"title": "Moss", "issued": {"date-parts": [[2031.0, 9.0, 3.0]]}}]`, []paper.Record{{Title: "Moss", Date: "2031-09-03"}})
+}
+
 func TestAnArrayOfOurOwnRecords(t *testing.T) {
 	entrytest.Reads(t, readBytes, `[{"title": "Moss", "authors": ["Ida Mörk"], "collections": "Bogs; Fens"}, {"arxiv": 3101.00420}]`, []paper.Record{
 		{Title: "Moss", Authors: []string{"Ida Mörk"}, Collections: []string{"Bogs", "Fens"}}, {ArXiv: "3101.00420"},

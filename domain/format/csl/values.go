@@ -65,7 +65,9 @@ func (d *date) UnmarshalJSON(data []byte) error {
 	if json.Unmarshal(data, &written) != nil {
 		_ = written.Raw.UnmarshalJSON(data) // it takes any value
 	}
-	parts := strings.TrimSpace(strings.Join(reply.First(written.Parts), " "))
+	// A file that has been through a data frame has 2031.0 for 2031.
+	whole := func(number string) string { return strings.TrimSuffix(number, ".0") }
+	parts := strings.TrimSpace(strings.Join(entry.Map(reply.First(written.Parts), whole), " "))
 	*d = date(cmp.Or(parts, string(written.Raw), string(written.Literal)))
 	return nil
 }

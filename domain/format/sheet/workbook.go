@@ -106,12 +106,15 @@ func tablesOf(data []byte) (tables []table, err error) {
 		}
 	}()
 	workbook, err := excelize.OpenReader(bytes.NewReader(data), excelize.Options{
-		UnzipSizeLimit: MaxWorkbookBytes, UnzipXMLSizeLimit: maxPartInMemory, ShortDatePattern: "yyyy-mm-dd",
+		UnzipSizeLimit: MaxWorkbookBytes, UnzipXMLSizeLimit: maxPartInMemory, ShortDatePattern: isoDay,
 	})
 	if err != nil {
 		return nil, fmt.Errorf("the workbook is damaged: %w", err)
 	}
 	defer workbook.Close()
+	if err := showDatesAsISO(workbook); err != nil {
+		return nil, fmt.Errorf("the workbook's styles are damaged: %w", err)
+	}
 	room := MaxWorkbookBytes
 	names := workbook.GetSheetList()
 	if len(names) > maxSheets {

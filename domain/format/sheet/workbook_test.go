@@ -10,6 +10,7 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/xuri/excelize/v2"
 
@@ -64,6 +65,21 @@ func TestAWorkbookIsReadFromItsSheetOfPapers(t *testing.T) {
 	records, problems, err := readWorkbook([]byte(workbook(papers, [][]any{{"Title"}, {"Reeds"}})))
 	if err != nil || len(records) != 2 || len(problems) != 1 || !strings.Contains(problems[0].Reason, `"Sheet2"`) {
 		t.Errorf("with two sheets of papers: got %+v, %+v, %v", records, problems, err)
+	}
+}
+
+func TestADateCellIsReadHoweverItIsShown(t *testing.T) {
+	for style, want := range map[*excelize.Style]paper.Date{
+		{NumFmt: 14}: "2031-09-03", {NumFmt: 15}: "2031-09-03", {NumFmt: 17}: "2031-09", {NumFmt: 22}: "2031-09-03",
+		{CustomNumFmt: new("dd/mm/yyyy")}: "2031-09-03", {CustomNumFmt: new(`[$-407]mmmm\ yy" AD"`)}: "2031-09", {CustomNumFmt: new("yyyy")}: "2031",
+	} {
+		file, err := excelize.OpenReader(strings.NewReader(workbook([][]any{{"Title", "Date"}, {"Moss", time.Date(2031, 9, 3, 0, 0, 0, 0, time.UTC)}})))
+		must(err)
+		id, err := file.NewStyle(style)
+		must(errors.Join(err, file.SetCellStyle("Sheet1", "B2", "B2", id)))
+		saved, err := file.WriteToBuffer()
+		must(err)
+		entrytest.Reads(t, readWorkbook, saved.String(), []paper.Record{{Title: "Moss", Date: want}})
 	}
 }
 
