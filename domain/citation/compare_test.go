@@ -63,3 +63,32 @@ func TestAnIdentifierPassesToAPaperOnlyWhenCertain(t *testing.T) {
 		t.Error("a longer title matches")
 	}
 }
+
+func TestAReferenceJoinsNeitherTwoRecordsNorTwoIdentifiers(t *testing.T) {
+	same := sketch("Ida Mörk", otterTitle, 2019, "")
+	for name, c := range map[string]struct {
+		a, b  citation.Group
+		joins bool
+	}{
+		"a record and a reference": {citation.Group{Recorded: true}, citation.Group{}, true},
+		"two records":              {citation.Group{Recorded: true}, citation.Group{Recorded: true}, false},
+		"a DOI and a PMID":         {citation.Group{IDs: []paper.ID{"doi:10.5555/a"}}, citation.Group{IDs: []paper.ID{"pmid:42"}}, true},
+		"two DOIs":                 {citation.Group{IDs: []paper.ID{"doi:10.5555/a"}}, citation.Group{IDs: []paper.ID{"doi:10.5555/b"}}, false},
+	} {
+		c.b.Sketches = []citation.Sketch{same}
+		if got := c.a.Matches(same, []citation.Group{c.b}); (len(got) == 1) != c.joins {
+			t.Errorf("%s: matches %v", name, got)
+		}
+	}
+}
+
+// Databases hold these values, so a change to either needs a migration.
+func TestStoredKeysKeepTheirValues(t *testing.T) {
+	s := sketch("Ida Mörk", "Moss on Stone Walls", 2019, "12, 101")
+	if got := s.Wording(); got != "{moss on stone walls [mork] 2019 [12 101]}" {
+		t.Errorf("the wording is %q", got)
+	}
+	if got := s.Blocks(); !slices.Contains(got, -6756894875986030742) {
+		t.Errorf("it is filed under %v", got)
+	}
+}

@@ -53,7 +53,8 @@ var (
 	// catalogueNote is what databases add to a title: "RETRACTED:", "[Review] [33 refs]", "(extended abstract)", stray tags.
 	catalogueNote = regexp.MustCompile(`(?i)^(?:retracted|withdrawn)(?: article)?:|</?[a-z]{1,6}>|(?:[. ]+\[[^]]*\]?)+\.?$|` +
 		`\((?:\w+ )?(?:abstract|demo|demonstration|panel|paper|poster|tutorial)(?: \w+)?\)|\(version \d[^)]*\)`)
-	noticeStart = regexp.MustCompile(`(?i)^\W*(?:re:|errat|corrigend|addendum|(?:editorial )?expression of concern|(?:authors?\W*s? |publisher |in )?` +
+	noticeStart = regexp.MustCompile(`(?i)^\W*(?:re:|errat|corrigend|addendum|(?:editorial )?expression of concern|` +
+		`(?:authors?\W*s? |publisher |in )?` +
 		`(?:correction|reply|response|retraction|comments?|commentary)(?: note| notice)?(?::| (?:to|on|for)\b))`)
 	noticeEnds = strings.Fields("corrigendum erratum reply")
 )

@@ -11,6 +11,8 @@ import (
 const (
 	mossAbstract = "We sampled moss on forty stone walls over three winters and found that cover rises with shade " +
 		"and falls with salt spray, whatever the age of the wall or the kind of stone."
+	revisedMossAbstract = "We sampled moss on forty stone walls over three winters and found that cover rises with shade " +
+		"but not with rain, so that builders can foretell where growth will be thickest."
 	pollenAbstract = "Pollen in lake mud records the clearing of upland forest. Counts from nine cores date it " +
 		"to four centuries before any written source mentions farming in these valleys."
 )
@@ -34,6 +36,7 @@ func with(r paper.Record, edits ...edit) paper.Record {
 
 func title(s string) edit       { return func(r *paper.Record) { r.Title = s } }
 func doi(s string) edit         { return func(r *paper.Record) { r.DOI = s } }
+func arxiv(s string) edit       { return func(r *paper.Record) { r.ArXiv = s } }
 func abstract(s string) edit    { return func(r *paper.Record) { r.Abstract = s } }
 func pages(s string) edit       { return func(r *paper.Record) { r.Pages = s } }
 func dated(d paper.Date) edit   { return func(r *paper.Record) { r.Date = d } }
@@ -86,9 +89,13 @@ var comparisons = []struct {
 	{"one word changed throughout", with(preprint, title("Shade drives moss cover on stone walls"), abstract(mossAbstract+" Shade drives it.")),
 		with(article, title("Shade governs moss cover on stone walls"), abstract(mossAbstract+" Shade governs it.")), paper.Retitled},
 	{"a laboratory's protocol", with(preprint, title("A protocol for rapid extraction of DNA from moss")), with(article, title("Rapid extraction of DNA from moss")), paper.Retitled},
+	{"a new title over a revised abstract", with(preprint, abstract(mossAbstract)), with(article, retitled, abstract(revisedMossAbstract)), paper.Retitled},
 	{"a new title over the abstract", with(preprint, abstract(mossAbstract)), with(article, retitled, by(), abstract(mossAbstract)), paper.Retitled},
 
 	{"a new title and abstract", with(preprint, abstract(mossAbstract)), with(article, retitled, abstract(pollenAbstract)), paper.Unrelated},
+	{"a revised abstract under an unrelated title", with(preprint, abstract(mossAbstract)),
+		with(article, title("Lichen growth on inland brick"), abstract(revisedMossAbstract)), paper.Unrelated},
+	{"a loosely similar title without authors", preprint, with(article, retitled, by()), paper.Unrelated},
 	{"a new title by half the team", preprint, with(article, retitled, by("Ida Mörk", "Per Other")), paper.Unrelated},
 	{"an article before the preprint", preprint, with(article, retitled, dated("2030-02")), paper.Unrelated},
 	{"a decade apart", preprint, with(article, dated("2041")), paper.Unrelated},
@@ -119,6 +126,7 @@ var comparisons = []struct {
 	{"a reply", article, with(article, title(article.Title+" - Reply")), paper.Rivals},
 	{"two letters on one page", with(article, pages("7")), with(article, pages("7"), by("Per Other")), paper.Rivals},
 	{"one title by two teams", article, with(article, in("", ""), by("Per Other", "Ola Annen")), paper.Rivals},
+	{"two arXiv ids", with(preprint, doi(""), arxiv("3101.00042")), with(preprint, doi(""), arxiv("3101.00043")), paper.Rivals},
 	{"two preprints on one server", preprint, with(preprint, doi("10.1101/31.2")), paper.Rivals},
 	{"two chapters with their book's DOI", with(article, title("Soil Cores"), doi("10.5555/book")),
 		with(article, title("Pollen Counts"), doi("10.5555/book"), pages("120-140")), paper.Rivals},
@@ -169,6 +177,16 @@ func TestGroupPublications(t *testing.T) {
 	vague := with(article, in("", ""))
 	got := paper.GroupPublications([]paper.Record{vague, preprint, meeting, article}, []paper.Record{with(preprint, title("Walls"))})
 	if want := [][]int{{3, 0}, {1, 4}, {2}}; !reflect.DeepEqual(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestAReadersOwnRecordDoesNotChangeHowSharedOnesGroup(t *testing.T) {
+	// Each shared record is too vague to be known for the other, and the reader's own is a copy of both.
+	byTitle, byID := with(article, in("", "")), paper.Record{Title: "Moos an Mauern", PMID: "42"}
+	own := with(article, func(r *paper.Record) { r.PMID = "42" })
+	got := paper.GroupPublications([]paper.Record{byTitle, byID}, []paper.Record{own})
+	if want := [][]int{{0, 2}, {1}}; !reflect.DeepEqual(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }

@@ -26,7 +26,8 @@ var foreignForms = []foreignForm{
 	{regexp.MustCompile(`^([A-Z]{3,}(?:-[A-Z]+)+|[A-Z]{6,})\(`), unknownField, fieldAdvice},
 	{regexp.MustCompile(`^[^\s()"]*?(\.[a-z]{2}(?:,[a-z]{2})*\.|\.[a-z]{2}(?:,[a-z]{2})+|:[a-z]{2}(?:,[a-z]{2})*|/(?:exp|de|mj))(?:$|[\s)])`),
 		unknownField, fieldAdvice},
-	{regexp.MustCompile(`^((?i:(?:next|onear|before|after|within|adj|[np])/\d+|(?:near|next|pre)\d+)|(?i:near|pre|w)/[^\s\d]?|/\d+|NEXT|SAME|XOR|WITHIN)(?:$|[\s("])`),
+	{regexp.MustCompile(`^((?i:(?:next|onear|before|after|within|adj|[np])/\d+|(?:near|next|pre)\d+)|` +
+		`(?i:near|pre|w)/[^\s\d]?|/\d+|NEXT|SAME|XOR|WITHIN)(?:$|[\s("])`),
 		unknownOperator, distanceAdvice},
 	{regexp.MustCompile(`^([^\s()"$]*\pL\$\d?)(?:$|[\s)])`),
 		"has a $, which is no wildcard here", "Write * for any ending, or ? for one character or none."},

@@ -60,7 +60,8 @@ var britishParts = []string{
 
 var (
 	iseHints  = []string{"ise", "isi", "isa"}
-	iseEnding = regexp.MustCompile(`^(.{2,}[^aeiouw]|.*(?:her|arch)[ao])is(e[ds]?|ers?|ing|ingly|ations?|ational|ationally|abl[ey]|ability|ances?|ants?)$`)
+	iseEnding = regexp.MustCompile(`^(.{2,}[^aeiouw]|.*(?:her|arch)[ao])` +
+		`is(e[ds]?|ers?|ing|ingly|ations?|ational|ationally|abl[ey]|ability|ances?|ants?)$`)
 	// alwaysIse end the words that Americans too spell with -ise, less that ending.
 	alwaysIse = strings.Fields(`advert adv chast circumc conc dem desp dev exc exerc expert franch improv inc merchand parad pr prec
 		prem prom rev sunr superv surm telev treat upr`)

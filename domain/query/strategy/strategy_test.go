@@ -73,6 +73,8 @@ var workedCases = map[strategy.Dialect][]worked{
 		{"1. heron.tw.\n2. randomized controlled trial.pt.\n3. 1 and 2 and Humans/", "Heron", ""},
 		{"1. heron.tw.\n2. clinical trial.pt. or placebo.ab.\n3. 1 and 2", "Heron // placebo|Heron: a clinical trial", "Heron"},
 		{"heron.tw. not (child.ti. not Adult/)", "Heron and child", ""},
+		{"heron.tw. not (child.ti. not (adult.ti. or Adult/))", "Heron and child", ""},
+		{"heron.tw. not (rat.ti. and Mice/)", "Heron and rats|Heron, rats and mice", ""},
 		{"heron.tw. not (rat.ti. or Mice/)", "Heron and mice", "Heron and rats"},
 		{"1\theron.tw.\t12 345\tAdvanced\tDisplay More\n2\tdiet.ab. /freq=2\t88\tAdvanced\n3\t1 and 2\t5\tAdvanced", "Heron // diet", "Heron"},
 		{"| # | Searches | Results |\n|---|---|---|\n| 1 | heron.tw. | 12 |\n| 2 | diet | 88 |\n| 3 | 1 and 2 | 5 |", "Heron diet", "Heron"},

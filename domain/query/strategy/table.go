@@ -17,7 +17,8 @@ const (
 
 var (
 	// sideCell is a count, a time of day, a date or some buttons.
-	sideCell = regexp.MustCompile(`^(?:\(?(?:n ?= ?)?` + count + `\)?|\d\d?:\d\d(?::\d\d)?|\d{4}[/-]\d\d[/-]\d\d|` + button + `(?: ` + button + `)*)$`)
+	sideCell = regexp.MustCompile(`^(?:\(?(?:n ?= ?)?` + count + `\)?|\d\d?:\d\d(?::\d\d)?|\d{4}[/-]\d\d[/-]\d\d|` +
+		button + `(?: ` + button + `)*)$`)
 	// barredRow is a row of a table in Markdown.
 	barredRow  = regexp.MustCompile(`^\|.*\|.*\|$`)
 	bareNumber = regexp.MustCompile(`^[#S]?` + count + `\.?$`)

@@ -52,14 +52,16 @@ func Write(t testing.TB, synonyms ...[]string) string {
 	}
 	for name, content := range map[string][]byte{
 		"config.json": fmt.Appendf(nil, `{"model_type": "bert", "hidden_act": "gelu", "vocab_size": %d, "max_position_embeddings": %d,
-			"type_vocab_size": 1, "hidden_size": %d, "intermediate_size": %d, "num_hidden_layers": 1, "num_attention_heads": 1, "layer_norm_eps": %d}`,
+			"type_vocab_size": 1, "hidden_size": %d, "intermediate_size": %d,
+			"num_hidden_layers": 1, "num_attention_heads": 1, "layer_norm_eps": %d}`,
 			len(v.pieces), positions, width, innerWidth, epsilon),
 		"sentence_bert_config.json": fmt.Appendf(nil, `{"max_seq_length": %d}`, positions),
 		"tokenizer_config.json":     []byte(`{"do_lower_case": true}`),
-		"modules.json":              []byte(`[{"type": "sentence_transformers.models.Transformer"}, {"type": "sentence_transformers.models.Pooling"}]`),
-		"1_Pooling/config.json":     []byte(`{"pooling_mode_mean_tokens": true}`),
-		"vocab.txt":                 []byte(strings.Join(v.pieces, "\n")),
-		"model.safetensors":         weights(v),
+		"modules.json": []byte(`[{"type": "sentence_transformers.models.Transformer"},
+			{"type": "sentence_transformers.models.Pooling"}]`),
+		"1_Pooling/config.json": []byte(`{"pooling_mode_mean_tokens": true}`),
+		"vocab.txt":             []byte(strings.Join(v.pieces, "\n")),
+		"model.safetensors":     weights(v),
 	} {
 		if err := os.WriteFile(filepath.Join(dir, name), content, 0o644); err != nil {
 			t.Fatal(err)

@@ -17,7 +17,8 @@ var (
 	// These are matched against a heading's letters, which include a Roman number.
 	introduction      = regexp.MustCompile(`^i?(?:introduction|introducción|introdução|einleitung)(?:and\pL{0,20})?$`)
 	referencesHeading = regexp.MustCompile(`^[ivx]{0,4}(?:references?(?:andnotes|cited|list)?|notesandreferences|` +
-		`bibliography|(?:literature|works)cited|citedliterature|literatur(?:e|verzeichnis)?|références|referencias|referências|bibliogra(?:phie|fía|fia))$`)
+		`bibliography|(?:literature|works)cited|citedliterature|literatur(?:e|verzeichnis)?|` +
+		`références|referencias|referências|bibliogra(?:phie|fía|fia))$`)
 	standardHeading = regexp.MustCompile(`^[ivx]{0,4}(?:abstract|background|relatedwork|(?:materials?and)?methods|` +
 		`results(?:anddiscussion)?|discussion|conclusions?|acknowledge?ments?|appendix[a-z]?|appendices|funding|` +
 		`authors?contributions|(?:competing|conflicts?of)interests?|` +
