@@ -3,17 +3,11 @@ package format_test
 import (
 	"bytes"
 	"errors"
-	"os"
 	"testing"
 
 	"citewatch/domain/format/pdf"
 	"citewatch/domain/format/pdf/pdftest"
 )
-
-func TestMain(m *testing.M) {
-	pdf.ServeIfChild()
-	os.Exit(m.Run())
-}
 
 func TestReadsPDFs(t *testing.T) {
 	const title = "An invented account of moss on roofs"

@@ -14,12 +14,12 @@ import (
 	"citewatch/domain/paper"
 )
 
-// childFlag is an argument and not a variable of the environment, so that a
-// program that forgot ServeIfChild refuses it and does not start over.
 const childFlag = "--pdf-reader-child"
 
+// The child's work starts here and not in main, so that no program or test that reads a PDF can forget to serve it.
+func init() { ServeIfChild() }
+
 // ServeIfChild reads one PDF and exits, if Read started this process. Otherwise it returns at once.
-// Call it first in main, and in the TestMain of tests that read PDFs.
 func ServeIfChild() {
 	if len(os.Args) != 5 || os.Args[1] != childFlag {
 		return

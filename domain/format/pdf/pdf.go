@@ -50,7 +50,6 @@ func Is(start []byte) bool {
 //
 // With a Fault, the record holds whatever the first pages and the document's properties
 // gave, but no body or references. Any other error is not the file's doing.
-// The program must have called ServeIfChild.
 func Read(ctx context.Context, data []byte) (paper.Record, error) {
 	var fault Fault
 	switch {

@@ -16,11 +16,6 @@ import (
 	"citewatch/testdata/sharedtest"
 )
 
-func TestMain(m *testing.M) {
-	pdf.ServeIfChild()
-	os.Exit(m.Run())
-}
-
 // otters is invented, as is every paper in these tests that is not read from the real data sets.
 var otters = pdftest.Paper{
 	Title:       "What sea otters eat when the kelp forests of the northern fjords are gone",

@@ -1,5 +1,4 @@
 // Package pdftest writes PDFs of invented papers for tests.
-// A test that reads them needs a TestMain that calls pdf.ServeIfChild.
 package pdftest
 
 import (
