@@ -16,7 +16,7 @@ import (
 )
 
 // openToAll are the starts of the routes that need no sign-in.
-var openToAll = []string{"/healthz", "/static/", "/sign-", "/forgot", "/link/", "/unsubscribe/", "/rate/", "/feeds/"}
+var openToAll = []string{"/healthz", "/static/", "/sign-", "/forgot", "/link/", "/unsubscribe/", "/rate/", "/feeds/", "/help"}
 
 func isOpen(route *echo.Route) bool {
 	return slices.ContainsFunc(openToAll, func(start string) bool { return strings.HasPrefix(route.Path, start) })

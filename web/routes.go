@@ -56,6 +56,11 @@ func (s *server) routes(e *echo.Echo) {
 	get("/feeds/:token", anyone, s.feed)
 	get(route.ListFeed(":token"), anyone, s.listFeed)
 
+	// Someone who cannot sign in needs the manual too.
+	get(route.Help, anyone, helpIndex)
+	get(route.HelpPage(":page"), anyone, s.helpPage)
+	get(route.HelpPage("images/:name"), anyone, helpPicture)
+
 	g := guidedStart{s, subject.NewCatalogue(s.Kinds)}
 	get(route.Start, user, g.resume)
 	get(route.StartStep(start.Subject), user, g.subjectForm)
