@@ -70,7 +70,7 @@ func (s System) Page() templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 2, ". Reindexing rebuilds search, citation links and statistics from the stored records. Search and alerts work throughout, and no email results.</p>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 2, ". Reindexing rebuilds search, citation links and statistics from the stored records. Search and alerts work throughout. It emails nothing, except a match that was hidden because two papers had been taken for one.</p>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -46,10 +46,10 @@ func (s *server) addSeeds(c echo.Context) error {
 
 func tickedSeeds(c echo.Context) (seeds []profile.Draft, err error) {
 	works := fieldIDs[library.WorkID](c, views.SeedField)
-	switch {
-	case len(works) == 0:
+	switch ticked := len(c.Request().Form[views.SeedField]); {
+	case ticked == 0:
 		return nil, invalid.Input("Tick “Use as a seed” under at least one paper.")
-	case len(works) > seedsOffered:
+	case ticked != len(works), ticked > seedsOffered: // no page offers that
 		return nil, echo.ErrNotFound
 	}
 	for _, work := range works {
