@@ -98,7 +98,7 @@ func DescribedEntries(closest []relevance.Candidate) []Entry {
 		const shown = 5
 		why := "On a similar subject, in other words"
 		if shared := relevance.SpellingOf(c.Record()).Words(c.Verdict.Stems, shown); len(shared) > 0 {
-			why = "Speaks of " + words.List(shared)
+			why = "Mentions " + words.QuotedList(shared)
 		}
 		return Entry{Paper: c.Paper, whys: plainReason(why)}
 	})

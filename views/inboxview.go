@@ -50,13 +50,18 @@ func (v InboxView) Filter() (f inbox.Filter, err error) {
 	if f.Matching, err = query.Parse(v.Query); err != nil {
 		return f, invalid.Input("%w", err)
 	}
-	if author, err := query.ByAuthor(v.Query); err == nil && mayBeName.MatchString(v.Query) {
+	if author, isName := AsAuthor(v.Query); isName {
 		f.Matching = query.AnyOf{f.Matching, author}
 	}
 	return f, nil
 }
 
-// mayBeName is a search of a few plain words, which is tried on the authors too.
+// AsAuthor reads a search of up to three plain words as a name, so that it can be tried on the authors too.
+func AsAuthor(typed string) (author query.Author, isName bool) {
+	author, err := query.ByAuthor(typed)
+	return author, err == nil && mayBeName.MatchString(typed)
+}
+
 var mayBeName = regexp.MustCompile(`^\pL[\pL.'’-]*(?: \pL[\pL.'’-]*){0,2}$`)
 
 func (v InboxView) isNarrowed() bool { return v.Reason != "" || v.Query != "" }

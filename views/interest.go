@@ -75,8 +75,9 @@ func (i Interest) typed() string { return i.Typed(i.Work) }
 // A Preview is what an interest would have found lately.
 type Preview struct {
 	// Reading says how a query was understood, and Share how much of the library it matches.
-	Reading string
-	Share   search.Share
+	Reading    string
+	Share      search.Share
+	Respelling Respelling
 	// Strategy is set if its lines are to be shown. Checks are the papers that it must find.
 	Strategy  *StrategyReading
 	Checks    []tryout.Check
@@ -92,6 +93,13 @@ type Preview struct {
 	Sources []source.Source
 	// OmitsSources is set on a page that says by itself where papers come from.
 	OmitsSources bool
+}
+
+// A Respelling is a query in a spelling that finds more. It has no Query if there is none.
+type Respelling struct {
+	// Of has no ID if it is not saved yet.
+	Of    profile.Interest
+	Query string
 }
 
 // broad reports whether a query matches so much that the user should think twice.

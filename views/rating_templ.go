@@ -206,7 +206,7 @@ func (r Rating) Buttons(isUpdate bool) templ.Component {
 
 // RatingOutcome says what a rating will do.
 func RatingOutcome(rating relevance.Rating, effect relevance.Effect) string {
-	const hitsAreAlwaysSent = "What matches your keywords, citations, authors or pages is always sent."
+	const hitsAreAlwaysSent = "This paper matched a keyword, citation, author or page of yours, and such papers are always sent."
 	switch {
 	case rating == relevance.Unrated:
 		return "Your rating is taken back."

@@ -147,7 +147,7 @@ func (s Source) Page() templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				if s.FullTexts != (fulltext.State{}) {
+				if s.FullText && s.FullTexts != (fulltext.State{}) {
 					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 7, "<p class=\"meta\">Open copies: ")
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err

@@ -61,7 +61,7 @@ func (p StartPapers) entries() []Entry {
 // startReasons spares the user their own sentence under every paper, and names the words of it that each has.
 func startReasons(a inbox.Alert) []words.Why {
 	if likeness := a.Reasons[0].Likeness; likeness.Nearest == relevance.Description && len(likeness.Terms) > 0 {
-		return plainReason("Speaks of " + words.List(likeness.Terms))
+		return plainReason("Mentions " + words.QuotedList(likeness.Terms))
 	}
 	return words.Reasons(a)
 }
@@ -131,7 +131,7 @@ func (p StartPapers) Page() templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 3, ", which this server does not read as a whole, so what it has may be far off. ")
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 3, ", but this server has no source for that field, so these papers may not fit. ")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -696,7 +696,7 @@ func dialectPicker(chosen string, typed string) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		if told := strategy.Detect(typed); told == strategy.Own {
-			templ_7745c5c3_Err = option("", "Let citewatch tell", false).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = option("", "Detect it", false).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

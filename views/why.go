@@ -9,6 +9,8 @@ import (
 	"citewatch/domain/relevance"
 )
 
+const notBrought = "No source has brought it"
+
 var outcomeHeadings = map[why.Outcome]string{
 	why.Sent:            "It was sent",
 	why.Sending:         "It is on its way",
@@ -24,8 +26,8 @@ var outcomeHeadings = map[why.Outcome]string{
 	why.BelowThreshold:  "It is not close enough to your profiles",
 	why.Unwanted:        "None of your interests fits it",
 	why.Matching:        "It is being matched",
-	why.History:         "It is history",
-	why.NeverCrawled:    "It was never crawled",
+	why.History:         "It was there before you asked",
+	why.NeverCrawled:    notBrought,
 }
 
 // A wording is a heading and the sentence under it.

@@ -132,6 +132,7 @@ func (s *server) askAbout(c echo.Context, page views.AddQuestions) error {
 			return err
 		}
 		page.Previewed, page.Preview.OmitsSources = &draft, true
+		page.Preview.Respelling = views.Respelling{}                  // it is offered once the interest is added
 		page.Preview.Reading, page.Preview.Share = "", search.Share{} // the option says both
 	}
 	return s.render(c, page.Page())

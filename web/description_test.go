@@ -29,7 +29,7 @@ func TestASentenceStartsAProfile(t *testing.T) {
 	b.Fill("What it is about, if you like", ottersDescribed)
 	b.Audit("profiles")
 	b.Press("Create")
-	b.See("The closest recent papers", "Speaks of")
+	b.See("The closest recent papers", "Mentions “")
 	b.Audit("described")
 
 	site.News(returningOtters, puffinBurrows)

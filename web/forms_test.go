@@ -111,6 +111,20 @@ func TestTheFormShowsHowAQueryIsReadBeforeItIsSaved(t *testing.T) {
 	says(t, preview("model not moss"), "“model” and “not” and “moss”", "model NOT moss")
 }
 
+func TestAMistypedKeywordIsOfferedItsSpelling(t *testing.T) {
+	t.Parallel()
+	site := webtest.New(t)
+	for i := range 5 {
+		site.History(paper.Record{Title: fmt.Sprint("Kleptoparasitism in colony ", i), DOI: fmt.Sprint("10.5555/", i)})
+	}
+	visitor := site.As(site.User("reader@example.org"))
+	says(t, visitor.Get("/track?kind=keywords&value=kleptoparasitsm").Prose(), "Did you mean kleptoparasitism?")
+	added := visitor.Post("/track", "kind", "keywords", "value", "kleptoparasitsm", "new_profile", "Birds")
+	offer := added.Find(".addition .note form")
+	corrected := visitor.Post(offer.AttrOr("action", ""), "value", offer.Find("[name=value]").AttrOr("value", ""))
+	says(t, corrected.Prose(), "version 2 adds 5 papers", "!Did you mean")
+}
+
 func TestAProfileOffersToCrawlWhereItsSeedsComeFrom(t *testing.T) {
 	t.Parallel()
 	site := webtest.New(t)

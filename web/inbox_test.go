@@ -131,6 +131,7 @@ func TestTheInboxIsCountedFilteredAndSearched(t *testing.T) {
 	in.lists(in.visitor.Get("/?q=kleptoparasitism"), both)
 	in.lists(in.visitor.Get("/?q=lindqvist"), both)
 	jobstest.Says(t, in.visitor.Get("/?q=lindqvist").Prose(), "1 paper fits.")
+	jobstest.Says(t, in.visitor.Get("/search?q=Bo+Lindqvist").Prose(), "If you mean a person, see 1 paper by Bo Lindqvist")
 	in.lists(in.visitor.Get(fmt.Sprint("/?q=nests&profile=", in.terns)), terns...)
 	jobstest.Says(t, in.visitor.Get("/?q=albatross").Prose(), "None of your papers fits", "search the whole library")
 	if page := in.visitor.Get("/?q=%22unclosed"); page.Find("[role=alert]").Length() != 1 || len(titles(page)) > 0 {

@@ -2,6 +2,7 @@ package web
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/labstack/echo/v4"
@@ -125,7 +126,11 @@ func (s *server) editInterest(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return s.done(c, route.Interest(present.ID), "Saved. Papers that were waiting stay if the profile still wants them.")
+	said := "Saved. This version applies to the papers that arrive from now on, and to those that wait for your digest."
+	if shown := number(c, "shown_version"); shown > 0 && shown != present.Version {
+		said += fmt.Sprintf(" It replaces version %d, which was saved after you opened the page. You can go back to that below.", present.Version)
+	}
+	return s.done(c, route.Interest(present.ID), said)
 }
 
 func (s *server) checkInterest(c echo.Context) error {

@@ -27,7 +27,7 @@ func keywordDrafts(form views.Track) ([]profile.Draft, error) {
 	}
 	for i, d := range drafts {
 		if d.IsStrategy() {
-			return nil, invalid.Input("A strategy in the syntax of %s names its own fields. Choose “Title or abstract” and “Any aspect” below.", d.Dialect.Label())
+			return nil, invalid.Input("A strategy in the syntax of %s names its own fields. Choose “Title or abstract” and “Anything” below.", d.Dialect.Label())
 		}
 		placed := profile.TypedKeywords{Text: query.For(form.Purpose, query.Within(query.Field(form.In), d.Value)), Dialect: strategy.Own.Name(), AtPubMed: d.AtPubMed}
 		if drafts[i], err = placed.Draft(); err != nil {

@@ -22,6 +22,9 @@ func (s *server) methods(c echo.Context) (err error) {
 	if page.Sources, err = source.List(ctx(c), s.Pool); err != nil {
 		return err
 	}
+	if page.Arrivals, err = library.ArrivalsByOrigin(ctx(c), s.Pool, page.Started); err != nil {
+		return err
+	}
 	ids := make([]library.WorkID, len(page.OfWorks))
 	for i, v := range page.OfWorks {
 		ids[i] = v.WorkID

@@ -3,6 +3,7 @@ package web
 import (
 	"github.com/labstack/echo/v4"
 
+	"citewatch/domain/invalid"
 	"citewatch/domain/profile"
 	"citewatch/domain/profile/edit"
 	"citewatch/views"
@@ -35,6 +36,10 @@ func (s *server) showMove(c echo.Context, page views.Move) (err error) {
 
 func (s *server) moveInterests(c echo.Context) error {
 	ticked, target, newName := fieldIDs[profile.InterestID](c, "interest"), fieldID[profile.ID](c, "into"), field(c, "new_profile")
+	if target != 0 && newName != "" {
+		mistake, _ := refusedAt(c, "new_profile", invalid.Input("Either choose a profile or name a new one, but not both."))
+		return s.showMove(c, views.Move{Ticked: ticked, Mistake: mistake})
+	}
 	into, err := edit.Move(ctx(c), s.Pool, me(c).ID, pathID[profile.ID](c), target, newName, ticked)
 	atFault := "into"
 	if hasTarget := target != 0 || newName != ""; hasTarget && len(ticked) == 0 {

@@ -58,6 +58,7 @@ func TestMovedInterestsTakeTheirPapersAlong(t *testing.T) {
 		says(t, m.Post(address, "new_profile", "Birds").Prose(), "Tick the interests")
 		m.has(map[string]int{"Coast": 2})
 
+		says(t, m.Post(address, "interest", puffin, "new_profile", "Birds", "into", fmt.Sprint(m.profile)).Prose(), "but not both")
 		says(t, m.Post(address, "interest", puffin, "new_profile", "Birds").Prose(), "The interests are moved")
 		says(t, m.Post(address, "interest", puffin, "new_profile", "Birds").Prose(), "in another profile by now")
 		m.has(map[string]int{"Coast": 1, "Birds": 1})

@@ -66,6 +66,11 @@ func (s *server) search(c echo.Context) (err error) {
 	if page.Respelled, err = s.respelled(c, page.SearchForm, total); err != nil {
 		return err
 	}
+	if author, isName := views.AsAuthor(page.Query); isName && total < pageSize && !page.CitedOnly {
+		if page.ByAuthorOfThatName, err = search.Count(ctx(c), s.Pool, me(c).ID, search.Request{Query: author}); err != nil {
+			return err
+		}
+	}
 	if page.AwaitsNewWords, err = library.AwaitsNewWords(ctx(c), s.Pool); err != nil {
 		return err
 	}

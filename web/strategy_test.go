@@ -47,7 +47,7 @@ func TestALibrarianKeepsALivingReview(t *testing.T) {
 	browser.See("Line 3 does not find it")
 	browser.Fill("Words to look for", strings.NewReplacer("egret*", "stork*", "4 diet.tw.", "4 diet.tw. not cities.ti.").Replace(heronStrategy))
 	browser.Press("Save the change")
-	browser.See("version 2 adds 1 paper and loses 1", "Found What storks eat")
+	browser.See("version 2 adds 1 paper and loses 1", "Found What storks eat", "− 2 egret*.tw.", "+ 2 stork*.tw.")
 	browser.Audit("strategy-edited")
 	browser.Press("adds 1 paper")
 	says(t, browser.Text(), "What storks eat", "!in cities")
@@ -69,7 +69,7 @@ func TestALibrarianKeepsALivingReview(t *testing.T) {
 	browser.PressIn("Turn on", "Tell me when it ran")
 	browser.See("Your digests will say")
 	browser.Press("For a methods section")
-	browser.See("It checked 1 new paper and found 1", "Version 1, in the syntax of Ovid", "found 1 paper", "egret*.tw.", "Version 2", "stork*.tw.", "found 0 papers",
+	browser.See("from files that an admin imported and arXiv", "Files that an admin imported 1 paper checked", "It checked 1 new paper and found 1", "Version 1, in the syntax of Ovid", "found 1 paper", "egret*.tw.", "Version 2", "stork*.tw.", "found 0 papers",
 		"Line 6: Indexing is not known", "Heron calls at dusk", "q-bio.PE (Populations and Evolution) was not read")
 	browser.Audit("methods")
 }

@@ -109,7 +109,7 @@ func (s *server) previewDraft(c echo.Context, page *views.Track, draft profile.D
 	if page.Tracked, err = profile.TrackedAmong(ctx(c), s.Pool, me(c).ID, draft); err != nil {
 		return err
 	}
-	page.Preview, err = s.preview(c, profile.Interest{Draft: draft, UserID: me(c).ID}, draftPreview)
+	page.Preview, err = s.preview(c, profile.Interest{Draft: draft, UserID: me(c).ID, ProfileID: page.Profile}, draftPreview)
 	if err != nil || draft.Kind != profile.Keywords {
 		return err
 	}

@@ -231,13 +231,13 @@ func TestAFeedSaysNothingOfPrivatePapers(t *testing.T) {
 	m.News(returningOtters, paper.Record{Title: "Gannets dive for herring", DOI: "10.5555/gannets"},
 		paper.Record{Title: "A citer of two", DOI: "10.5555/citer", References: []paper.Reference{{DOI: "10.5555/mine"}, {DOI: "10.5555/invented.5"}}})
 	m.Run()
-	says(t, m.Get(route.ProfilePapers(m.profile)).Prose(), "Zygote manuscript", "both speak of", "Zygote title", "Zygote page", "Zygote remarks")
+	says(t, m.Get(route.ProfilePapers(m.profile)).Prose(), "Zygote manuscript", "both mention", "Zygote title", "Zygote page", "Zygote remarks")
 
 	address := m.Post(route.Profile(m.profile)+"/feed", "on", "yes").Find("#feed input[readonly]").AttrOr("value", "")
 	feed := func() string { return m.Stranger().Get(address).Body }
 	public, err := library.Get(t.Context(), m.Pool, library.Public, m.WorkOf(0, "10.5555/invented.5"))
 	m.Must(err)
-	says(t, feed(), "!ygote", "!both speak of", "!share", "Returning otters", "Close to one of your papers", "A citer of two",
+	says(t, feed(), "!ygote", "!both mention", "!share", "Returning otters", "Close to one of your papers", "A citer of two",
 		fmt.Sprintf("Cites “%s”", public.Title), "Has “herring” in the title", "A paper that only you can see")
 
 	// The stored reasons still have the private titles when the paper has been published under another, or is gone.

@@ -11,6 +11,7 @@ import (
 	"citewatch/domain/novelty"
 	"citewatch/domain/paper"
 	"citewatch/domain/postgres"
+	"citewatch/domain/profile/tryout"
 	"citewatch/domain/source"
 	"citewatch/domain/source/lookup"
 	"citewatch/views"
@@ -19,15 +20,24 @@ import (
 
 func (s *server) askWhy(c echo.Context) error {
 	page := views.AskWhy{Typed: field(c, "id"), ID: paper.ParseID(field(c, "id"))}
-	if page.ID == "" {
+	if page.Typed == "" {
 		return s.render(c, page.Page())
 	}
-	work, err := library.FindRecorded(ctx(c), s.Pool, me(c).ID, page.ID)
+	var work library.WorkID
+	var err error
+	if page.ID == "" {
+		work, err = tryout.FindWork(ctx(c), s.Pool, me(c).ID, page.Typed)
+	} else {
+		work, err = library.FindRecorded(ctx(c), s.Pool, me(c).ID, page.ID)
+	}
 	if err == nil {
 		return redirect(c, route.Why(work))
 	}
 	if !errors.Is(err, postgres.ErrNotFound) {
 		return err
+	}
+	if page.ID == "" {
+		return s.render(c, page.Page())
 	}
 	asked, err := lookup.ForID(ctx(c), s.Pool, me(c).ID, page.ID)
 	if err == nil {

@@ -75,7 +75,7 @@ func TestWhyAPaperCameTooEarly(t *testing.T) {
 	a.Profile(a.user, profile.Document{Name: "Coast", Keywords: []string{"gannet"}})
 
 	a.ask("10.5555/invented.2", "You already have it")
-	a.press(a.ask(puffinBurrows.DOI, "It is history", "It matches puffin in Coast"), "Treat it as news")
+	a.press(a.ask(puffinBurrows.DOI, "It was there before you asked", "It matches puffin in Coast"), "Treat it as news")
 	says(t, a.Mail.Next().Prose(), puffinBurrows.Title, "Has “Puffin” in the title")
 	stale := a.ask("10.5555/gannets", "It arrived before your interest")
 	a.press(stale, "Treat it as news")
@@ -139,15 +139,16 @@ func TestWhyAPaperWasNeverCrawled(t *testing.T) {
 	a := newAsker(t)
 	a.Internet.Put("/services/crossref/works/10.5555/eels", `{"status": "ok", "message-type": "work", "message": {"DOI": "10.5555/eels",
 		"type": "journal-article", "title": ["Puffins eat sand eels"], "container-title": ["Invented Seabirds"], "ISSN": ["0000-0019"]}}`)
-	a.press(a.ask("10.5555/eels", "It was never crawled"), "Look it up")
-	crawling := a.press(a.ask("10.5555/eels", "Puffins eat sand eels", "It was never crawled", "It matches puffin"), "Crawl Invented Seabirds")
+	a.press(a.ask("10.5555/eels", "No source has brought it"), "Look it up")
+	crawling := a.press(a.ask("10.5555/eels", "Puffins eat sand eels", "No source has brought it", "It matches puffin"), "Crawl Invented Seabirds")
 	says(t, crawling.Prose(), "Invented Seabirds is now being crawled", "!Crawl Invented")
 
 	a.press(a.ask("10.5555/typo"), "Look it up")
-	if failed := a.ask("10.5555/typo", "It was never crawled"); failed.Find("[role=alert]").Length() != 1 {
+	if failed := a.ask("10.5555/typo", "No source has brought it"); failed.Find("[role=alert]").Length() != 1 {
 		t.Errorf("a failed look-up is not reported:\n%s", failed.Prose())
 	}
-	says(t, a.Get("/why?id="+url.QueryEscape("sand eels")).Prose(), "Search the library for it")
+	says(t, a.Get("/why?id="+url.QueryEscape("puffins eat sand eels")).Prose(), "It matches puffin")
+	says(t, a.Get("/why?id="+url.QueryEscape("sand martins")).Prose(), "Search the library for it")
 }
 
 func TestFiltersRefuseWhatIsNotOffered(t *testing.T) {

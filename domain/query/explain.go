@@ -72,7 +72,7 @@ func (p Phrase) explain() string {
 	case len(first.Patterns) > 0:
 		return "a word like “" + p.Typed + "”"
 	case len(first.Spellings) > 0:
-		return "just “" + p.Typed + "”"
+		return "exactly “" + p.Typed + "”"
 	}
 	return "“" + p.Typed + "”"
 }

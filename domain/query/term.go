@@ -55,7 +55,7 @@ func (t Term) check(tokens []text.Token) error {
 	case len(tokens) == 0:
 		return t.mistake("“"+t.Typed+"” has no word to look for", "Remove it.")
 	case mostWildcards > 0 && allLetters < minWildcardLetters:
-		return t.mistake(fmt.Sprintf("a wildcard needs at least %d letters beside it", minWildcardLetters), "Write it as mustel*.")
+		return t.mistake(fmt.Sprintf("a wildcard needs at least %d letters beside it", minWildcardLetters), "Type more of the word, as in mustel*.")
 	case mostWildcards > maxWildcards:
 		return t.mistake(fmt.Sprintf("a word has more than %d wildcards", maxWildcards), "Use one * in their place.")
 	}

@@ -62,7 +62,12 @@ const columns = `id, kind, target, name, schedule, backfill_days, full_text, pau
 		FROM source_runs WHERE source_id = sources.id AND new > 0)), false) AS stale`
 
 // Origin names the source in the records that it delivers.
-func (s Source) Origin() string { return fmt.Sprintf("source:%d", s.ID) }
+func (s Source) Origin() string { return fmt.Sprint(originPrefix, s.ID) }
+
+const originPrefix = "source:"
+
+// IsOrigin reports whether an origin is that of a source, which may have been deleted since.
+func IsOrigin(origin string) bool { return strings.HasPrefix(origin, originPrefix) }
 
 func parseSchedule(spec string) (cron.Schedule, error) {
 	// Time zones are refused: the parser panics on one without a schedule, and summer time would skip or double runs.

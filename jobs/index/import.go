@@ -74,7 +74,7 @@ func quoted(r paper.Record) string {
 
 // Records imports the records of the file with the given fingerprint.
 func (im *Import) Records(ctx context.Context, fingerprint string, records iter.Seq2[paper.Record, error]) error {
-	delivery := library.Delivery{Origin: "import", File: fingerprint}
+	delivery := library.Delivery{Origin: library.ImportOrigin, File: fingerprint}
 	var batch format.Batch
 	for record, err := range records {
 		if problem, ok := errors.AsType[*paper.Problem](err); ok {

@@ -226,7 +226,7 @@ func nearestExample(r inbox.Reason) string {
 func inCommon(l *inbox.Likeness) string {
 	var parts []string
 	if len(l.Terms) > 0 {
-		parts = append(parts, "both speak of "+List(l.Terms))
+		parts = append(parts, "both mention "+QuotedList(l.Terms))
 	}
 	if l.SharedReferences > 0 {
 		parts = append(parts, "they share "+Count(l.SharedReferences, "reference"))

@@ -50,6 +50,15 @@ func List(items []string) string {
 	return strings.Join(items[:len(items)-1], ", ") + " and " + items[len(items)-1]
 }
 
+// QuotedList is List with each item in quotation marks.
+func QuotedList(items []string) string {
+	quoted := make([]string, len(items))
+	for i, item := range items {
+		quoted[i] = "“" + item + "”"
+	}
+	return List(quoted)
+}
+
 // ListSome is List for the first few items, with a count of the rest: "a, b and 3 others".
 func ListSome(items []string, few int) string {
 	if rest := len(items) - few; rest > 1 {

@@ -68,3 +68,8 @@ document.addEventListener("htmx:afterSwap", () => {
     seen.add(paper.id);
   }
 });
+
+// A menu near the foot of the window would open out of sight. The event does not bubble.
+document.addEventListener("toggle", ({ target }) => {
+  if (target.matches(".more[open]")) target.querySelector(".menu").scrollIntoView({ block: "nearest" });
+}, { capture: true });

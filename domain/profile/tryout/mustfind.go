@@ -59,7 +59,7 @@ func MustFind(ctx context.Context, db postgres.DB, user account.UserID, s *strat
 
 func check(ctx context.Context, db postgres.DB, user account.UserID, s *strategy.Strategy, typed string) (Check, error) {
 	checked := Check{Typed: typed}
-	work, err := findWork(ctx, db, user, typed)
+	work, err := FindWork(ctx, db, user, typed)
 	if err == nil {
 		checked.Paper, err = library.Get(ctx, db, user, work)
 	}
@@ -74,8 +74,8 @@ func check(ctx context.Context, db postgres.DB, user account.UserID, s *strategy
 	return checked, err
 }
 
-// findWork finds a work by an identifier, by its whole title, or by words that only one title has in a row.
-func findWork(ctx context.Context, db postgres.DB, user account.UserID, typed string) (library.WorkID, error) {
+// FindWork finds a work by an identifier, by its whole title, or by words that only one title has in a row.
+func FindWork(ctx context.Context, db postgres.DB, user account.UserID, typed string) (library.WorkID, error) {
 	const titlesCompared = 25
 	if id := paper.ParseID(typed); id != "" {
 		return library.Find(ctx, db, user, id)

@@ -223,7 +223,7 @@ func TestLossesNameTheirLines(t *testing.T) {
 	for title, want := range map[string]string{
 		"Winter diet of herons":           "",
 		"Winter diet of storks":           "3 false",
-		"Summer diet of storks":           "3 false; 4 false just “winter” in the title",
+		"Summer diet of storks":           "3 false; 4 false exactly “winter” in the title",
 		"Winter diet of egrets is a fish": "5 true",
 	} {
 		var got []string
