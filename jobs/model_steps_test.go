@@ -121,17 +121,24 @@ func (r *run) mergeEitherWay(kept, lost *modelPaper) {
 	r.merge(kept, lost)
 }
 
-// whileMatchersWait holds the lock of the share that has all readers, and checks that this did keep its matcher still.
+// whileMatchersWait holds the locks of an installation's two shares, and checks that this did keep their matchers still.
 func (r *run) whileMatchersWait(do func()) {
-	r.Must(postgres.Alone(r.t.Context(), r.Pool, "share 1", func() error {
-		cursor, err := postgres.Value[library.EventID](r.t.Context(), r.Pool, `SELECT last_event_id FROM shares WHERE id = 1`)
+	ctx := r.t.Context()
+	cursors := func() []library.EventID {
+		cursors, err := postgres.Column[library.EventID](ctx, r.Pool, `SELECT last_event_id FROM shares WHERE modulus > 1 ORDER BY id`)
 		r.Must(err)
-		r.say("the matchers wait")
-		do()
-		if r.Count(`shares WHERE id = 1 AND last_event_id = $1`, cursor) != 1 {
-			r.t.Error("the matchers went on")
-		}
-		return nil
+		return cursors
+	}
+	r.Must(postgres.Alone(ctx, r.Pool, "share 1", func() error {
+		return postgres.Alone(ctx, r.Pool, "share 2", func() error {
+			r.say("the matchers wait")
+			before := cursors()
+			do()
+			if !slices.Equal(cursors(), before) {
+				r.t.Error("the matchers went on")
+			}
+			return nil
+		})
 	}))
 }
 

@@ -88,6 +88,7 @@ func TestOnePaperAtTwoAddressesIsOneEntryWithBothReasons(t *testing.T) {
 func TestWhatAWatchedPageSaysIsPrivate(t *testing.T) {
 	t.Parallel()
 	w := jobstest.New(t)
+	w.OneShare()
 	watcher := w.Reader(reader, watching(w.Internet.List("/lab")))
 	other := w.Reader("other@example.org", keywords("manuscript", "buoy"))
 	w.Run()

@@ -118,6 +118,13 @@ func (w *World) Exec(sql string, args ...any) {
 	w.Must(postgres.Exec(w.t.Context(), w.Pool, sql, args...))
 }
 
+// OneShare has all readers matched in the same batches. A new installation has two shares, and two users who are added
+// one after the other are in different ones, so a test that a batch keeps its readers apart needs this. Call it first.
+func (w *World) OneShare() {
+	w.t.Helper()
+	w.Exec(`DELETE FROM shares WHERE remainder <> 0; UPDATE shares SET modulus = 1`)
+}
+
 // User adds a confirmed account with a daily digest.
 func (w *World) User(email string) account.User {
 	w.t.Helper()
