@@ -1,6 +1,7 @@
 package start_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 	"time"
@@ -12,6 +13,7 @@ import (
 	"citewatch/domain/paper"
 	"citewatch/domain/postgres"
 	"citewatch/domain/start"
+	"citewatch/jobs/index"
 	"citewatch/jobs/jobstest"
 )
 
@@ -43,6 +45,25 @@ func TestAFileIsStoredOnceAndWithoutTheUsersLock(t *testing.T) {
 	w.Must(presses.Wait())
 	if uploads, profiles := w.Count(`uploads`), w.Count(`profiles`); uploads != 1 || profiles != 1 {
 		t.Errorf("two presses made %d imports and %d profiles", uploads, profiles)
+	}
+}
+
+// Without statistics, the pages that follow the import take many seconds.
+func TestThePlannerKnowsOfALargeImportsSeedsWhenItsJobEnds(t *testing.T) {
+	t.Parallel()
+	const papers = 250
+	w := jobstest.New(t)
+	var pasted strings.Builder
+	for number := range papers {
+		fmt.Fprintf(&pasted, "@article{k, title={Limpet census %d}, doi={10.5555/limpet.%[1]d}}\n", number)
+	}
+	s, err := start.Say(t.Context(), w.Pool, nil, w.User("reader@example.org").ID, start.Answer{Pasted: pasted.String()}, start.Papers)
+	w.Must(err)
+	w.Must(index.Upload(t.Context(), w.Pool, s.UploadID))
+	w.Exec(`UPDATE lookups SET attempts = 1`)
+	w.Must(index.Upload(t.Context(), w.Pool, s.UploadID))
+	if known, err := postgres.Value[int](t.Context(), w.Pool, `SELECT reltuples::int FROM pg_class WHERE oid = 'interests'::regclass`); known != papers {
+		t.Errorf("the planner counts %d interests: %v", known, err)
 	}
 }
 

@@ -37,30 +37,53 @@ func (u Upload) FillProfiles(ctx context.Context, db postgres.DB) error {
 	if err != nil {
 		return fmt.Errorf("sort an import into topics: %w", err)
 	}
-	return account.WithLock(ctx, db, u.UserID, func(tx pgx.Tx) error {
-		if now, err := ByID(ctx, tx, u.ID); err != nil || now.Stage != LookingUp {
+	if err := account.WithLock(ctx, db, u.UserID, func(tx pgx.Tx) error { return u.fillAndFinish(ctx, tx, topics, leftOut) }); err != nil {
+		return err
+	}
+	return refreshStatistics(ctx, db, topics)
+}
+
+// fillAndFinish fills a profile for each topic, unless the upload has been cancelled meanwhile. A topic that is refused becomes a warning.
+func (u Upload) fillAndFinish(ctx context.Context, tx pgx.Tx, topics []topic.Topic, leftOut int) error {
+	if now, err := ByID(ctx, tx, u.ID); err != nil || now.Stage != LookingUp {
+		return err
+	}
+	var warnings []Entry
+	if leftOut > 0 {
+		warnings = append(warnings, Entry{Outcome: Warning, Remark: fmt.Sprintf(
+			"Only the first %d papers were offered to your profiles, since an account can have no more. That left out %d.",
+			profile.MaxWorks, leftOut)})
+	}
+	for _, t := range topics {
+		err := postgres.InTx(ctx, tx, func(tx pgx.Tx) error { return u.fill(ctx, tx, t) })
+		if message, refused := invalid.Message(err); refused {
+			warnings = append(warnings, Entry{Outcome: Warning, Remark: "“" + t.Name + "” was not filled. " + message})
+		} else if err != nil {
 			return err
 		}
-		var refusals []Entry
-		if leftOut > 0 {
-			refusals = append(refusals, Entry{Outcome: Warning, Remark: fmt.Sprintf(
-				"Only the first %d papers were offered to your profiles, since an account can have no more. That left out %d.",
-				profile.MaxWorks, leftOut)})
-		}
-		for _, t := range topics {
-			err := postgres.InTx(ctx, tx, func(tx pgx.Tx) error { return u.fill(ctx, tx, t) })
-			if message, refused := invalid.Message(err); refused {
-				refusals = append(refusals, Entry{Outcome: Warning, Remark: "“" + t.Name + "” was not filled. " + message})
-			} else if err != nil {
-				return err
-			}
-		}
-		const noFile = -1
-		if err := u.Account(ctx, tx, noFile, 0, refusals); err != nil {
-			return err
-		}
-		return postgres.Exec(ctx, tx, `UPDATE uploads SET stage = $2, finished_at = clock_timestamp() WHERE id = $1`, u.ID, Done)
-	})
+	}
+	const noFile = -1
+	if err := u.Account(ctx, tx, noFile, 0, warnings); err != nil {
+		return err
+	}
+	return postgres.Exec(ctx, tx, `UPDATE uploads SET stage = $2, finished_at = clock_timestamp() WHERE id = $1`, u.ID, Done)
+}
+
+// refreshStatistics tells the planner of a large import's interests and private papers. Postgres would get to that in a minute or two,
+// but the user opens the new profiles at once, and a plan that expects a few of them reads thousands for every paper that it lists.
+func refreshStatistics(ctx context.Context, db postgres.DB, topics []topic.Topic) error {
+	const largeImport = 250
+	works := 0
+	for _, t := range topics {
+		works += len(t.Works)
+	}
+	if works < largeImport {
+		return nil
+	}
+	if err := postgres.Exec(ctx, db, `ANALYZE (SKIP_LOCKED) profiles, interests, marks, papers (owner_id, work_id)`); err != nil {
+		return fmt.Errorf("refresh the planner's statistics: %w", err)
+	}
+	return nil
 }
 
 func (u Upload) fill(ctx context.Context, tx pgx.Tx, t topic.Topic) error {
