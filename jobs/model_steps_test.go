@@ -87,28 +87,32 @@ func (r *run) addReferences() {
 	r.grew(p)
 }
 
-// mergeVersion brings another version of a paper, and has an admin merge the two: after it is matched, before, or in a race with the matchers.
+// mergeVersion brings another version of a paper, and has an admin merge the two:
+// after both are matched, before either is, or in a race with the matchers.
 func (r *run) mergeVersion() {
-	first := r.somePaper()
-	second := &modelPaper{topics: first.topics, author: first.author}
-	bring := func() {
-		r.bring(second)
-		r.noteHits()
-	}
 	switch r.random.IntN(3) {
 	case 0:
-		bring()
+		first := r.somePaper()
+		second := r.bringVersionOf(first)
 		r.awaitMatchers()
 		r.mergeEitherWay(first, second)
 	case 1:
 		r.whileMatchersWait(func() {
-			bring()
-			r.mergeEitherWay(first, second)
+			r.importPapers()
+			first := r.papers[len(r.papers)-1]
+			r.mergeEitherWay(first, r.bringVersionOf(first))
 		})
 	default:
-		bring()
-		r.mergeEitherWay(first, second)
+		first := r.somePaper()
+		r.mergeEitherWay(first, r.bringVersionOf(first))
 	}
+}
+
+func (r *run) bringVersionOf(p *modelPaper) *modelPaper {
+	version := &modelPaper{topics: p.topics, author: p.author}
+	r.bring(version)
+	r.noteHits()
+	return version
 }
 
 func (r *run) mergeEitherWay(kept, lost *modelPaper) {
