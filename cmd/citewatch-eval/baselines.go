@@ -65,6 +65,8 @@ var duplicatesBaselines = []baseline{
 		"cytology-screening": "766 0.992 0", "diabetes": "1261 1.000 0", "haematology": "120 0.889 0", "stroke": "312 0.994 0"}},
 	{"BibDedupe, on these files", bySet{
 		"cytology-screening": "766 0.992 0 1.000 0.985 0.992",
+		"cora":               "973 0.822 8 0.846 0.629 0.722",
+		"dblp-acm":           "1345 0.605 157 0.548 0.605 0.575",
 		"diabetes":           "1261 1.000 0 1.000 1.000 1.000",
 		"haematology":        "120 0.889 1 0.985 0.828 0.900",
 		"stroke":             "312 0.994 0 1.000 0.996 0.998"}},
