@@ -112,22 +112,54 @@ func TestSignInAttemptsAreLimited(t *testing.T) {
 	}
 }
 
-func TestAChangedAddressCountsOnlyOnceItIsConfirmed(t *testing.T) {
+func TestOnlyItsOwnerCanChangeAnAddress(t *testing.T) {
 	t.Parallel()
 	site := webtest.New(t)
-	site.Work()
-	user := site.User("old@example.org")
-	visitor := site.Stranger()
-	visitor.Post(site.Link(account.Reset, user), "password", password)
-	visitor.Post("/settings/email", "email", "new@example.org", "current", password)
-	link := site.Mail.Next().Links()[0]
-	says(t, visitor.Get("/settings").Body, "old@example.org")
+	user, owner := site.User("old@example.org"), site.Stranger()
+	owner.Post(site.Link(account.Reset, user), "password", password)
+	ask := func(address string) string {
+		owner.Post("/settings/email", "email", address, "current", password)
+		site.Run()
+		mailed := site.Mail.Next()
+		says(t, mailed.To+" "+mailed.Prose(), address, "sign in with your old address", "!old@")
+		return mailed.Links()[0]
+	}
+	mistyped := ask("new@exampel.org")
+	says(t, site.Stranger().Post(mistyped).Prose(), "first sign in with the old one", "!old@")
+	says(t, site.As(site.User("other@example.org")).Post(mistyped).Prose(), "for another account", "!old@")
+	link := ask("new@example.org")
+	if page := owner.Post(mistyped); page.Status != http.StatusGone {
+		t.Errorf("the link of the earlier request answers %d", page.Status)
+	}
+	says(t, owner.Get("/settings").Body, "old@example.org", "!new@")
 
-	recipient := site.Stranger()
-	recipient.Post(link)
-	says(t, visitor.Get("/settings").Body, "new@example.org", "!old@example.org")
-	if signedIn(recipient) {
-		t.Error("confirming an address signs its reader in")
+	b := site.Browser()
+	b.Visit(link)
+	b.Fill("Email address", user.Email)
+	b.Fill("Password", password)
+	b.Audit("address-sign-in")
+	b.Press("Sign in")
+	b.See("From old@example.org to new@example.org", "You will sign in with the new address")
+	b.Audit("address-change")
+	b.Press("Change my address")
+	b.See("You now sign in with new@example.org")
+	says(t, owner.Post(link).Prose(), "new@example.org is already confirmed", "!sign-in page")
+	site.Run()
+	told := site.Mail.Next()
+	says(t, told.To+" "+told.Prose(), "old@example.org You now sign in to citewatch with new@example.org")
+	site.Mail.None()
+}
+
+func TestAnyoneWithTheLinkCanConfirmThePresentAddress(t *testing.T) {
+	t.Parallel()
+	site := webtest.New(t)
+	user := site.User("reader@example.org")
+	site.Exec(`UPDATE users SET confirmed = false`)
+	late, _ := site.Link(account.Confirm, user), site.Link(account.Confirm, user)
+	phone := site.Stranger()
+	says(t, phone.Post(late).Prose(), "Your digests now go to reader@example.org")
+	if signedIn(phone) || site.Count(`users WHERE confirmed`) != 1 || site.Count(`outbox`) != 0 {
+		t.Error("the link should confirm the address, and neither sign in nor tell of a change")
 	}
 }
 

@@ -2,6 +2,7 @@ package web
 
 import (
 	"errors"
+	"net/http"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/labstack/echo/v4"
@@ -40,20 +41,28 @@ func (s *server) linkMessage(c echo.Context, link account.Link, address string) 
 	return email.Link(ctx(c), link, address)
 }
 
-func (s *server) findLink(c echo.Context) (account.Link, error) {
+// withLink calls handle with the link in the address, if that still works and this browser may use it.
+func (s *server) withLink(c echo.Context, handle func(account.Link) error) error {
 	link, err := account.FindLink(ctx(c), s.Pool, c.Param("token"))
-	if errors.Is(err, postgres.ErrNotFound) {
-		err = echo.ErrGone
+	switch gone := errors.Is(err, postgres.ErrNotFound); {
+	case gone && me(c).Confirmed:
+		c.Set(statusKey, http.StatusGone)
+		return s.render(c, views.SpentLink(me(c)))
+	case gone:
+		return echo.ErrGone
+	case err != nil:
+		return err
+	case link.CheckHolder(me(c).ID) == nil:
+		return handle(link)
+	case me(c).ID == 0:
+		return s.done(c, route.With("/sign-in", "next", c.Request().URL.Path), "To confirm your new address, first sign in with the old one.")
 	}
-	return link, err
+	c.Set(statusKey, http.StatusForbidden)
+	return s.render(c, views.LinkOfAnotherAccount(me(c)))
 }
 
 func (s *server) linkForm(c echo.Context) error {
-	link, err := s.findLink(c)
-	if err != nil {
-		return err
-	}
-	return s.showLink(c, link, views.AccountForm{WantsModel: true})
+	return s.withLink(c, func(link account.Link) error { return s.showLink(c, link, views.AccountForm{WantsModel: true}) })
 }
 
 func (s *server) showLink(c echo.Context, link account.Link, form views.AccountForm) (err error) {
@@ -74,17 +83,34 @@ func saveSetUpChoices(c echo.Context, tx pgx.Tx, form views.AccountForm) error {
 	return meaning.StartDownload(ctx(c), tx)
 }
 
-func (s *server) useLink(c echo.Context) error {
-	link, err := s.findLink(c)
+// tellFormerAddress skips one that was never confirmed, since that may be a stranger's.
+func (s *server) tellFormerAddress(c echo.Context, tx pgx.Tx, link account.Link) error {
+	if !me(c).Confirmed {
+		return nil
+	}
+	message, err := email.AddressChanged(ctx(c), link, s.BaseURL.String())
 	if err != nil {
 		return err
 	}
+	return delivery.AddAccountMail(ctx(c), tx, message)
+}
+
+func (s *server) useLink(c echo.Context) error {
+	return s.withLink(c, func(link account.Link) error { return s.applyLink(c, link) })
+}
+
+func (s *server) applyLink(c echo.Context, link account.Link) error {
 	form := views.AccountForm{Email: field(c, "email"), Contact: field(c, "contact"), WantsModel: field(c, "model") != ""}
-	answers := account.Answers{Email: form.Email, Password: c.FormValue("password"), TimeZone: field(c, "time_zone"), SignOnOnly: s.SignOn.Only}
+	answers := account.Answers{Email: form.Email, Password: c.FormValue("password"), TimeZone: field(c, "time_zone"),
+		SignOnOnly: s.SignOn.Only, SignedIn: me(c).ID}
 	user, err := postgres.Transact(ctx(c), s.Pool, func(tx pgx.Tx) (account.User, error) {
 		user, err := account.UseLink(ctx(c), tx, c.Param("token"), answers)
-		if err == nil && link.Purpose == account.SetUp {
+		switch {
+		case err != nil:
+		case link.Purpose == account.SetUp:
 			err = saveSetUpChoices(c, tx, form)
+		case link.ChangesAddress():
+			err = s.tellFormerAddress(c, tx, link)
 		}
 		return user, err
 	})
@@ -100,6 +126,9 @@ func (s *server) useLink(c echo.Context) error {
 		next, err := s.startAddressOr(c, "/")
 		if err != nil {
 			return err
+		}
+		if link.ChangesAddress() {
+			return s.done(c, next, "You now sign in with "+user.Email+", and your digests go there.")
 		}
 		return s.done(c, next, "Your digests now go to "+user.Email+".")
 	}

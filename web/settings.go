@@ -91,7 +91,7 @@ func (s *server) askToConfirm(c echo.Context, email string) error {
 	var link string
 	err := account.SpendMail(ctx(c), s.Pool, email, c.RealIP())
 	if err == nil {
-		link, err = s.mailLink(c, account.Link{Purpose: account.Confirm, UserID: me(c).ID, Email: email})
+		link, err = s.mailLink(c, account.Link{Purpose: account.Confirm, UserID: me(c).ID, Email: email, AccountEmail: me(c).Email})
 	}
 	switch {
 	case err != nil:

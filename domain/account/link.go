@@ -3,6 +3,7 @@ package account
 import (
 	"context"
 	"crypto/rand"
+	"errors"
 	"fmt"
 	"strings"
 	"time"
@@ -42,6 +43,24 @@ type Link struct {
 	UserID  UserID // 0 if the account does not exist yet
 	Email   string
 	Inviter UserID // the admin who sent an invitation
+	// AccountEmail is the address that the user has now. A stored link is always read with it.
+	AccountEmail string
+}
+
+// ChangesAddress reports whether the link gives its user a new address, rather than confirming the one that they have.
+func (l Link) ChangesAddress() bool {
+	return l.Purpose == Confirm && l.AccountEmail != "" && l.AccountEmail != l.Email
+}
+
+// ErrNeedsSession refuses a change of address to anyone who is not signed in to its account.
+var ErrNeedsSession = errors.New("only the account's own session can change its address")
+
+// CheckHolder returns ErrNeedsSession if holding the link is not enough. A new address may be mistyped, and so be a stranger's.
+func (l Link) CheckHolder(signedIn UserID) error {
+	if l.ChangesAddress() && signedIn != l.UserID {
+		return ErrNeedsSession
+	}
+	return nil
 }
 
 // A LinkID names a link without giving its token away.
@@ -55,14 +74,33 @@ func LinkAt(path string) LinkID { return TokenHash(strings.TrimPrefix(path, link
 // Issue stores the link and returns its path. Only the path's holder can use it.
 func (l Link) Issue(ctx context.Context, db postgres.DB) (string, error) {
 	token := rand.Text()
-	return linkPath + token, postgres.Exec(ctx, db, `
-		INSERT INTO links (token_hash, purpose, user_id, email, expires_at, inviter_id) VALUES ($1, $2, nullif($3, 0), $4, now() + $5, nullif($6, 0))`,
-		TokenHash(token), l.Purpose, l.UserID, l.Email, l.Purpose.Life(), l.Inviter)
+	return linkPath + token, postgres.InTx(ctx, db, func(tx pgx.Tx) error {
+		if l.Purpose == Confirm {
+			if err := l.endEarlierConfirmations(ctx, tx); err != nil {
+				return fmt.Errorf("end the earlier links to confirm an address: %w", err)
+			}
+		}
+		return postgres.Exec(ctx, tx, `
+			INSERT INTO links (token_hash, purpose, user_id, email, expires_at, inviter_id) VALUES ($1, $2, nullif($3, 0), $4, now() + $5, nullif($6, 0))`,
+			TokenHash(token), l.Purpose, l.UserID, l.Email, l.Purpose.Life(), l.Inviter)
+	})
+}
+
+// endEarlierConfirmations lets only a user's last request count. Asking again to confirm the present address
+// ends no link to it, since the first message may only be late.
+func (l Link) endEarlierConfirmations(ctx context.Context, tx pgx.Tx) error {
+	if err := Lock(ctx, tx, l.UserID); err != nil {
+		return err
+	}
+	return postgres.Exec(ctx, tx, `
+		DELETE FROM links USING users u
+		WHERE u.id = $1 AND user_id = u.id AND purpose = 'confirm' AND NOT (links.email = u.email AND u.email = $2)`, l.UserID, l.Email)
 }
 
 const (
-	linkColumns = `purpose, coalesce(user_id, 0) AS user_id, email, coalesce(inviter_id, 0) AS inviter`
-	usableLink  = `token_hash = $1 AND expires_at > now() AND (purpose <> 'set-up' OR NOT EXISTS (SELECT FROM users WHERE admin))
+	linkColumns = `purpose, coalesce(user_id, 0) AS user_id, email, coalesce(inviter_id, 0) AS inviter,
+		coalesce((SELECT u.email FROM users u WHERE u.id = links.user_id), '') AS account_email`
+	usableLink = `token_hash = $1 AND expires_at > now() AND (purpose <> 'set-up' OR NOT EXISTS (SELECT FROM users WHERE admin))
 		AND (purpose <> 'sign-up' OR (SELECT open_signup FROM settings))`
 )
 
@@ -77,6 +115,8 @@ type Answers struct {
 	// SignOnOnly is set where single sign-on is the only way in. No link then sets a password,
 	// one that would do so only signs in, and an invitation can be accepted only by signing on.
 	SignOnOnly bool
+	// SignedIn is the user whose browser it is, or 0.
+	SignedIn UserID
 }
 
 // UseLink does what a link is for, and returns the user concerned. If it fails, the link still works.
@@ -84,6 +124,9 @@ func UseLink(ctx context.Context, db postgres.DB, token string, answers Answers)
 	return postgres.Transact(ctx, db, func(tx pgx.Tx) (User, error) {
 		link, err := postgres.One[Link](ctx, tx, `DELETE FROM links WHERE `+usableLink+` RETURNING `+linkColumns, TokenHash(token))
 		if err != nil {
+			return User{}, err
+		}
+		if err := link.CheckHolder(answers.SignedIn); err != nil {
 			return User{}, err
 		}
 		id, err := link.apply(ctx, tx, answers)

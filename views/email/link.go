@@ -37,6 +37,13 @@ var linkLetters = map[account.Purpose]linkLetter{
 	},
 }
 
+// newAddressLetter does not name the account, since a mistyped address is a stranger's.
+var newAddressLetter = linkLetter{
+	subject: "Confirm your new address for citewatch",
+	lead:    "Someone asked to use this address for their citewatch account. If that was you, open the link. You may be asked to sign in with your old address.",
+	action:  "Confirm this address",
+}
+
 // message renders the letter around an address, with terms as its small print.
 func (letter linkLetter) message(ctx context.Context, recipient, address, terms string) (delivery.Message, error) {
 	html, err := render(ctx, linkHTML(letter, address, terms))
@@ -51,7 +58,21 @@ func oneTimeTerms(l account.Link) string {
 
 // Link renders the message that carries a one-time link.
 func Link(ctx context.Context, l account.Link, address string) (delivery.Message, error) {
-	return linkLetters[l.Purpose].message(ctx, l.Email, address, oneTimeTerms(l))
+	letter := linkLetters[l.Purpose]
+	if l.ChangesAddress() {
+		letter = newAddressLetter
+	}
+	return letter.message(ctx, l.Email, address, oneTimeTerms(l))
+}
+
+// AddressChanged renders the message that tells a user's former address that a link has changed it.
+func AddressChanged(ctx context.Context, l account.Link, baseURL string) (delivery.Message, error) {
+	letter := linkLetter{
+		subject: "Your citewatch address has changed",
+		lead:    "You now sign in to citewatch with " + l.Email + ", and your digests go there. This address no longer opens the account.",
+		action:  "Open citewatch",
+	}
+	return letter.message(ctx, l.AccountEmail, baseURL, "If you did not make this change, tell the admin of your citewatch at once.")
 }
 
 // SignOnInvitation is Link for an invitation where single sign-on is the only way in.
