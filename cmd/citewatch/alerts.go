@@ -22,7 +22,7 @@ type alertLine struct {
 }
 
 func (cmd alertsCommand) Run(ctx context.Context, s settings) error {
-	return cmd.with(ctx, s, func(a app, user account.User) error {
+	return cmd.with(ctx, s, existingInstallation, func(a app, user account.User) error {
 		works, _, err := inbox.Works(ctx, a.Pool, user, inbox.Filter{Statuses: []inbox.Status{inbox.Pending, inbox.Sent, inbox.Held}}, library.Page{})
 		if err != nil {
 			return err

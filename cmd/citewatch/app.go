@@ -12,6 +12,7 @@ import (
 	"citewatch/domain/account"
 	"citewatch/domain/meaning"
 	"citewatch/domain/metrics"
+	"citewatch/domain/postgres"
 	"citewatch/domain/profile/edit"
 	"citewatch/jobs"
 	"citewatch/jobs/crawl"
@@ -21,18 +22,17 @@ import (
 // An app is the parts of citewatch, wired together on an open database.
 type app struct {
 	jobs.Workers
-	settings    settings
 	address     *url.URL
 	signOnRules account.SignOn
 	// databaseLost says why the private Postgres is gone for good. A command that would run for ever must then end.
 	databaseLost <-chan error
 }
 
-// withApp checks the settings, opens the database, and closes it again after do.
-func (s settings) withApp(ctx context.Context, do func(app) error) error {
+// withApp checks the settings, opens and upgrades the database, and closes it again after do.
+func (s settings) withApp(ctx context.Context, n need, do func(app) error) error {
 	dir, err := s.dataDir()
 	if err != nil {
-		return fmt.Errorf("find the data folder; set CITEWATCH_DATA_DIR: %w", err)
+		return err
 	}
 	address, err := s.baseURL()
 	if err != nil {
@@ -54,11 +54,14 @@ func (s settings) withApp(ctx context.Context, do func(app) error) error {
 	if err != nil {
 		return err
 	}
-	log := slog.New(slog.NewTextHandler(os.Stderr, nil))
+	log := newLog()
 	databaseLost := make(chan error)
-	pool, closeAll, err := s.openDatabase(ctx, dir, log, databaseLost)
+	pool, closeAll, err := s.openDatabase(ctx, dir, n, log, databaseLost)
 	if err != nil {
 		return err
+	}
+	if err := postgres.Migrate(ctx, pool); err != nil {
+		return errors.Join(err, closeAll())
 	}
 	workers := jobs.Workers{
 		Pool:    pool,
@@ -72,7 +75,7 @@ func (s settings) withApp(ctx context.Context, do func(app) error) error {
 		Hub:     modelfetch.DefaultHub(operatorsTransport(crawling.Fetch)),
 	}
 	if err = edit.FinishUpgrade(ctx, pool); err == nil {
-		err = do(app{Workers: workers, settings: s, address: address, signOnRules: signOnRules, databaseLost: databaseLost})
+		err = do(app{Workers: workers, address: address, signOnRules: signOnRules, databaseLost: databaseLost})
 	}
 	if err != nil && ctx.Err() != nil {
 		err = errors.New("interrupted; what was finished is kept")
@@ -89,6 +92,8 @@ func (a app) withWorkers(ctx context.Context, do func() error) error {
 	}
 	return errors.Join(do(), stop())
 }
+
+func newLog() *slog.Logger { return slog.New(slog.NewTextHandler(os.Stderr, nil)) }
 
 // tell writes a line for the person at the terminal. Standard output is kept for data.
 func tell(format string, args ...any) { fmt.Fprintf(os.Stderr, format+"\n", args...) }

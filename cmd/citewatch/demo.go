@@ -44,7 +44,7 @@ func (cmd demoCommand) Run(ctx context.Context, given settings) error {
 	if s.DataDir, err = os.MkdirTemp("", "citewatch-demo-"); err != nil {
 		return err
 	}
-	return errors.Join(s.withApp(ctx, func(a app) error {
+	return errors.Join(s.withApp(ctx, anyDatabase, func(a app) error {
 		return a.withWorkers(ctx, func() error {
 			reader, err := story.Play(ctx, a.Workers, s.DataDir)
 			if err != nil {
@@ -55,7 +55,7 @@ func (cmd demoCommand) Run(ctx context.Context, given settings) error {
 				return err
 			}
 			fmt.Println()
-			return a.serve(ctx, listener, jobs.DefaultTick)
+			return a.serve(ctx, listener, nil, jobs.DefaultTick)
 		})
 	}), os.RemoveAll(s.DataDir))
 }

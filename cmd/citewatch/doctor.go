@@ -11,7 +11,7 @@ import (
 type doctorCommand struct{}
 
 func (doctorCommand) Run(ctx context.Context, s settings) error {
-	return s.withApp(ctx, func(a app) error {
+	return s.withApp(ctx, anyDatabase, func(a app) error {
 		tell("Asking each service that is in use, and the mail server…")
 		findings, err := a.CheckUp(ctx)
 		failures := 0

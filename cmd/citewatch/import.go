@@ -23,7 +23,7 @@ func (cmd importCommand) Run(ctx context.Context, s settings) error {
 	if err != nil {
 		return err
 	}
-	return s.withApp(ctx, func(a app) error {
+	return s.withApp(ctx, anyDatabase, func(a app) error {
 		papers := &index.Import{DB: a.Pool, Backfill: cmd.Backfill}
 		unreadable := 0
 		for at, path := range files {

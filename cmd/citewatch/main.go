@@ -8,8 +8,6 @@ import (
 	"syscall"
 
 	"github.com/alecthomas/kong"
-
-	"citewatch/domain/format/pdf"
 )
 
 // version is stamped in by the build.
@@ -37,7 +35,6 @@ type commands struct {
 }
 
 func main() {
-	pdf.ServeIfChild()
 	ctx := untilStopped()
 	var cli commands
 	command := kong.Parse(&cli, kong.Name("citewatch"), kong.Vars{"version": version}, kong.BindTo(ctx, (*context.Context)(nil)),

@@ -11,7 +11,6 @@ import (
 	"syscall"
 	"testing"
 
-	"citewatch/domain/format/pdf"
 	"citewatch/jobs/jobstest"
 )
 
@@ -19,7 +18,6 @@ import (
 const asProgram = "CITEWATCH_TEST_AS_PROGRAM"
 
 func TestMain(m *testing.M) {
-	pdf.ServeIfChild()
 	if os.Getenv(asProgram) != "" {
 		main()
 		return

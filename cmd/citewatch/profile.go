@@ -38,7 +38,7 @@ func (cmd profileImportCommand) Run(ctx context.Context, s settings) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", cmd.File.Name(), err)
 	}
-	return cmd.with(ctx, s, func(a app, user account.User) error {
+	return cmd.with(ctx, s, anyDatabase, func(a app, user account.User) error {
 		refused := 0
 		for _, document := range documents {
 			accepted, remarks, err := edit.Import(ctx, a.Pool, user.ID, document)
@@ -63,7 +63,7 @@ func (cmd profileImportCommand) Run(ctx context.Context, s settings) error {
 type profileExportCommand struct{ forUser }
 
 func (cmd profileExportCommand) Run(ctx context.Context, s settings) error {
-	return cmd.with(ctx, s, func(a app, user account.User) error {
+	return cmd.with(ctx, s, existingInstallation, func(a app, user account.User) error {
 		documents, omitted, err := profile.Export(ctx, a.Pool, user.ID)
 		if err != nil {
 			return err

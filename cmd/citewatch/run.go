@@ -13,7 +13,7 @@ type runCommand struct {
 }
 
 func (cmd runCommand) Run(ctx context.Context, s settings) error {
-	return s.withApp(ctx, func(a app) error {
+	return s.withApp(ctx, anyDatabase, func(a app) error {
 		if cmd.NoCrawl {
 			a.Crawler = nil
 		}

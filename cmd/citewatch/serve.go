@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"net/netip"
 	"time"
 
 	"citewatch/domain/account"
@@ -28,16 +29,25 @@ type serveCommand struct {
 }
 
 func (cmd serveCommand) Run(ctx context.Context, s settings) error {
+	proxies, err := parseNetworks("CITEWATCH_TRUSTED_PROXIES", s.TrustedProxies)
+	if err != nil {
+		return err
+	}
 	listener, err := s.bind(ctx)
 	if err != nil {
 		return err
 	}
 	defer listener.Close()
-	return s.withApp(ctx, func(a app) error {
+	return s.withApp(ctx, anyDatabase, func(a app) error {
+		stopMetrics, err := a.serveMetrics(ctx, "CITEWATCH_METRICS_LISTEN", s.MetricsListen)
+		if err != nil {
+			return err
+		}
+		defer stopMetrics()
 		if err := a.offerSetUp(ctx); err != nil {
 			return err
 		}
-		return a.withWorkers(ctx, func() error { return a.serve(ctx, listener, cmp.Or(cmd.Tick, jobs.DefaultTick)) })
+		return a.withWorkers(ctx, func() error { return a.serve(ctx, listener, proxies, cmp.Or(cmd.Tick, jobs.DefaultTick)) })
 	})
 }
 
@@ -66,21 +76,12 @@ func (a app) offerSetUp(ctx context.Context) error {
 }
 
 // serve runs the site and the scheduler until ctx ends, and lets requests in flight finish.
-func (a app) serve(ctx context.Context, listener net.Listener, tick time.Duration) error {
-	proxies, err := parseNetworks("CITEWATCH_TRUSTED_PROXIES", a.settings.TrustedProxies)
-	if err != nil {
-		return err
-	}
+func (a app) serve(ctx context.Context, listener net.Listener, proxies []netip.Prefix, tick time.Duration) error {
 	site, err := web.New(web.Config{Pool: a.Pool, Log: a.Log, BaseURL: a.address, Kinds: a.Crawler.Kinds(), MailFolder: a.Mailer.Folder(),
 		TrustedProxies: proxies, Metrics: a.Metrics, Encoder: a.Encoder, SignOn: web.SignOn{SignOn: a.signOnRules, Provider: a.SignOn}})
 	if err != nil {
 		return err
 	}
-	stopMetrics, err := a.serveMetrics(ctx, "CITEWATCH_METRICS_LISTEN", a.settings.MetricsListen)
-	if err != nil {
-		return err
-	}
-	defer stopMetrics()
 	stopScheduler := a.Schedule(ctx, tick)
 	defer stopScheduler()
 
@@ -116,7 +117,7 @@ type workerCommand struct {
 }
 
 func (cmd workerCommand) Run(ctx context.Context, s settings) error {
-	return s.withApp(ctx, func(a app) error {
+	return s.withApp(ctx, anyDatabase, func(a app) error {
 		stopMetrics, err := a.serveMetrics(ctx, "CITEWATCH_WORKER_METRICS_LISTEN", cmd.WorkerMetricsListen)
 		if err != nil {
 			return err

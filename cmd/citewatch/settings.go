@@ -67,10 +67,13 @@ func (s settings) dataDir() (string, error) {
 		return filepath.Join(os.Getenv("XDG_DATA_HOME"), "citewatch"), nil
 	}
 	home, err := os.UserHomeDir()
-	if runtime.GOOS == "darwin" {
-		return filepath.Join(home, "Library", "Application Support", "citewatch"), err
+	if err != nil {
+		return "", fmt.Errorf("find the data folder; set CITEWATCH_DATA_DIR: %w", err)
 	}
-	return filepath.Join(home, ".local", "share", "citewatch"), err
+	if runtime.GOOS == "darwin" {
+		return filepath.Join(home, "Library", "Application Support", "citewatch"), nil
+	}
+	return filepath.Join(home, ".local", "share", "citewatch"), nil
 }
 
 func (s settings) baseURL() (*url.URL, error) {

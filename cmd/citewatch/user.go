@@ -24,7 +24,7 @@ type userAddCommand struct {
 }
 
 func (cmd userAddCommand) Run(ctx context.Context, s settings) error {
-	return s.withApp(ctx, func(a app) error {
+	return s.withApp(ctx, anyDatabase, func(a app) error {
 		return pgx.BeginFunc(ctx, a.Pool, func(tx pgx.Tx) error {
 			user, err := account.Create(ctx, tx, account.NewUser{Email: cmd.Email, Admin: cmd.Admin, Confirmed: true})
 			if err != nil {
@@ -40,7 +40,9 @@ type userLinkCommand struct {
 }
 
 func (cmd userLinkCommand) Run(ctx context.Context, s settings) error {
-	return forUser{cmd.Email}.with(ctx, s, func(a app, user account.User) error { return a.printLink(ctx, a.Pool, account.Reset, user) })
+	return forUser{cmd.Email}.with(ctx, s, existingInstallation, func(a app, user account.User) error {
+		return a.printLink(ctx, a.Pool, account.Reset, user)
+	})
 }
 
 type userTokenCommand struct {
@@ -50,7 +52,7 @@ type userTokenCommand struct {
 }
 
 func (cmd userTokenCommand) Run(ctx context.Context, s settings) error {
-	return forUser{cmd.Email}.with(ctx, s, func(a app, user account.User) error {
+	return forUser{cmd.Email}.with(ctx, s, existingInstallation, func(a app, user account.User) error {
 		if user.Disabled {
 			return fmt.Errorf("the account of %s is disabled, so a token would open nothing", user.Email)
 		}
@@ -79,8 +81,8 @@ type forUser struct {
 	User string `required:"" placeholder:"EMAIL" help:"The user's address."`
 }
 
-func (f forUser) with(ctx context.Context, s settings, do func(app, account.User) error) error {
-	return s.withApp(ctx, func(a app) error {
+func (f forUser) with(ctx context.Context, s settings, n need, do func(app, account.User) error) error {
+	return s.withApp(ctx, n, func(a app) error {
 		user, err := account.ByEmail(ctx, a.Pool, f.User)
 		if errors.Is(err, postgres.ErrNotFound) {
 			return fmt.Errorf("%s has no account; create it with: citewatch user add %[1]s", f.User)

@@ -15,7 +15,13 @@ import (
 	"citewatch/migrations"
 )
 
-func migrate(ctx context.Context, pool *pgxpool.Pool) error {
+// HasSchema reports whether some release of citewatch has made its tables in the database.
+func HasSchema(ctx context.Context, db DB) (bool, error) {
+	return Value[bool](ctx, db, `SELECT to_regclass('goose_db_version') IS NOT NULL AND to_regclass('sources') IS NOT NULL`)
+}
+
+// Migrate makes the schema, or brings it up to date. An earlier release cannot open the database afterwards.
+func Migrate(ctx context.Context, pool *pgxpool.Pool) error {
 	return Alone(ctx, pool, "migrations", func() error {
 		db := stdlib.OpenDBFromPool(pool)
 		defer db.Close()

@@ -8,13 +8,24 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 )
 
-// Open starts the private server and opens its database. Until closing leaves the server, it is started again if it dies.
+// Open is Connect, and brings the schema up to date.
 func (p Private) Open(ctx context.Context) (pool *pgxpool.Pool, closeAll func() error, err error) {
+	if pool, closeAll, err = p.Connect(ctx); err != nil {
+		return nil, nil, err
+	}
+	if err := Migrate(ctx, pool); err != nil {
+		return nil, nil, errors.Join(err, closeAll())
+	}
+	return pool, closeAll, nil
+}
+
+// Connect starts the private server and connects to its database. Until closing leaves the server, it is started again if it dies.
+func (p Private) Connect(ctx context.Context) (pool *pgxpool.Pool, closeAll func() error, err error) {
 	server, err := p.Start(ctx)
 	if err != nil {
 		return nil, nil, err
 	}
-	if pool, err = Open(ctx, server.URL("postgres")); err != nil {
+	if pool, err = Connect(ctx, server.URL("postgres")); err != nil {
 		return nil, nil, errors.Join(err, server.Leave())
 	}
 	stopWatching := server.watch(ctx, pool)

@@ -28,13 +28,30 @@ var ErrNotFound = errors.New("not found")
 
 // Open connects to the database at url and brings its schema up to date.
 func Open(ctx context.Context, url string) (*pgxpool.Pool, error) {
+	pool, err := Connect(ctx, url)
+	if err != nil {
+		return nil, err
+	}
+	if err := Migrate(ctx, pool); err != nil {
+		pool.Close()
+		return nil, err
+	}
+	return pool, nil
+}
+
+// namePrefix starts the application_name of every release's connections.
+const namePrefix = "citewatch-"
+
+// Connect is Open without any change to the database.
+func Connect(ctx context.Context, url string) (*pgxpool.Pool, error) {
 	config, err := pgxpool.ParseConfig(url)
 	if err != nil {
 		// The parser's own message can repeat the password.
-		return nil, errors.New("DATABASE_URL is not a Postgres address such as postgres://user:password@host/database")
+		return nil, errors.New("DATABASE_URL is not a Postgres address such as postgres://user:password@host/database. " +
+			"In the password, write / as %2F, # as %23, ? as %3F and % as %25")
 	}
 	config.MaxConns = max(WantedPoolSize(url), SmallestPoolSize)
-	config.ConnConfig.RuntimeParams["application_name"] = "citewatch-" + rand.Text()
+	config.ConnConfig.RuntimeParams["application_name"] = namePrefix + rand.Text()
 	// Compiling the scoring queries takes longer than running them.
 	config.ConnConfig.RuntimeParams["jit"] = "off"
 	// A query's best plan depends on the size of the arrays that it is given, so each call is planned anew.
@@ -45,16 +62,19 @@ func Open(ctx context.Context, url string) (*pgxpool.Pool, error) {
 	if err != nil {
 		return nil, fmt.Errorf("connect to Postgres: %w", err)
 	}
-	if err := migrate(ctx, pool); err != nil {
-		pool.Close()
-		return nil, err
-	}
 	return pool, nil
 }
 
 // NameOf returns the name under which a pool's connections show in pg_stat_activity. No other pool has it.
 func NameOf(pool *pgxpool.Pool) string {
 	return pool.Config().ConnConfig.RuntimeParams["application_name"]
+}
+
+// UsedByOthers reports whether another citewatch process is connected to a pool's database.
+func UsedByOthers(ctx context.Context, pool *pgxpool.Pool) (bool, error) {
+	return Value[bool](ctx, pool, `
+		SELECT EXISTS (SELECT FROM pg_stat_activity WHERE datname = current_database() AND starts_with(application_name, $1) AND application_name <> $2)`,
+		namePrefix, NameOf(pool))
 }
 
 // All returns the rows of a query as structs, matching columns to fields by name.

@@ -41,6 +41,12 @@ type Server struct {
 	share               *os.File            // locked, shared, by every process that uses the server
 }
 
+// Exists reports whether a server has been created in p.Dir. It makes no folder.
+func (p Private) Exists() (bool, error) {
+	major, err := (&Server{Private: p}).storedMajor()
+	return major != 0, err
+}
+
 // Start joins the server in p.Dir, creating and starting it if need be.
 // Any number of processes can share it; the last to call Leave stops it.
 func (p Private) Start(ctx context.Context) (*Server, error) {

@@ -75,6 +75,11 @@ func explain(err error) error {
 		advice = "No OAuth token could be had through the proxy"
 	case errors.Is(err, errNoToken):
 		advice = "No OAuth token could be had: check the CITEWATCH_SMTP_OAUTH settings, and whether the secret has expired"
+	case strings.HasSuffix(err.Error(), "does not support SMTP AUTH"):
+		advice = "The mail server offers no sign-in here: if it is a relay that needs none, " +
+			"take the user name and password out of CITEWATCH_SMTP_URL, or else try port 587"
+	case errors.Is(err, mail.ErrPlainAuthNotSupported), errors.Is(err, mail.ErrNoSupportedAuthDiscovered):
+		advice = "The mail server offers no way to sign in with a password that citewatch can use: it may want OAuth"
 	case errors.Is(err, errTokenRefused):
 		advice = "The mail server does not accept the OAuth token: " +
 			"the application needs SMTP.SendAsApp and access to the mailbox, and the mailbox needs SMTP AUTH"

@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/wneessen/go-mail"
@@ -22,6 +23,12 @@ const (
 
 func parseServer(address string) (*url.URL, error) {
 	server, err := url.Parse(address)
+	// A / ? or # in the password ends the host, so that the user's name may be taken for it.
+	cutShort := err == nil && strings.Contains(server.Path+server.RawQuery+server.Fragment, "@")
+	if cutShort || err != nil && strings.Contains(address, "@") {
+		return nil, errors.New("CITEWATCH_SMTP_URL should look like smtp://user:password@host:587. " +
+			"In the user name and password, write / as %2F, # as %23, ? as %3F, % as %25 and a space as %20")
+	}
 	if err != nil || server.Hostname() == "" || !slices.Contains([]string{startTLS, implicitTLS, plainRelay}, server.Scheme) {
 		// The parser's own message would repeat the password.
 		return nil, errors.New("CITEWATCH_SMTP_URL should look like smtp://user:password@host:587, smtps://user:password@host:465 or smtp+plain://host:25")

@@ -219,3 +219,21 @@ func TestATokenIsAskedForThroughTheProxy(t *testing.T) {
 		t.Errorf("the proxy was asked %q", asked)
 	}
 }
+
+func TestAPasswordThatBreaksTheAddressIsExplained(t *testing.T) {
+	t.Parallel()
+	for _, password := range []string{"letmein/x", "letmein#x", "25/letmein", "#letmein", "?letmein", "letmein%"} {
+		_, err := NewMailer("smtp://someone:"+password+"@"+relayName+":587", sender, "")
+		failsWith(t, err, "write / as %2F, # as %23")
+	}
+	_, err := NewMailer("smtp://someone@example.org:letmein%2F%23@"+relayName+":587/", sender, "")
+	must(t, err)
+}
+
+func TestAServerWithoutSignInIsNotSaidToRefuseThePassword(t *testing.T) {
+	t.Parallel()
+	// Without TLS the relay offers no AUTH.
+	m, err := NewMailer("smtp://someone:letmein@"+newRelay(t, nil).address, sender, "")
+	must(t, err)
+	failsWith(t, m.send(t.Context(), letter), "offers no sign-in")
+}

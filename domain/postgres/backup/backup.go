@@ -74,6 +74,15 @@ func sequencesOf(ctx context.Context, tx pgx.Tx, schema string) (map[string]int6
 	return next, nil
 }
 
+// A Size says how much an installation holds.
+type Size struct{ Users, Papers, Sources int }
+
+// Measure works on the schema of any release.
+func Measure(ctx context.Context, db postgres.DB) (Size, error) {
+	return postgres.One[Size](ctx, db, `
+		SELECT (SELECT count(*) FROM users) AS users, (SELECT count(*) FROM papers) AS papers, (SELECT count(*) FROM sources) AS sources`)
+}
+
 // Write writes the installation as it is at one moment, while it goes on working.
 func Write(ctx context.Context, pool *pgxpool.Pool, w io.Writer) error {
 	return pgx.BeginTxFunc(ctx, pool, pgx.TxOptions{IsoLevel: pgx.RepeatableRead, AccessMode: pgx.ReadOnly}, func(tx pgx.Tx) error {
