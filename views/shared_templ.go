@@ -734,7 +734,7 @@ func (s SharedProfile) ownersChoices() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = confirmed(s.address("stop"), "Stop sharing it", "It becomes yours alone again. Its followers lose the papers that it has not emailed them, and their ratings are forgotten.").Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = confirmed(s.address("stop"), "Stop sharing it", "It becomes yours alone again. Its followers are told. They lose the papers that it has not emailed them, and their ratings are forgotten.").Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

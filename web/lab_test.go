@@ -64,12 +64,20 @@ func (g group) invite(members ...member) {
 	g.Exec(`DELETE FROM deliveries WHERE digest_id IS NULL AND channel_id IS NULL`)
 }
 
-// mail runs a cycle, and returns the message that each address was sent.
-func (g group) mail() map[string]jobstest.Message {
+// mail runs a cycle, and returns the digest or invitation that each address was sent.
+func (g group) mail() map[string]jobstest.Message { g.t.Helper(); return g.mailOfKind(false) }
+
+// changes is mail for the messages that tell of changes in a lab.
+func (g group) changes() map[string]jobstest.Message { g.t.Helper(); return g.mailOfKind(true) }
+
+func (g group) mailOfKind(ofChanges bool) map[string]jobstest.Message {
 	g.t.Helper()
 	g.Run()
 	messages := map[string]jobstest.Message{}
 	for _, m := range g.Mail.Take() {
+		if strings.Contains(m.Prose(), "your part in a lab") != ofChanges {
+			continue
+		}
 		if messages[m.To].To != "" {
 			g.t.Errorf("%s was sent two messages", m.To)
 		}
@@ -92,7 +100,7 @@ func TestAnInvitationIsEmailedAndTellsNothingOfAccounts(t *testing.T) {
 	ann := g.member("ann")
 	says(t, ann.Get("/").Body+ann.Get(g.workOfBackground()).Body, "!"+route.Labs, "!Share with the lab")
 	says(t, g.ida.Post(g.lab+"/invite", "addresses", "ann@example.org, oops").Prose(), "oops", "!Invited, until")
-	says(t, g.ida.Post(g.lab+"/invite", "addresses", `"Lind, Ann" <Ann@Example.org>; new@example.org, bo@example.org`).Prose(), "2 invitations", "ann@example.org Invited", "new@example.org Invited")
+	says(t, g.ida.Post(g.lab+"/invite", "addresses", `"Lind, Ann" <Ann@Example.org>; new@example.org, bo@example.org`).Prose(), "2 people are invited", "ann@example.org Invited", "new@example.org Invited")
 	says(t, g.ida.Post(g.lab+"/invite", "addresses", "ann@example.org").Prose(), "invited already")
 	mail := g.mail()
 	if says(t, mail[ann.Email].Prose(), "ida@example.org invites you", "The Vale lab", route.Labs); len(mail) != 1 {
@@ -407,5 +415,5 @@ func TestAMemberStandsInForADisabledManager(t *testing.T) {
 	says(t, remove(g.bo), "Only a manager")
 	g.Exec(`UPDATE users SET disabled = true WHERE id = $1`, g.ida.ID)
 	says(t, remove(g.rowan), "Only a manager")
-	says(t, remove(g.bo), "no longer in the lab", "bo@example.org Manager", "Yours")
+	says(t, remove(g.bo), "ida@example.org is no longer in the lab", "bo@example.org Manager", "Yours")
 }

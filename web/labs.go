@@ -97,10 +97,13 @@ func (s *server) inviteToLab(c echo.Context) error {
 	if err != nil {
 		return s.refuseInLab(c, "addresses", err)
 	}
-	if invited == 0 {
+	switch invited {
+	case 0:
 		return s.done(c, route.Lab(id), "Everyone whom you named is a member, or invited already.")
+	case 1:
+		return s.done(c, route.Lab(id), "1 person is invited.")
 	}
-	return s.done(c, route.Lab(id), "You have made "+words.Count(invited, "invitation")+".")
+	return s.done(c, route.Lab(id), words.Number(invited)+" people are invited.")
 }
 
 func (s *server) withdrawFromLab(c echo.Context) error {
@@ -133,24 +136,37 @@ func (s *server) leaveLab(c echo.Context) error {
 	return s.done(c, route.Labs, "You have left the lab.")
 }
 
+// askedMember returns the member whom the form names.
+func (s *server) askedMember(c echo.Context) (lab.Member, error) {
+	return lab.GetMember(ctx(c), s.Pool, me(c).ID, pathID[lab.ID](c), fieldID[account.UserID](c, "member"))
+}
+
 func (s *server) removeMember(c echo.Context) error {
-	id, member := pathID[lab.ID](c), fieldID[account.UserID](c, "member")
-	if member == me(c).ID {
-		return s.leaveLab(c)
-	}
-	if err := lab.RemoveMember(ctx(c), s.Pool, me(c).ID, id, member); err != nil {
+	member, err := s.askedMember(c)
+	if err != nil {
 		return err
 	}
-	return s.done(c, route.Lab(id), "They are no longer in the lab. It keeps a copy of any profile that they shared.")
+	if member.UserID == me(c).ID {
+		return s.leaveLab(c)
+	}
+	id := pathID[lab.ID](c)
+	if err := lab.RemoveMember(ctx(c), s.Pool, me(c).ID, id, member.UserID); err != nil {
+		return err
+	}
+	return s.done(c, route.Lab(id), member.Email+" is no longer in the lab.")
 }
 
 func (s *server) setManager(c echo.Context) error {
 	id, manager := pathID[lab.ID](c), field(c, "manager") != ""
-	if err := lab.SetManager(ctx(c), s.Pool, me(c).ID, id, fieldID[account.UserID](c, "member"), manager); err != nil {
+	member, err := s.askedMember(c)
+	if err == nil {
+		err = lab.SetManager(ctx(c), s.Pool, me(c).ID, id, member.UserID, manager)
+	}
+	if err != nil {
 		return err
 	}
 	if manager {
-		return s.done(c, route.Lab(id), "They can now invite and remove members.")
+		return s.done(c, route.Lab(id), member.Email+" can now invite and remove members.")
 	}
-	return s.done(c, route.Lab(id), "The lab has one manager fewer.")
+	return s.done(c, route.Lab(id), member.Email+" is now a plain member.")
 }

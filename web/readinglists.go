@@ -89,14 +89,18 @@ func (s *server) showListNote(c echo.Context, page views.ListNote) (err error) {
 
 func (s *server) writeListNote(c echo.Context) error {
 	id, note := pathID[lab.ListID](c), c.FormValue("note")
-	err := lab.WriteNote(ctx(c), s.Pool, me(c).ID, id, fieldID[library.WorkID](c, "work"), note)
+	putBack, err := lab.WriteNote(ctx(c), s.Pool, me(c).ID, id, fieldID[library.WorkID](c, "work"), note)
 	if mistake, ok := refusedAt(c, "note", err); ok {
 		return s.showListNote(c, views.ListNote{Note: note, Mistake: mistake})
 	}
 	if err != nil {
 		return err
 	}
-	return s.doneWithToast(c, backTo(c, route.List(id)), views.Outcome{Message: "Your note is saved."})
+	message := "Your note is saved."
+	if putBack {
+		message += " The paper had been taken off the list, and is now on it again."
+	}
+	return s.doneWithToast(c, backTo(c, route.List(id)), views.Outcome{Message: message})
 }
 
 func (s *server) removeFromList(c echo.Context) error {

@@ -28,7 +28,7 @@ const reconnectTime = 3 * time.Second
 // sender is the application_name of this process's connections, by which the others tell that.
 func Claim(ctx context.Context, db postgres.DB, id int64, sender string) (Delivery, error) {
 	return claim[Delivery](ctx, db, id, sender, `
-		UPDATE deliveries SET sender = $3 WHERE id = $1 AND sender = $2 AND accepted_at IS NULL RETURNING `+deliveryColumns+`, text, html`)
+		UPDATE deliveries SET sender = $3 WHERE id = $1 AND sender = $2 AND accepted_at IS NULL RETURNING `+deliveryColumns+`, text, html, lab_changes`)
 }
 
 // claim runs update unless another live process holds the message. Its parameters are the message's id, its present holder and the sender.

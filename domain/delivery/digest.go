@@ -27,12 +27,14 @@ type Digest struct {
 }
 
 // hasSomethingToSay holds for the users u whose digest would not be empty.
+const hasSomethingToSay = `(` + hasNews + ` OR ` + owesQuietReport + `)`
+
+// hasNews holds for the users u who have papers, notices or troubles to be told of.
 // A notice that a paper is published or corrected waits up to a week for other news. Each trouble is reason enough for one email.
-const hasSomethingToSay = `(
+const hasNews = `(
 	EXISTS (SELECT FROM sendable_alerts WHERE user_id = u.id)
 	OR EXISTS (SELECT FROM notices WHERE user_id = u.id AND digest_id IS NULL
 	           AND (kind NOT IN ('published', 'correction') OR created_at < now() - interval '7 days'))
-	OR ` + owesQuietReport + `
 	OR EXISTS (SELECT FROM (` + troubles + `) t WHERE t.user_id = u.id AND tell_at <= now()
 	           AND NOT EXISTS (SELECT FROM digests d WHERE d.user_id = t.user_id AND d.created_at >= t.tell_at)))`
 
@@ -75,11 +77,25 @@ func OpenDigest(ctx context.Context, db postgres.DB, id account.UserID, now bool
 
 // takeDigestTurn opens a digest if there is something to say, and sets the user's next turn. The caller holds the user's lock.
 func takeDigestTurn(ctx context.Context, tx pgx.Tx, user account.User) error {
-	digest, err := postgres.Value[inbox.DigestID](ctx, tx, `
-		WITH opened AS (INSERT INTO digests (user_id) SELECT id FROM users u WHERE id = @user AND `+hasSomethingToSay+` RETURNING id)
-		SELECT coalesce((TABLE opened), 0)`, pgx.StrictNamedArgs{"user": user.ID, "patience": source.Patience})
+	behind, err := isMatchingBehind(ctx, tx, user.ID)
 	if err != nil {
-		return fmt.Errorf("open a digest: %w", err)
+		return fmt.Errorf("ask whether all news is matched: %w", err)
+	}
+	due, err := postgres.One[struct{ News, QuietReport bool }](ctx, tx, `
+		SELECT `+hasNews+` AS news, `+owesQuietReport+` AS quiet_report FROM users u WHERE id = @user`,
+		pgx.StrictNamedArgs{"user": user.ID, "patience": source.Patience})
+	if err != nil {
+		return fmt.Errorf("ask what a digest would say: %w", err)
+	}
+	if due.QuietReport && !due.News && behind {
+		return nil // it is too early to say that nothing was found, so the turn stays due
+	}
+	var digest inbox.DigestID
+	if due.News || due.QuietReport {
+		digest, err = postgres.Value[inbox.DigestID](ctx, tx, `INSERT INTO digests (user_id, matching_behind) VALUES ($1, $2) RETURNING id`, user.ID, behind)
+		if err != nil {
+			return fmt.Errorf("open a digest: %w", err)
+		}
 	}
 	if err := inbox.Settle(ctx, tx, user.ID, digest); err != nil {
 		return err

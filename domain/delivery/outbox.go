@@ -25,11 +25,12 @@ type Message struct {
 	Link account.LinkID
 }
 
-// A Delivery is a message in the outbox. A digest's has only its recipient until it is written out.
+// A Delivery is a message in the outbox. A digest's, or one for LabChanges, has no body until it is written out.
 type Delivery struct {
 	Message
-	ID       int64
-	DigestID inbox.DigestID // 0 for account mail
+	ID         int64
+	DigestID   inbox.DigestID // 0 for account mail
+	LabChanges []LabChange
 	// MessageID is the unique part of the Message-ID header, the same at every attempt.
 	MessageID string
 	Attempts  int

@@ -16,9 +16,12 @@ import (
 // TroubleKind says what is not working.
 type TroubleKind string
 
-// The kinds. A Trouble's Name is that of the source or the channel, or the text of the query.
+// The kinds. A Trouble's Name is that of the source or the channel, the page's address, or the text of the query.
 const (
-	SourceFails     TroubleKind = "source"
+	SourceFails TroubleKind = "source"
+	// PageFails is a watched page that was read before. A PageNeverRead most likely has a mistyped address.
+	PageFails       TroubleKind = "page"
+	PageNeverRead   TroubleKind = "unread page"
 	UnreadableQuery TroubleKind = "query"
 	// UnreadableLabQuery is in a lab's profile that the user follows.
 	UnreadableLabQuery TroubleKind = "lab query"
@@ -36,9 +39,9 @@ type Trouble struct {
 	Name  string
 	Error string
 	Since time.Time
-	// Query is set for an UnreadableQuery, and Profile for that, an UnreadableLabQuery and a ChannelFails.
-	Query   profile.InterestID
-	Profile profile.ID
+	// Interest is set for a query or a page of the user's own. Profile is set for any query, page or channel.
+	Interest profile.InterestID
+	Profile  profile.ID
 }
 
 // interestsReliedOn are the interests i that bring each user papers: those of their active profiles, and of the ones that they follow.
@@ -50,6 +53,7 @@ const interestsReliedOn = `(
 // A service that may recover by itself is given @patience.
 const troubles = sourceTroubles +
 	` UNION ALL ` + pollTroubles +
+	` UNION ALL ` + pageTroubles +
 	` UNION ALL ` + queryTroubles +
 	` UNION ALL ` + jobTroubles +
 	` UNION ALL ` + zoteroTroubles +
@@ -58,17 +62,25 @@ const troubles = sourceTroubles +
 // A failing source concerns everyone who has an interest other than a watched URL, since those look in all sources.
 const sourceTroubles = `
 	SELECT u.id AS user_id, '` + string(SourceFails) + `' AS kind, s.name, s.error, s.failing_since AS since,
-	       s.failing_since + @patience::interval AS tell_at, 0::bigint AS query, 0::bigint AS profile
+	       s.failing_since + @patience::interval AS tell_at, 0::bigint AS interest, 0::bigint AS profile
 	FROM sources s, users u
 	WHERE s.failing_since IS NOT NULL AND NOT s.paused
 	  AND EXISTS (SELECT FROM ` + interestsReliedOn + ` WHERE i.user_id = u.id AND kind <> 'url')`
 
-// A user's failing polls are one trouble for each service or watched address.
+// A user's failing polls are one trouble for each service.
 const pollTroubles = `
-	SELECT i.user_id, '` + string(SourceFails) + `', CASE i.kind WHEN 'url' THEN i.value WHEN 'keywords' THEN 'PubMed' ELSE 'OpenAlex' END,
+	SELECT i.user_id, '` + string(SourceFails) + `', CASE i.kind WHEN 'keywords' THEN 'PubMed' ELSE 'OpenAlex' END,
 	       min(error), min(failing_since), min(failing_since) + @patience::interval, 0, 0
 	FROM polls JOIN ` + interestsReliedOn + ` ON i.id = interest_id
-	WHERE failing_since IS NOT NULL GROUP BY 1, 3`
+	WHERE failing_since IS NOT NULL AND i.kind <> 'url' GROUP BY 1, 3`
+
+// An address that a user watches in several profiles is one trouble, and leads by preference to an interest that they can change.
+const pageTroubles = `
+	SELECT i.user_id, CASE count(last_success_at) WHEN 0 THEN '` + string(PageNeverRead) + `' ELSE '` + string(PageFails) + `' END, i.value,
+	       min(error), min(failing_since), min(failing_since) + @patience::interval,
+	       coalesce(min(i.id) FILTER (WHERE NOT followed), 0), min(i.profile_id)
+	FROM polls JOIN ` + interestsReliedOn + ` ON i.id = interest_id
+	WHERE failing_since IS NOT NULL AND i.kind = 'url' GROUP BY 1, 3`
 
 const queryTroubles = `
 	SELECT user_id, CASE WHEN followed THEN '` + string(UnreadableLabQuery) + `' ELSE '` + string(UnreadableQuery) + `' END, value, '',
@@ -103,6 +115,6 @@ const channelTroubles = `
 // Troubles returns the troubles that a user should be told of.
 func Troubles(ctx context.Context, db postgres.DB, user account.UserID) ([]Trouble, error) {
 	return postgres.All[Trouble](ctx, db, `
-		SELECT kind, name, error, since, query, profile FROM (`+troubles+`) t WHERE user_id = @user AND tell_at <= now() ORDER BY name, query`,
+		SELECT kind, name, error, since, interest, profile FROM (`+troubles+`) t WHERE user_id = @user AND tell_at <= now() ORDER BY name, interest`,
 		pgx.StrictNamedArgs{"user": user, "patience": source.Patience})
 }

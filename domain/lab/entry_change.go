@@ -130,9 +130,11 @@ func (l List) NoteOf(ctx context.Context, db postgres.DB, user account.UserID, w
 	return state.Note, err
 }
 
-// WriteNote replaces what a user has written about a paper on a list. If someone has taken the paper off meanwhile, it comes back.
-func WriteNote(ctx context.Context, db postgres.DB, user account.UserID, id ListID, work library.WorkID, note string) error {
-	return withNote(ctx, db, user, id, work, note, func(tx pgx.Tx, c noteChange) error {
+// WriteNote replaces what a user has written about a paper on a list. If someone has taken the paper off meanwhile,
+// it comes back, and putBack is set.
+func WriteNote(ctx context.Context, db postgres.DB, user account.UserID, id ListID, work library.WorkID, note string) (putBack bool, err error) {
+	err = withNote(ctx, db, user, id, work, note, func(tx pgx.Tx, c noteChange) error {
+		putBack = !c.before.IsListed
 		if err := c.putBack(ctx, tx); err != nil {
 			return err
 		}
@@ -149,6 +151,7 @@ func WriteNote(ctx context.Context, db postgres.DB, user account.UserID, id List
 		}
 		return nil
 	})
+	return putBack, err
 }
 
 // RemoveFromList takes a paper off a list. AddToList undoes that.

@@ -47,9 +47,17 @@ func handOver(ctx context.Context, tx pgx.Tx, s Shared) error {
 	if err := delivery.HandOverChannels(ctx, tx, s.ProfileID, into); err != nil {
 		return err
 	}
-	return postgres.Exec(ctx, tx, `
+	if err := postgres.Exec(ctx, tx, `
 		WITH owner AS (DELETE FROM profile_editors WHERE shared_id = $1 AND user_id = $3)
-		UPDATE shared_profiles SET profile_id = $2 WHERE id = $1`, s.ID, into, heir)
+		UPDATE shared_profiles SET profile_id = $2 WHERE id = $1`, s.ID, into, heir); err != nil {
+		return fmt.Errorf("share the copy of a profile: %w", err)
+	}
+	copied, err := profile.Get(ctx, tx, heir, into)
+	if err != nil {
+		return fmt.Errorf("read the copy of a profile: %w", err)
+	}
+	return delivery.AddLabChange(ctx, tx, heir,
+		delivery.LabChange{Kind: delivery.ProfileHandedOver, Lab: s.Lab, Profile: s.Name, ProfileID: into, Paused: copied.Paused})
 }
 
 // profileOfHeir brings all followers up to date, and returns the heir's profile. One who did not follow gets a paused one, which emails them nothing.

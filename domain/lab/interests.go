@@ -8,6 +8,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"citewatch/domain/account"
+	"citewatch/domain/delivery"
 	"citewatch/domain/invalid"
 	"citewatch/domain/library"
 	"citewatch/domain/meaning"
@@ -160,7 +161,28 @@ func Remove(ctx context.Context, db postgres.DB, user account.UserID, id profile
 		if err != nil || !i.Active() {
 			return err
 		}
+		if err := s.tellOwner(ctx, tx, user, delivery.InterestRemoved, i.ID); err != nil {
+			return err
+		}
 		return edit.Remove(ctx, tx, s.Owner, i)
+	})
+}
+
+// tellOwner tells of an editor's change to an interest, unless the editor is the owner. It is called first, so as to name the interest as it was.
+func (s Shared) tellOwner(ctx context.Context, tx pgx.Tx, editor account.UserID, kind delivery.LabChangeKind, id profile.InterestID) error {
+	if s.Owns {
+		return nil
+	}
+	by, err := account.Get(ctx, tx, editor)
+	if err != nil {
+		return fmt.Errorf("read a profile's editor: %w", err)
+	}
+	described, err := describe(ctx, tx, s.Owner, []profile.InterestID{id})
+	if err != nil {
+		return err
+	}
+	return delivery.AddLabChange(ctx, tx, s.Owner, delivery.LabChange{
+		Kind: kind, Lab: s.Lab, By: by.Email, Profile: s.Name, ProfileID: s.ProfileID, Interest: described[0].Name, InterestID: id,
 	})
 }
 
@@ -168,6 +190,9 @@ func Remove(ctx context.Context, db postgres.DB, user account.UserID, id profile
 func Restore(ctx context.Context, db postgres.DB, user account.UserID, id profile.SharedID, interest profile.InterestID) error {
 	return asEditor(ctx, db, user, id, func(tx pgx.Tx, s Shared) error {
 		if _, err := s.shownInterest(ctx, tx, interest); err != nil {
+			return err
+		}
+		if err := delivery.RetractRemoval(ctx, tx, s.OwnerEmail, interest); err != nil {
 			return err
 		}
 		return edit.Restore(ctx, tx, s.Owner, interest)
@@ -214,6 +239,11 @@ func Reword(ctx context.Context, db postgres.DB, encoder *meaning.Encoder, user 
 			return invalid.Input("Someone has removed this interest meanwhile. Add it again if you want it.")
 		case i.Version != r.Version && d != i.Draft:
 			return invalid.Input("Someone has changed this interest meanwhile. Save again to replace what they wrote.")
+		}
+		if d != i.Draft {
+			if err := s.tellOwner(ctx, tx, user, delivery.InterestReworded, i.ID); err != nil {
+				return err
+			}
 		}
 		return edit.Update(ctx, tx, encoder, s.Owner, i.ID, d)
 	})

@@ -2,11 +2,13 @@ package lab
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/jackc/pgx/v5"
 
 	"citewatch/domain/account"
+	"citewatch/domain/delivery"
 	"citewatch/domain/postgres"
 	"citewatch/domain/profile/edit"
 )
@@ -32,7 +34,10 @@ func RemoveMember(ctx context.Context, db postgres.DB, user account.UserID, id I
 			if err := lockMembers(ctx, tx, id); err != nil {
 				return err
 			}
-			return leave(ctx, tx, member, id)
+			if err := leave(ctx, tx, member, id); err != nil || member == user {
+				return err
+			}
+			return delivery.AddLabChange(ctx, tx, member, delivery.LabChange{Kind: delivery.RemovedFromLab, Lab: l.Name})
 		})
 	})
 }
@@ -75,8 +80,26 @@ func leave(ctx context.Context, tx pgx.Tx, user account.UserID, id ID) error {
 	if err := postgres.Exec(ctx, tx, `DELETE FROM lab_members WHERE lab_id = $1 AND user_id = $2`, id, user); err != nil {
 		return fmt.Errorf("remove a member: %w", err)
 	}
-	// The member who has been there longest takes over from the last manager.
-	return postgres.Exec(ctx, tx, `
-		WITH ended AS (DELETE FROM labs WHERE id = $1 AND NOT EXISTS (SELECT FROM lab_members WHERE lab_id = $1))
-		UPDATE lab_members SET manager = true WHERE lab_id = $1 AND user_id IN (SELECT user_id FROM lab_roles WHERE lab_id = $1 AND manager)`, id)
+	if err := postgres.Exec(ctx, tx, `DELETE FROM labs WHERE id = $1 AND NOT EXISTS (SELECT FROM lab_members WHERE lab_id = $1)`, id); err != nil {
+		return fmt.Errorf("end a lab without members: %w", err)
+	}
+	return replaceLastManager(ctx, tx, id)
+}
+
+// replaceLastManager has the member who has been there longest take over, if no manager is left.
+func replaceLastManager(ctx context.Context, tx pgx.Tx, id ID) error {
+	successor, err := postgres.One[struct {
+		UserID account.UserID
+		Lab    string
+	}](ctx, tx, `
+		UPDATE lab_members SET manager = true
+		WHERE lab_id = $1 AND NOT manager AND user_id IN (SELECT user_id FROM lab_roles WHERE lab_id = $1 AND manager)
+		RETURNING user_id, (SELECT name FROM labs WHERE id = $1) AS lab`, id)
+	if errors.Is(err, postgres.ErrNotFound) {
+		return nil
+	}
+	if err != nil {
+		return fmt.Errorf("find a lab's next manager: %w", err)
+	}
+	return delivery.AddLabChange(ctx, tx, successor.UserID, delivery.LabChange{Kind: delivery.BecameManager, Lab: successor.Lab})
 }

@@ -21,10 +21,16 @@ type Member struct {
 // isMember holds if the user $1 is in the lab that the row's lab_id names.
 const isMember = `lab_id IN (SELECT lab_id FROM lab_members WHERE user_id = $1)`
 
+const selectMembers = `SELECT user_id, email, manager FROM lab_roles JOIN users u ON u.id = user_id WHERE lab_id = $2 AND ` + isMember
+
 // Members returns the members of one of a user's labs, by address.
 func Members(ctx context.Context, db postgres.DB, user account.UserID, id ID) ([]Member, error) {
-	return postgres.All[Member](ctx, db, `
-		SELECT user_id, email, manager FROM lab_roles JOIN users u ON u.id = user_id WHERE lab_id = $2 AND `+isMember+` ORDER BY email`, user, id)
+	return postgres.All[Member](ctx, db, selectMembers+` ORDER BY email`, user, id)
+}
+
+// GetMember returns one member of one of a user's labs.
+func GetMember(ctx context.Context, db postgres.DB, user account.UserID, id ID, member account.UserID) (Member, error) {
+	return postgres.One[Member](ctx, db, selectMembers+` AND user_id = $3`, user, id, member)
 }
 
 // join adds a member. The caller holds that user's lock, which keeps them within MaxLabs.

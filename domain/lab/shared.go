@@ -8,6 +8,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"citewatch/domain/account"
+	"citewatch/domain/delivery"
 	"citewatch/domain/invalid"
 	"citewatch/domain/postgres"
 	"citewatch/domain/profile"
@@ -108,7 +109,7 @@ func Share(ctx context.Context, db postgres.DB, user account.UserID, id profile.
 	return shared, err
 }
 
-// Unshare takes a profile back from its lab. Each follower is left as if they had stopped following it.
+// Unshare takes a profile back from its lab. Each follower is left as if they had stopped following it, and is told.
 func Unshare(ctx context.Context, db postgres.DB, user account.UserID, id profile.SharedID) error {
 	return asOwner(ctx, db, user, id, func(tx pgx.Tx, s Shared) error {
 		if err := lockMembers(ctx, tx, s.LabID); err != nil {
@@ -125,6 +126,9 @@ func unshare(ctx context.Context, tx pgx.Tx, s Shared) error {
 	}
 	for _, f := range followers {
 		if err := edit.DeleteProfile(ctx, tx, f.UserID, f.ID); err != nil {
+			return err
+		}
+		if err := delivery.AddLabChange(ctx, tx, f.UserID, delivery.LabChange{Kind: delivery.ProfileUnshared, Lab: s.Lab, Profile: s.Name}); err != nil {
 			return err
 		}
 	}

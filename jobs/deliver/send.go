@@ -56,6 +56,11 @@ func (s *Sender) attempt(ctx context.Context, id int64) error {
 			return err
 		}
 	}
+	if len(d.LabChanges) > 0 {
+		if d.Message, err = email.LabChanges(ctx, d.Recipient, d.LabChanges, s.BaseURL); err != nil {
+			return errors.Join(err, s.record(ctx, func(ctx context.Context) error { return d.Postpone(ctx, s.Pool, err) }))
+		}
+	}
 	// Stopping within the conversation would leave it unknown whether the message went.
 	switch refusal := s.Mailer.send(context.WithoutCancel(ctx), d); {
 	case refusesRecipient(refusal, s.Mailer.from.Address, d.Recipient):

@@ -6,6 +6,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/a-h/templ"
 
@@ -114,15 +115,11 @@ func (d Digest) subject() string {
 	case papers == 1:
 		return "New paper: " + text.Shorten(d.firstTitle(), subjectTitleLength)
 	case papers > 1:
-		return text.Shorten(words.Count(papers, "new paper")+" "+d.origins(), subjectLength)
+		return text.Shorten(d.papersSubject(), subjectLength)
 	case len(d.Notices) > 0:
 		return text.Shorten(words.Notice(d.Notices[0]).String(), noticeSubjectLength)
 	case len(d.Troubles) == 0:
-		names := make([]string, len(d.Quiet))
-		for i, quiet := range d.Quiet {
-			names[i] = quiet.Name
-		}
-		return text.Shorten("Ran, nothing new: "+words.List(names), subjectLength)
+		return text.Shorten(d.quietSubject(), subjectLength)
 	case !slices.ContainsFunc(d.Troubles, mayLosePapers):
 		return "citewatch cannot post to your chat"
 	}
@@ -131,24 +128,49 @@ func (d Digest) subject() string {
 
 func mayLosePapers(t delivery.Trouble) bool { return t.Kind != delivery.ChannelFails }
 
-// origins says where the papers come from, in words that follow their number.
-func (d Digest) origins() string {
-	var parts, names []string
+// papersSubject says how many papers come from where. It only counts the profiles if their names would make it hard to read.
+func (d Digest) papersSubject() string {
+	all := words.Count(d.Papers(), "new paper")
+	var sent, named []string
+	found := 0
 	for _, group := range d.Groups {
+		origin := "for " + words.GroupName(group)
 		if group.FromColleagues {
-			parts = append(parts, "from colleagues")
+			origin = "from colleagues"
+		}
+		if len(d.Groups) == 1 {
+			return all + " " + origin
+		}
+		if part := words.Number(len(group.Works)) + " " + origin; group.FromColleagues {
+			sent = append(sent, part)
 		} else {
-			names = append(names, group.Profile)
+			named, found = append(named, part), found+len(group.Works)
 		}
 	}
-	if len(names) > profilesInSubject {
-		const named = profilesInSubject - 1
-		names = append(names[:named], words.Count(len(names)-named, "other profile"))
+	full := all + ": " + strings.Join(slices.Concat(sent, named), ", ")
+	profiles := " in " + words.Count(len(named), "profile")
+	switch {
+	case len(named) <= profilesInSubject && utf8.RuneCountInString(full) <= subjectLength:
+		return full
+	case len(sent) == 0:
+		return all + profiles
 	}
-	if len(names) > 0 {
-		parts = append(parts, "for "+words.List(names))
+	return all + ": " + sent[0] + ", " + words.Number(found) + profiles
+}
+
+// quietSubject is for a digest that only says how some profiles ran.
+func (d Digest) quietSubject() string {
+	outcome, names := "Ran, nothing new", make([]string, len(d.Quiet))
+	for i, quiet := range d.Quiet {
+		names[i] = quiet.Name
+		switch {
+		case quiet.Unfinished:
+			outcome = "Still running"
+		case quiet.FoundSome():
+			outcome = "Ran, nothing left to read"
+		}
 	}
-	return strings.Join(parts, " and ")
+	return outcome + ": " + words.List(names)
 }
 
 func (d Digest) heading() string {
@@ -157,30 +179,40 @@ func (d Digest) heading() string {
 		return words.Count(d.Papers(), "new paper")
 	case len(d.Notices)+len(d.Troubles) > 0:
 		return "No new papers, but something to know"
+	case slices.ContainsFunc(d.Quiet, delivery.QuietProfile.FoundSome):
+		return "Nothing left to read"
 	}
 	return "No new papers"
 }
 
-// troubles returns a sentence for each of the first few, and one for the rest.
-func (d Digest) troubles() (sentences []string) {
+// troubles returns a remark for each of the first few, and one for the rest.
+func (d Digest) troubles() (remarks []remark) {
 	for _, trouble := range d.Troubles[:min(len(d.Troubles), troublesShown)] {
-		sentences = append(sentences, words.Trouble(trouble))
+		r := remark{text: words.Trouble(trouble)}
+		if label, path := words.TroubleLink(trouble); path != "" {
+			r.label, r.address = label, d.BaseURL+path
+		}
+		remarks = append(remarks, r)
 	}
 	if more := len(d.Troubles) - troublesShown; more > 0 {
-		sentences = append(sentences, "This digest's page in citewatch lists "+words.Count(more, "more problem")+".")
+		remarks = append(remarks, remark{text: "This digest's page in citewatch lists " + words.Count(more, "more problem") + "."})
 	}
-	return sentences
+	return remarks
 }
 
-// quiet is like troubles, for the profiles that found nothing.
-func (d Digest) quiet() (sentences []string) {
+// quiet is like troubles, for the profiles that have no paper in the digest.
+func (d Digest) quiet() (remarks []remark) {
 	for _, quiet := range d.Quiet[:min(len(d.Quiet), quietShown)] {
-		sentences = append(sentences, words.Quiet(quiet, d.User.Location()))
+		r := remark{text: words.Quiet(quiet, d.User.Location())}
+		if quiet.FoundSome() {
+			r.label, r.address = "See what it found", d.BaseURL+route.ProfilePapers(quiet.ID)
+		}
+		remarks = append(remarks, r)
 	}
 	if more := len(d.Quiet) - quietShown; more > 0 {
-		sentences = append(sentences, words.Count(more, "more profile")+" ran and found nothing new.")
+		remarks = append(remarks, remark{text: "This digest's page in citewatch reports on " + words.Count(more, "more profile") + "."})
 	}
-	return sentences
+	return remarks
 }
 
 // firstTitle is that of the best paper, if there is one.

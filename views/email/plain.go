@@ -19,7 +19,7 @@ func (d Digest) plainText() string {
 	p.paragraph("", d.heading())
 	for _, trouble := range d.troubles() {
 		p.line("")
-		p.paragraph("! ", trouble)
+		p.WriteString(trouble.plain("! "))
 	}
 	for i, e := range d.contents() {
 		if i == 0 {
@@ -37,7 +37,7 @@ func (d Digest) plainText() string {
 	p.more(d.leftOut())
 	for _, quiet := range d.quiet() {
 		p.line("")
-		p.paragraph("", quiet)
+		p.WriteString(quiet.plain(""))
 	}
 	if len(d.Notices) > 0 {
 		p.line("\n\n== %s ==\n", noticesHeading)

@@ -1,6 +1,7 @@
 package words
 
 import (
+	"cmp"
 	"strings"
 	"time"
 
@@ -8,6 +9,7 @@ import (
 	"citewatch/domain/inbox"
 	"citewatch/domain/library"
 	"citewatch/domain/text"
+	"citewatch/views/route"
 )
 
 // Notice says a later fact in one line.
@@ -32,7 +34,12 @@ func Notice(n inbox.Notice) Sentence {
 // Trouble says that something is not working, and since when.
 func Trouble(t delivery.Trouble) string {
 	since := t.Since.UTC().Format("2 January")
+	cause := strings.TrimSuffix(text.Shorten(t.Error, PassageLength), ".")
 	switch t.Kind {
+	case delivery.PageNeverRead:
+		return text.Shorten(t.Name, NameLength) + " has never been readable: " + cause + ". citewatch has tried since " + since + ", so the address may be wrong."
+	case delivery.PageFails:
+		return text.Shorten(t.Name, NameLength) + " has not been readable since " + since + ": " + cause + ". citewatch keeps trying, but the page may have moved."
 	case delivery.JobSetAside:
 		return "Part of the work of finding your papers has been stopped since " + since + ", because it kept crashing. Some may be late until an admin starts it again."
 	case delivery.ChannelFails:
@@ -44,16 +51,51 @@ func Trouble(t delivery.Trouble) string {
 	case delivery.UnreadableLabQuery:
 		return "Your lab's query “" + text.Shorten(t.Name, mentionLength) + "” cannot be read, so it finds nothing until an editor corrects it."
 	default:
-		return text.Shorten(t.Name, NameLength) + " has not been readable since " + since + ": " + strings.TrimSuffix(text.Shorten(t.Error, PassageLength), ".") +
-			". citewatch keeps trying, and will catch up."
+		return text.Shorten(t.Name, NameLength) + " has not been readable since " + since + ": " + cause + ". citewatch keeps trying, and will catch up."
 	}
 }
 
-// Quiet says that a profile ran and found nothing.
-func Quiet(p delivery.QuietProfile, zone *time.Location) string {
-	since := p.Since.In(zone).Format("2 January")
-	if p.Examined == 0 {
-		return "“" + p.Name + "” ran, but no paper has arrived since " + since + "."
+// TroubleLink returns the page on which a user can act on a trouble, and the words that lead there. Both are empty if there is none.
+func TroubleLink(t delivery.Trouble) (label, path string) {
+	switch t.Kind {
+	case delivery.UnreadableQuery:
+		return "Correct it", route.Interest(t.Interest)
+	case delivery.PageFails, delivery.PageNeverRead:
+		if t.Interest != 0 {
+			return "Correct or remove it", route.Interest(t.Interest)
+		}
+		return "See the lab's profile", route.Profile(t.Profile)
+	case delivery.UnreadableLabQuery:
+		return "See the profile", route.Profile(t.Profile)
+	case delivery.ChannelFails:
+		return "See the channel", route.Chat(t.Profile)
+	case delivery.ZoteroFails, delivery.ZoteroNeedsUser:
+		return "Go there", route.Zotero
 	}
-	return "“" + p.Name + "” ran on the " + Count(p.Examined, "paper") + " that arrived since " + since + ", and found nothing new."
+	return "", ""
+}
+
+// Quiet says how a profile ran that has no paper in a digest.
+func Quiet(p delivery.QuietProfile, zone *time.Location) string {
+	name, since := "“"+p.Name+"”", p.Since.In(zone).Format("2 January")
+	if p.Unfinished {
+		return name + " had not finished checking the papers that arrived since " + since + ". Your next digest reports on them."
+	}
+	var finds []string
+	if p.Had > 0 {
+		finds = append(finds, Count(p.Had, "paper")+" that you already have or have dealt with")
+	}
+	if p.Held > 0 {
+		finds = append(finds, Count(p.Held, "repeat")+" that it held back")
+	}
+	if p.Skipped > 0 {
+		finds = append(finds, Count(p.Skipped, "paper")+" that your languages or a pause kept out of email")
+	}
+	switch found := strings.Join(finds, ", and "); {
+	case p.Examined > 0:
+		return name + " ran on the " + Count(p.Examined, "paper") + " that arrived since " + since + ", and found " + cmp.Or(found, "nothing new") + "."
+	case p.FoundSome():
+		return name + " has found " + found + " since " + since + "."
+	}
+	return name + " ran, but no paper has arrived since " + since + "."
 }
