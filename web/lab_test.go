@@ -70,12 +70,16 @@ func (g group) mail() map[string]jobstest.Message { g.t.Helper(); return g.mailO
 // changes is mail for the messages that tell of changes in a lab.
 func (g group) changes() map[string]jobstest.Message { g.t.Helper(); return g.mailOfKind(true) }
 
+func tellsOfChanges(m jobstest.Message) bool {
+	return strings.Contains(m.Prose(), "your part in a lab")
+}
+
 func (g group) mailOfKind(ofChanges bool) map[string]jobstest.Message {
 	g.t.Helper()
 	g.Run()
 	messages := map[string]jobstest.Message{}
 	for _, m := range g.Mail.Take() {
-		if strings.Contains(m.Prose(), "your part in a lab") != ofChanges {
+		if tellsOfChanges(m) != ofChanges {
 			continue
 		}
 		if messages[m.To].To != "" {
@@ -229,7 +233,11 @@ func TestOnlyEditorsChangeASharedProfile(t *testing.T) {
 	a.ask(puffinBurrows.DOI, "It was dropped when the lab changed its profile")
 	a.press(removed, "Undo")
 	for _, m := range g.Mail.Take() {
-		says(t, m.Prose(), puffinBurrows.Title, sankeyWidths.Title)
+		if tellsOfChanges(m) {
+			says(t, m.Prose(), "bo@example.org has changed “puffin”", "!has removed")
+		} else {
+			says(t, m.Prose(), puffinBurrows.Title, sankeyWidths.Title)
+		}
 	}
 	a.ask(puffinBurrows.DOI, "It was sent")
 	says(t, g.ida.Post(route.Profile(g.coast)+"/delete").Prose(), "Stop sharing it first")
