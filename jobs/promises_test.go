@@ -5,8 +5,11 @@ import (
 	"net/http"
 	"testing"
 
+	"github.com/jackc/pgx/v5"
+
 	"citewatch/domain/account"
 	"citewatch/domain/inbox"
+	"citewatch/domain/lab"
 	"citewatch/domain/library"
 	"citewatch/domain/paper"
 	"citewatch/domain/profile"
@@ -196,6 +199,31 @@ func TestNewsIsMatchedAgainWhenMoreOfItArrives(t *testing.T) {
 	says(t, digest.Prose(), "A paper dated long ago", "Has “plankton” in the body", "The plankton glowed all night.", "“Seals on ice” turns out to cite")
 	w.Run()
 	w.Mail.None()
+}
+
+func TestAnHeirTracksAnUnknownPaperFromWhenTheOwnerDid(t *testing.T) {
+	t.Parallel()
+	w, ctx := jobstest.New(t), t.Context()
+	owner, heir := w.User("owner@example.org"), w.User(reader)
+	id, err := lab.Create(ctx, w.Pool, owner, "The lab")
+	w.Must(err)
+	_, err = lab.Invite(ctx, w.Pool, owner.ID, id, heir.Email, func(pgx.Tx, lab.Invitation) error { return nil })
+	w.Must(err)
+	w.Must(lab.Accept(ctx, w.Pool, heir, id))
+	w.Must(lab.SetManager(ctx, w.Pool, owner.ID, id, heir.ID, true))
+	shared, err := lab.Share(ctx, w.Pool, owner.ID, w.Profile(owner, tracking("10.5555/unknown")), id)
+	w.Must(err)
+	w.Must(lab.Follow(ctx, w.Pool, heir.ID, shared))
+	citing := paper.Record{Title: "Slow to show its sources", DOI: "10.5555/slow"}
+	w.News(citing)
+	w.Must(lab.Leave(ctx, w.Pool, owner.ID, id))
+
+	citing.References = cites("10.5555/unknown")
+	w.News(citing)
+	w.Run()
+	if _, listed := w.Alerts(heir)[citing.Title]; !listed {
+		t.Error("the heir does not get a paper that came before the hand-over")
+	}
 }
 
 func TestSilenceIsExplained(t *testing.T) {

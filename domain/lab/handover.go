@@ -93,7 +93,7 @@ func copyInterests(ctx context.Context, tx pgx.Tx, s Shared, heir account.UserID
 		return err
 	}
 	// An identifier that has not been looked up yet stands for a work of the owner's alone, so the heir gives it anew.
-	unknown, err := postgres.All[profile.Draft](ctx, tx, `SELECT kind, value `+shown+` AND NOT `+isPublic, s.ProfileID)
+	unknown, err := postgres.All[profile.Interest](ctx, tx, `SELECT i.id, kind, value `+shown+` AND NOT `+isPublic, s.ProfileID)
 	if err != nil {
 		return err
 	}
@@ -101,10 +101,15 @@ func copyInterests(ctx context.Context, tx pgx.Tx, s Shared, heir account.UserID
 	if err != nil {
 		return err
 	}
-	for _, d := range unknown {
-		// The heir's limits must not keep anyone from leaving.
-		_, err := edit.Add(ctx, tx, heir, into, d)
-		if _, overLimit := invalid.Message(err); err != nil && !overLimit {
+	for _, original := range unknown {
+		added, err := edit.Add(ctx, tx, heir, into, original.Draft)
+		if _, overLimit := invalid.Message(err); overLimit {
+			continue // the heir's limits must not keep anyone from leaving
+		}
+		if err != nil {
+			return err
+		}
+		if err := profile.BackdateCopy(ctx, tx, profile.Copy{Original: original.ID, Copied: added}); err != nil {
 			return err
 		}
 	}

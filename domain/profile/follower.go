@@ -53,6 +53,17 @@ func TakeOver(ctx context.Context, tx pgx.Tx, from, into ID, interests []Interes
 	return copies, nil
 }
 
+// BackdateCopy dates an interest that was added again for an heir like its original, as TakeOver dates its own copies.
+// It is then matched against the news that came while the original held.
+func BackdateCopy(ctx context.Context, tx pgx.Tx, c Copy) error {
+	if err := postgres.Exec(ctx, tx, `
+		UPDATE interests copy SET since = least(copy.since, original.since), created_at = least(copy.created_at, original.created_at)
+		FROM interests original WHERE original.id = $1 AND copy.id = $2`, c.Original, c.Copied); err != nil {
+		return fmt.Errorf("date a copied interest: %w", err)
+	}
+	return nil
+}
+
 // CopyVerdicts gives one user another's verdicts on who wrote public works, for the names that the first one's profile follows.
 func CopyVerdicts(ctx context.Context, tx pgx.Tx, from, to account.UserID, id ID) error {
 	interests, err := InterestsWithoutOtherWorks(ctx, tx, to, id, nil)
