@@ -24,7 +24,7 @@ func (b bar) title() string {
 // A plot lays bars out. Across it measures in percent and down in pixels, so it fits any width and its text is never stretched.
 type plot []bar
 
-// The measures of a plot, in pixels. citations.css has the same font size, and changes from narrow to wide at wideChart.
+// The measures of a plot, in pixels. chart.css has the same font size, and changes from narrow to wide at wideChart.
 const (
 	chartTop, chartBase, chartHeight = 18, 138, 158
 	narrowChart, wideChart           = 320, 640

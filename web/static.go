@@ -45,19 +45,21 @@ func (s *server) serveStatic(e *echo.Echo) error {
 	return nil
 }
 
-// stylesheet joins the files of static/css in the order of their names, so that a page needs one request for them.
-func stylesheet() ([]byte, error) {
-	names, err := fs.Glob(static, "static/css/*.css")
-	if err != nil {
-		return nil, fmt.Errorf("list the styles: %w", err)
-	}
-	var joined []byte
-	for _, name := range names {
-		content, err := static.ReadFile(name)
+// stylesheet joins the styles, so that a page needs one request for them. Those in css/base come first,
+// so that the others can override them. Within a folder they go by their names.
+func stylesheet() (joined []byte, err error) {
+	for _, pattern := range []string{"static/css/base/*.css", "static/css/*.css"} {
+		names, err := fs.Glob(static, pattern)
 		if err != nil {
-			return nil, fmt.Errorf("read the styles: %w", err)
+			return nil, fmt.Errorf("list the styles: %w", err)
 		}
-		joined = append(joined, content...)
+		for _, name := range names {
+			content, err := static.ReadFile(name)
+			if err != nil {
+				return nil, fmt.Errorf("read the styles: %w", err)
+			}
+			joined = append(joined, content...)
+		}
 	}
 	return joined, nil
 }
