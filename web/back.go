@@ -11,6 +11,9 @@ func keepForBack(c echo.Context) {
 	}
 }
 
+// forgetForBack takes keepForBack back, for a page that turns out to hold a secret.
+func forgetForBack(c echo.Context) { c.Response().Header().Set("Cache-Control", "no-store") }
+
 func keepingForBack(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
 		keepForBack(c)

@@ -126,11 +126,22 @@ func (s *server) editInterest(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	said := "Saved. This version applies to the papers that arrive from now on, and to those that wait for your digest."
-	if shown := number(c, "shown_version"); shown > 0 && shown != present.Version {
-		said += fmt.Sprintf(" It replaces version %d, which was saved after you opened the page. You can go back to that below.", present.Version)
+	if versions, err = s.myVersions(c); err != nil {
+		return err
 	}
-	return s.done(c, route.Interest(present.ID), said)
+	return s.done(c, route.Interest(present.ID), editOutcome(number(c, "shown_version"), present.Version, versions[0].Version))
+}
+
+// editOutcome says what an edit did, from the version that its form showed and those before and after it.
+func editOutcome(shown, before, after int) string {
+	const saved = "Saved. This version applies to the papers that arrive from now on, and to those that wait for your digest."
+	switch {
+	case after == before:
+		return "That is how it was already, so nothing has changed."
+	case shown > 0 && shown != before:
+		return saved + fmt.Sprintf(" It replaces version %d, which was saved after you opened the page. You can go back to that below.", before)
+	}
+	return saved
 }
 
 func (s *server) checkInterest(c echo.Context) error {
@@ -171,7 +182,8 @@ func (s *server) removeInterest(c echo.Context) error {
 		return err
 	}
 	name := text.Shorten(words.Title(described[0].Name()), words.NameLength)
-	return s.doneWithToast(c, route.Profile(interest.ProfileID)+"#follows", views.Outcome{Message: "Removed: " + name, Undo: route.Interest(interest.ID) + "/restore"})
+	outcome := views.Outcome{Message: "Removed: " + name, Undo: route.Interest(interest.ID) + "/restore"}
+	return s.doneWithToast(c, route.Profile(interest.ProfileID)+"#follows", outcome)
 }
 
 func (s *server) restoreInterest(c echo.Context) error {

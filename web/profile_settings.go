@@ -23,6 +23,9 @@ func (s *server) showProfileSettings(c echo.Context, page views.ProfileSettings)
 		return err
 	}
 	setPageAddress(c, route.ProfileSettings(page.ID))
+	if page.FeedToken != "" {
+		forgetForBack(c) // the feed's address needs no sign-in
+	}
 	stored, err := relevance.SettingsOf(ctx(c), s.Pool, me(c).ID, page.ID)
 	if err != nil {
 		return err

@@ -6,8 +6,11 @@ const waitForAnswer = 5000;
 
 let sending;
 
+// A field that is named "method" hides the form's property of that name.
+const posts = (form) => form?.matches("[method=post]");
+
 document.addEventListener("click", (event) => {
-  const isSecondClick = event.detail > 1 && event.target.closest("button")?.form?.method === "post";
+  const isSecondClick = event.detail > 1 && posts(event.target.closest("button")?.form);
   // Quick presses of Undo are meant: each goes one step further back.
   if (isSecondClick && !event.target.closest("#toast")) event.preventDefault();
 });
@@ -15,7 +18,7 @@ document.addEventListener("click", (event) => {
 // On the window, this runs after the listeners that send a form in place.
 addEventListener("submit", (event) => {
   const { target: form, submitter } = event;
-  if (event.defaultPrevented || form.method !== "post") return;
+  if (event.defaultPrevented || !posts(form)) return;
   if (sending?.form === form && sending.submitter === submitter && event.timeStamp < sending.at + waitForAnswer) return event.preventDefault();
   sending = { form, submitter, at: event.timeStamp };
 });
