@@ -92,7 +92,8 @@ func optionWording(o addbox.Option) wording {
 	case profile.Description:
 		return wording{"A subject", "The closest new papers are suggested, even if they put it in other words."}
 	case profile.Author:
-		known := either(o.FollowsName(), " The library has "+either(o.Papers == 0, "no paper", words.Count(o.Papers, "paper"))+" under this name.", " They come from OpenAlex.")
+		papers := either(o.Papers == 0, "no paper", words.Count(o.Papers, "paper"))
+		known := either(o.FollowsName(), " The library has "+papers+" under this name.", " They come from OpenAlex.")
 		return wording{"A person: their papers", "Every new one is sent." + known}
 	case profile.Citers:
 		return wording{"A person: their citations", "Every new paper that cites any of theirs is sent."}

@@ -103,7 +103,8 @@ var gapWords = map[citereport.Gap]struct{ ofSome, ofOne string }{
 	citereport.RecentOnly: {"Only the recent citations were read for %s with more than 1,000.", "Only recent citations were read"},
 	citereport.Short:      {"OpenAlex lists fewer citations than it counts for %s.", "OpenAlex lists fewer than it counts"},
 	citereport.Unlisted:   {"OpenAlex has no record of %s, so only this library's papers were checked.", "Not in OpenAlex"},
-	citereport.Unasked:    {"OpenAlex is not asked about %s found by name, so only this library's papers were checked. Follow the author by ORCID to include it.", ""},
+	citereport.Unasked: {"OpenAlex is not asked about %s found by name, so only this library's papers were checked. " +
+		"Follow the author by ORCID to include it.", ""},
 }
 
 // shortfalls says why the counts may be too low.

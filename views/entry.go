@@ -88,7 +88,8 @@ func NeighbourEntries(neighbours []relevance.Neighbour) []Entry {
 		if n.Score.CCIDF > 0 {
 			likeness += ", with shared references"
 		}
-		return Entry{Paper: n.Paper, whys: []words.Why{{Sentence: words.Sentence{{Text: likeness}}, Likeness: &inbox.Likeness{TFIDF: n.Score.TFIDF, CCIDF: n.Score.CCIDF}}}}
+		scores := &inbox.Likeness{TFIDF: n.Score.TFIDF, CCIDF: n.Score.CCIDF}
+		return Entry{Paper: n.Paper, whys: []words.Why{{Sentence: words.Sentence{{Text: likeness}}, Likeness: scores}}}
 	})
 }
 
@@ -152,7 +153,8 @@ func firstWhys(work library.WorkID, whys []words.Why) []words.Why {
 	if more <= 1 {
 		return whys
 	}
-	return append(whys[:shown:shown], words.Why{Sentence: words.Sentence{{Text: "And " + words.Count(more, "more reason") + "."}}, More: route.Work(work) + "#reasons"})
+	rest := words.Sentence{{Text: "And " + words.Count(more, "more reason") + "."}}
+	return append(whys[:shown:shown], words.Why{Sentence: rest, More: route.Work(work) + "#reasons"})
 }
 
 // plainReason is a reason with no marked words and no link.

@@ -59,7 +59,9 @@ func (s *server) feed(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return s.sendFeed(c, name, route.Profile(p.ID), route.ProfilePapers(p.ID), func(encoder *xml.Encoder) error { return s.sendEntries(c, encoder, owner, p.ID, works) })
+	return s.sendFeed(c, name, route.Profile(p.ID), route.ProfilePapers(p.ID), func(encoder *xml.Encoder) error {
+		return s.sendEntries(c, encoder, owner, p.ID, works)
+	})
 }
 
 // sendFeed sends a feed as its entries are read. It is whole, since a feed reader follows no link to a next page. id and page are paths.

@@ -25,7 +25,12 @@ func (s *server) showImport(c echo.Context, problem string) error {
 	if err != nil {
 		return err
 	}
-	page := views.Import{First: len(profiles) == 0, Purpose: cmp.Or(upload.Purpose(field(c, "purpose")), upload.Seeds), Pasted: c.FormValue("pasted"), Problem: problem}
+	page := views.Import{
+		First:   len(profiles) == 0,
+		Purpose: cmp.Or(upload.Purpose(field(c, "purpose")), upload.Seeds),
+		Pasted:  c.FormValue("pasted"),
+		Problem: problem,
+	}
 	if page.Earlier, page.Paging, err = loadPage(c, "earlier", rowsOnAPage, func(wanted library.Page) ([]upload.Upload, error) {
 		return upload.List(ctx(c), s.Pool, me(c).ID, wanted)
 	}); err != nil {

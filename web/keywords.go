@@ -29,7 +29,8 @@ func keywordDrafts(form views.Track) ([]profile.Draft, error) {
 		if d.IsStrategy() {
 			return nil, invalid.Input("A strategy in the syntax of %s names its own fields. Choose “Title or abstract” and “Anything” below.", d.Dialect.Label())
 		}
-		placed := profile.TypedKeywords{Text: query.For(form.Purpose, query.Within(query.Field(form.In), d.Value)), Dialect: strategy.Own.Name(), AtPubMed: d.AtPubMed}
+		narrowed := query.For(form.Purpose, query.Within(query.Field(form.In), d.Value))
+		placed := profile.TypedKeywords{Text: narrowed, Dialect: strategy.Own.Name(), AtPubMed: d.AtPubMed}
 		if drafts[i], err = placed.Draft(); err != nil {
 			return nil, err
 		}

@@ -51,7 +51,12 @@ func undoNotes(c echo.Context, before, after library.Paper) string {
 	if !isHTMX(c) {
 		return ""
 	}
-	undo := url.Values{"shown_tags": {views.TypedTags(after.Marks.Tags)}, "shown_note": {after.Marks.Note}, "tags": {views.TypedTags(before.Marks.Tags)}, "note": {before.Marks.Note}}
+	undo := url.Values{
+		"shown_tags": {views.TypedTags(after.Marks.Tags)},
+		"shown_note": {after.Marks.Note},
+		"tags":       {views.TypedTags(before.Marks.Tags)},
+		"note":       {before.Marks.Note},
+	}
 	if !before.Marks.Saved {
 		undo.Set("unsave", "yes")
 	}

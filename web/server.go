@@ -52,7 +52,8 @@ func New(config Config) (http.Handler, error) {
 	if err != nil {
 		return nil, err
 	}
-	always := guards{middleware.RecoverWithConfig(middleware.RecoverConfig{DisableErrorHandler: true, LogErrorFunc: withStack}), s.secureHeaders, middleware.Gzip()}
+	recoverPanics := middleware.RecoverWithConfig(middleware.RecoverConfig{DisableErrorHandler: true, LogErrorFunc: withStack})
+	always := guards{recoverPanics, s.secureHeaders, middleware.Gzip()}
 	if s.Metrics != nil {
 		always = append(guards{s.timeRequests}, always...)
 	}

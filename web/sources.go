@@ -129,7 +129,8 @@ func (s *server) showSource(c echo.Context, problem string) (err error) {
 
 func (s *server) configureSource(c echo.Context) error {
 	id := pathID[source.ID](c)
-	err := source.Configure(ctx(c), s.Pool, id, source.Settings{Schedule: field(c, "schedule"), Paused: field(c, "paused") != "", FullText: field(c, "full_text") != ""})
+	settings := source.Settings{Schedule: field(c, "schedule"), Paused: field(c, "paused") != "", FullText: field(c, "full_text") != ""}
+	err := source.Configure(ctx(c), s.Pool, id, settings)
 	if message, ok := refused(c, err); ok {
 		return s.showSource(c, message)
 	}

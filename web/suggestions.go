@@ -15,7 +15,11 @@ func (s *server) configureSuggestions(c echo.Context) error {
 	if _, err := profile.Get(ctx(c), s.Pool, me(c).ID, id); err != nil {
 		return err
 	}
-	settings := relevance.Settings{Method: relevance.Method(field(c, "method")), Amount: float64(number(c, "amount")), Appetite: relevance.Appetite(field(c, "appetite"))}
+	settings := relevance.Settings{
+		Method:   relevance.Method(field(c, "method")),
+		Amount:   float64(number(c, "amount")),
+		Appetite: relevance.Appetite(field(c, "appetite")),
+	}
 	err := relevance.Configure(ctx(c), s.Pool, me(c).ID, id, settings)
 	if mistake, ok := refusedAt(c, "amount", err); ok {
 		return s.showProfileSettings(c, views.ProfileSettings{Suggestions: settings, TypedAmount: field(c, "amount"), Mistake: mistake})

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/yuin/goldmark"
-
 	"github.com/yuin/goldmark/extension"
 	tables "github.com/yuin/goldmark/extension/ast"
 	"github.com/yuin/goldmark/parser"

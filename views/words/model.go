@@ -22,7 +22,8 @@ func ModelState(s meaning.Status) (word, detail string) {
 	case meaning.Damaged:
 		return "Not working", Capital(s.Problem)
 	case meaning.Elsewhere:
-		return "Not on this machine", "The library was read with " + s.Model + ", which this process does not find. Search by meaning is off here, and new papers are read only by workers that have it."
+		return "Not on this machine", "The library was read with " + s.Model + ", which this process does not find. " +
+			"Search by meaning is off here, and new papers are read only by workers that have it."
 	case meaning.Superseded:
 		return "Another is in use", "Another process has brought " + s.Model + ", which is not the model that this one started with. Search by meaning is off here."
 	case meaning.Encoding:
