@@ -77,7 +77,7 @@ func TestTheLibrarySaysWhetherTwoWordsAreLikelierAPerson(t *testing.T) {
 	a := newAdder(t)
 	says(t, tickedChoice(a.add("Kelp Forest")), "Keywords", "It matches")
 	says(t, tickedChoice(a.add("ida mörk")), "A person: their papers")
-	says(t, a.add("kelp forest").Prose(), "!A person")
+	says(t, a.add("kelp forest").Prose(), "Keywords", "!A person")
 	asked := a.add("Ida Mörk")
 	says(t, tickedChoice(asked), "A person: their papers")
 	says(t, asked.Prose(), "What do you mean by it?", "Keywords", "Their papers so far")
@@ -97,7 +97,8 @@ func TestTheLibrarySaysWhetherTwoWordsAreLikelierAPerson(t *testing.T) {
 func TestATitleOrAReferenceFindsItsPaper(t *testing.T) {
 	a := newAdder(t)
 	a.History(paper.Record{Title: "What do grey herons eat in winter?", Authors: []string{"Una Pell"}, DOI: "10.5555/herons"})
-	for _, typed := range []string{"What do grey herons eat in winter?", `"what do grey herons eat in winter"`, "Pell, U. (2031). What do grey herons eat in winter? Bog Letters, 4, 12-19."} {
+	for _, typed := range []string{"What do grey herons eat in winter?", `"what do grey herons eat in winter"`,
+		"Pell, U. (2031). What do grey herons eat in winter? Bog Letters, 4, 12-19."} {
 		says(t, tickedChoice(a.add(typed)), "The paper “What do grey herons eat in winter?”", "Una Pell")
 	}
 	says(t, a.add("A field guide to the herons of the moon").Prose(), "No paper in the library has this title")
@@ -158,7 +159,8 @@ func TestAnAdditionIsOnlyItsOwnersToSeeOrUndo(t *testing.T) {
 	a.add("papers about zygotes")
 	other := a.User("other@example.org")
 	theirs, visitor := a.Profile(other, profile.Document{Name: "Theirs"}), a.As(other)
-	says(t, visitor.Get(route.Addition(theirs, []profile.InterestID{1}, []profile.InterestID{1})).Body, "!zygotes")
+	says(t, visitor.Get(route.Addition(theirs, []profile.InterestID{1}, []profile.InterestID{1})).Body, "Theirs", "!zygotes")
+	says(t, a.Get(route.Addition(a.profile, []profile.InterestID{1}, nil)).Prose(), "Added: papers about zygotes")
 	visitor.Post(route.Profile(theirs)+"/undo", "added", "1")
 	if page := visitor.Post(route.Profile(a.profile)+"/undo", "added", "1"); page.Status != http.StatusNotFound {
 		t.Errorf("another user's undo answers %d", page.Status)

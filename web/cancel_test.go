@@ -53,7 +53,7 @@ func TestAnImportIsCancelledWhileItIsReadAndBroughtAgain(t *testing.T) {
 	resume()
 	m.Run()
 	says(t, m.Get(report.Path).Prose(), "This import is cancelled", "0 title only")
-	if left := m.belongings(); left != "" || m.Count(`upload_parts`) > 0 {
+	if left := m.storedRows(); left != "" || m.Count(`upload_parts`) > 0 {
 		t.Errorf("the file is left, or this:\n%s", left)
 	}
 	says(t, m.bring(upload.Seeds, file).Prose(), "5 title only")
@@ -80,7 +80,7 @@ func TestWhatACancelledImportHadReadStaysUntilItIsUndone(t *testing.T) {
 	m.has(nil)
 	m.undo(report)
 	says(t, m.Post(report.Path+"/cancel").Prose(), "This import is undone")
-	if left := m.belongings(); left != "" {
+	if left := m.storedRows(); left != "" {
 		t.Errorf("this is left:\n%s", left)
 	}
 }

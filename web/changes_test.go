@@ -100,7 +100,7 @@ func TestRemovingASeedKeepsWhatTheOthersWant(t *testing.T) {
 		a.Must(err)
 		a.Post(route.Interest(nearest[0].ID) + "/remove")
 	}
-	a.ask(glaciers.DOI, "It was dropped when an interest was removed", "Dating glacier retreat", "!did not fit when it came", "!close to none")
+	a.ask(glaciers.DOI, "It was dropped when an interest was removed", "Dating glacier retreat", "!did not when it came", "!not close enough to your profiles")
 	says(t, a.digest(), returningOtters.Title, "!"+glaciers.Title, "!"+before[returningOtters.Title].Reasons[0].Title)
 }
 
@@ -109,7 +109,7 @@ func TestAnInterestKeepsItsVersions(t *testing.T) {
 	page := route.Interest(a.interest("puffin"))
 	a.wait(puffinBurrows)
 	says(t, a.Post(page, "value", "gannet").Prose(), "Saved.", "Version 2", "Version 1")
-	says(t, a.Post(page, "value", " gannet ").Prose(), "!Version 3")
+	says(t, a.Post(page, "value", " gannet ", "shown_version", "1").Prose(), "nothing has changed", "Version 2", "!Version 3", "!It replaces")
 	says(t, a.Get("/").Prose(), "!"+puffinBurrows.Title)
 	a.ask(puffinBurrows.DOI, "It was dropped when an interest was changed", "because of puffin")
 
@@ -123,6 +123,8 @@ func TestAnInterestKeepsItsVersions(t *testing.T) {
 	a.Exec(`UPDATE dropped_reasons SET dropped_at = dropped_at - interval '3 days'`)
 	says(t, a.press(a.Get(page), "Go back to this").Prose(), "Version 3")
 	says(t, a.Mail.Next().Prose(), puffinBurrows.Title)
+	says(t, a.Post(page, "value", "auk", "shown_version", "2").Prose(), "It replaces version 3", "Version 4")
+	says(t, a.Post(page, "value", "auklet", "shown_version", "4").Prose(), "Saved.", "!It replaces")
 }
 
 func TestLateTextIsMatchedAgainstTheVersionOfItsTime(t *testing.T) {

@@ -82,7 +82,7 @@ func TestAChannelsFormsRefuseMistakesAndKeepSecrets(t *testing.T) {
 		added = ida.Post(page, channelForm("service", "mattermost", "address", fmt.Sprint(site.Internet.URL, "/hooks/", i))...)
 	}
 	says(t, added.Prose(), "can post to 10 channels")
-	says(t, ida.Post(page+"/remove", "channel", id).Prose(), "!Reader")
+	says(t, ida.Post(page+"/remove", "channel", id).Prose(), "Mattermost", "!Reader")
 }
 
 func TestAChannelIsAddedBreaksAndIsMended(t *testing.T) {

@@ -11,7 +11,6 @@ import (
 	"citewatch/domain/account"
 	"citewatch/domain/paper"
 	"citewatch/domain/profile"
-	"citewatch/jobs/jobstest"
 	"citewatch/views/route"
 	"citewatch/web/webtest"
 )
@@ -21,7 +20,8 @@ func citedAuthor(site *webtest.Site) (account.User, profile.ID) {
 	team := []string{"Ida Mörk", "Bodil Tarnow", "Cyrus Pellow"}
 	site.History(paper.Record{DOI: "10.5555/roots", Title: "Roots of tree ferns", Authors: team, Date: "2020"},
 		paper.Record{DOI: "10.5555/spores", Title: "Spores in storms", Authors: team[:1], Date: "2021"},
-		paper.Record{DOI: "10.5555/fronds", Title: "Frond growth over ten years", Authors: team, Date: "2024-02-01", References: []paper.Reference{{DOI: "10.5555/roots"}}},
+		paper.Record{DOI: "10.5555/fronds", Title: "Frond growth over ten years", Authors: team, Date: "2024-02-01",
+			References: []paper.Reference{{DOI: "10.5555/roots"}}},
 		paper.Record{DOI: "10.5555/canopy", Title: "Canopy soils hold water", Authors: []string{"Lena Voss"}, Date: "2022-03-05", Venue: "Moss Letters",
 			References: []paper.Reference{{DOI: "10.5555/roots", Contexts: []string{"Tree ferns root in their own trunks [1]."}}, {DOI: "10.5555/spores"}}})
 	user := site.User("ida@example.org")
@@ -36,18 +36,19 @@ func TestTheCitationReportWithoutJavaScript(t *testing.T) {
 	ida, report := site.As(user), route.CitationReport(id)
 
 	page := ida.Get(route.Citations)
-	jobstest.Says(t, page.Path+" "+page.Prose(), report+" ", "3 citations", "2 without self-citations", "OpenAlex is still being read for 2 papers", "1 more paper may be yours",
+	says(t, page.Path+" "+page.Prose(), report+" ", "3 citations", "2 without self-citations",
+		"OpenAlex is still being read for 2 papers", "1 more paper may be yours",
 		"Lena Voss", "Moss Letters", "Tree ferns root in their own trunks")
 	page = ida.Get(report + "?from=2022&until=2023&without_self=yes")
-	jobstest.Says(t, page.Prose(), "from 1 Jan 2022 to 31 Dec 2023, without self-citations", "2 citations")
-	jobstest.Says(t, page.Prose(), "Citations of 2 papers by Ida Mörk")
-	jobstest.Says(t, ida.Get(page.Find(".by-paper a:contains('Roots')").AttrOr("href", "")).Prose(), "1 citation, in papers published from", "Canopy soils", "!Frond")
+	says(t, page.Prose(), "from 1 Jan 2022 to 31 Dec 2023, without self-citations", "2 citations")
+	says(t, page.Prose(), "Citations of 2 papers by Ida Mörk")
+	says(t, ida.Get(page.Find(".by-paper a:contains('Roots')").AttrOr("href", "")).Prose(), "1 citation, in papers published from", "Canopy soils", "!Frond")
 	file := ida.Get(page.Find("a:contains('Download')").AttrOr("href", "")).Body
-	jobstest.Says(t, file, "Cited Paper,Cited DOI,Cited Year,Self-citation", "Spores in storms,10.5555/spores,2021,no", "!Frond")
-	jobstest.Says(t, ida.Get(report+"?format=csv&table=papers").Body, "Without Self-citations", "10.5555/roots,2,1")
-	jobstest.Says(t, ida.Get(report+"?from=2031&format=csv").Prose(), "No citations fit this choice")
-	jobstest.Says(t, ida.Get(route.CitingSentences(id)).Prose(), "known for 1 of 3 citations", "On Roots of tree ferns")
-	jobstest.Says(t, ida.Get(route.NotCiting(id)).Prose(), "None found")
+	says(t, file, "Cited Paper,Cited DOI,Cited Year,Self-citation", "Spores in storms,10.5555/spores,2021,no", "!Frond")
+	says(t, ida.Get(report+"?format=csv&table=papers").Body, "Without Self-citations", "10.5555/roots,2,1")
+	says(t, ida.Get(report+"?from=2031&format=csv").Prose(), "No citations fit this choice")
+	says(t, ida.Get(route.CitingSentences(id)).Prose(), "known for 1 of 3 citations", "On Roots of tree ferns")
+	says(t, ida.Get(route.NotCiting(id)).Prose(), "None found")
 	for _, address := range []string{report, route.CitingSentences(id), route.NotCiting(id)} {
 		page = ida.Get(address + "?from=2024&until=2023&format=csv")
 		if said := page.Find("details[open] [role=alert]").Text(); page.Status != http.StatusUnprocessableEntity || said != "The first date is after the second." {
@@ -56,16 +57,18 @@ func TestTheCitationReportWithoutJavaScript(t *testing.T) {
 	}
 
 	fronds := fmt.Sprint(site.WorkOf(0, "10.5555/fronds"))
-	jobstest.Says(t, ida.Post(route.OwnPapers(id), "work", fronds, "mine", "yes", "back", route.OwnPapers(id)).Prose(), "is yours, and its citations are now tracked", "No paper is waiting", "Take that back")
-	jobstest.Says(t, ida.Get(report).Prose(), "Citations of 3 papers", "!may be yours")
-	jobstest.Says(t, ida.Post(route.OwnPapers(id), "work", fronds, "mine", "", "back", route.OwnPapers(id)).Prose(), "1 paper by Ida Mörk is not in this report", "!Your answers")
+	says(t, ida.Post(route.OwnPapers(id), "work", fronds, "mine", "yes", "back", route.OwnPapers(id)).Prose(),
+		"is yours, and its citations are now tracked", "No paper is waiting", "Take that back")
+	says(t, ida.Get(report).Prose(), "Citations of 3 papers", "!may be yours")
+	says(t, ida.Post(route.OwnPapers(id), "work", fronds, "mine", "", "back", route.OwnPapers(id)).Prose(),
+		"1 paper by Ida Mörk is not in this report", "!Your answers")
 
 	newcomer := site.User("new@example.org")
 	other := site.As(newcomer)
-	jobstest.Says(t, other.Get(route.Citations).Prose(), "See who cites you", "Add my papers")
+	says(t, other.Get(route.Citations).Prose(), "See who cites you", "Add my papers")
 	keywords := site.Profile(newcomer, profile.Document{Name: "Ferns", Keywords: []string{"fern"}})
 	for _, address := range []func(profile.ID) string{route.CitationReport, route.CitingSentences, route.OwnPapers, route.NotCiting} {
-		jobstest.Says(t, other.Get(address(keywords)).Prose(), "This profile tracks no citations")
+		says(t, other.Get(address(keywords)).Prose(), "This profile tracks no citations")
 		if status := other.Get(address(id) + "?format=csv").Status; status != http.StatusNotFound {
 			t.Errorf("another user's %s answers %d", address(id), status)
 		}
@@ -133,7 +136,7 @@ func TestTheCitationReportInABrowser(t *testing.T) {
 	browser.Fill("Published from", "2024-01-01")
 	browser.Press("Show")
 	browser.See("since 1 Jan 2024", "1 citation")
-	jobstest.Says(t, browser.Download("Download the citations"), "Frond growth", ",yes,", "!Canopy")
+	says(t, browser.Download("Download the citations"), "Frond growth", ",yes,", "!Canopy")
 
 	browser.Press("Is this yours?")
 	browser.Tap("Yes, it is mine", "")

@@ -10,7 +10,6 @@ import (
 
 	"citewatch/domain/inbox"
 	"citewatch/domain/profile"
-	"citewatch/jobs/jobstest"
 	"citewatch/views"
 	"citewatch/web/webtest"
 )
@@ -34,13 +33,13 @@ func TestASentenceStartsAProfile(t *testing.T) {
 
 	site.News(returningOtters, puffinBurrows)
 	site.Run()
-	jobstest.Says(t, site.Mail.Next().Prose(), returningOtters.Title, "your description “"+ottersDescribed, "sea otters", "!Puffin")
+	says(t, site.Mail.Next().Prose(), returningOtters.Title, "your description “"+ottersDescribed, "sea otters", "!Puffin")
 
 	alerts := slices.Collect(maps.Values(site.Alerts(user)))
 	shared, err := inbox.Share(t.Context(), site.Pool, alerts, user.ID, alerts[0].Reasons[0].ProfileID)
 	site.Must(err)
 	_, inFeed := views.FeedText(shared[0])
-	jobstest.Says(t, inFeed, "to your description", "!I am interested")
+	says(t, inFeed, "to your description", "!I am interested")
 
 	b.Tap("Use as a seed", "")
 	b.Press("Add the ticked papers as seeds")
@@ -52,7 +51,7 @@ func TestASentenceStartsAProfile(t *testing.T) {
 	site.Must(err)
 	exported, err := json.Marshal(documents[0])
 	site.Must(err)
-	jobstest.Says(t, string(exported), `"description":"`+ottersDescribed+`"`)
+	says(t, string(exported), `"description":"`+ottersDescribed+`"`)
 	if again, err := profile.ReadDocuments(exported); err != nil || again[0].Description[0] != ottersDescribed {
 		t.Errorf("the export reads as %+v, %v", again, err)
 	}
@@ -63,10 +62,11 @@ func TestADescriptionThatIsRefusedMakesNoProfileAndLosesNothing(t *testing.T) {
 	site := webtest.New(t)
 	user := site.User("reader@example.org")
 	visitor := site.As(user)
-	for typed, want := range map[string]string{"about all of it": "Say what the papers should be about", "I am interested in": "Say what the papers should be about",
+	for typed, want := range map[string]string{"about all of it": "Say what the papers should be about",
+		"I am interested in":          "Say what the papers should be about",
 		strings.Repeat("otter ", 300): "the limit is 1500"} {
 		page := visitor.Post("/profiles", "name", "Coast", "description", typed)
-		if jobstest.Says(t, page.Prose(), want); strings.TrimSpace(page.Find("[name=description]").AttrOr("value", "")) != strings.TrimSpace(typed) {
+		if says(t, page.Prose(), want); strings.TrimSpace(page.Find("[name=description]").AttrOr("value", "")) != strings.TrimSpace(typed) {
 			t.Errorf("the form has lost %q", typed)
 		}
 	}
@@ -75,8 +75,8 @@ func TestADescriptionThatIsRefusedMakesNoProfileAndLosesNothing(t *testing.T) {
 	}
 	site.Background()
 	id := site.Profile(user, profile.Document{Name: "Coast", Description: profile.Sentences{ottersDescribed}})
-	jobstest.Says(t, visitor.Post(fmt.Sprint("/profiles/", id, "/seeds"), "interest", "1").Prose(), "at least one paper")
-	jobstest.Says(t, visitor.Get(fmt.Sprint("/profiles/", id, "/learned")).Prose(), "From 1 description")
+	says(t, visitor.Post(fmt.Sprint("/profiles/", id, "/seeds"), "interest", "1").Prose(), "at least one paper")
+	says(t, visitor.Get(fmt.Sprint("/profiles/", id, "/learned")).Prose(), "From 1 description")
 	visitor.Post(fmt.Sprint("/profiles/", id, "/suggestions"), "amount", "3", "appetite", "best", "method", "classic")
-	jobstest.Says(t, visitor.Get(fmt.Sprint("/profiles/", id)).Prose(), "goes by seeds alone")
+	says(t, visitor.Get(fmt.Sprint("/profiles/", id)).Prose(), "goes by seeds alone")
 }

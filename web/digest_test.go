@@ -2,24 +2,13 @@ package web_test
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
 
 	"citewatch/domain/paper"
 	"citewatch/domain/profile"
-	"citewatch/jobs/jobstest"
 	"citewatch/web/webtest"
 )
-
-func linkEndingIn(t *testing.T, digest jobstest.Message, end string) string {
-	t.Helper()
-	at := slices.IndexFunc(digest.Links(), func(link string) bool { return strings.HasSuffix(link, end) })
-	if at < 0 {
-		t.Fatalf("no link ends in %s in:\n%s", end, digest.Text)
-	}
-	return digest.Links()[at]
-}
 
 func TestADigestHasContentsAFewPapersInFullAndNamesWhatTheyShareOnce(t *testing.T) {
 	t.Parallel()
@@ -31,14 +20,15 @@ func TestADigestHasContentsAFewPapersInFullAndNamesWhatTheyShareOnce(t *testing.
 		tracked = append(tracked, fmt.Sprint("10.5555/invented.", n))
 		survey.References = append(survey.References, paper.Reference{DOI: tracked[len(tracked)-1]})
 	}
-	user := site.Reader("reader@example.org", profile.Document{Name: "Coast", Seeds: []string{"10.5555/invented.2"}, Citations: tracked, Keywords: []string{"puffin"}})
+	user := site.Reader("reader@example.org", profile.Document{Name: "Coast", Seeds: []string{"10.5555/invented.2"},
+		Citations: tracked, Keywords: []string{"puffin"}})
 	moreOtters := paper.Record{Title: "Sea otters, urchins and kelp along a glacial fjord", DOI: "10.5555/fjord",
 		Abstract: "Predation by sea otters thinned the urchins of a fjord. Kelp forest recovery lagged where meltwater clouded the sea, so grazing is not the only limit."}
 	site.News(append(numbered("Puffin", 8), survey, returningOtters, moreOtters)...)
 	site.Run()
 
 	digest := site.Mail.Next()
-	jobstest.Says(t, digest.Prose(), "Coast: 1 by citation, 8 by keyword, 2 suggested", "Cites 8 of your papers")
+	says(t, digest.Prose(), "Coast: 1 by citation, 8 by keyword, 2 suggested", "Cites 8 of your papers")
 	seed := site.Alerts(user)[returningOtters.Title].Reasons[0].Title
 	for part, want := range map[string]int{seed: 1, "<h3": 5, ">Save</a>": 11} {
 		if got := strings.Count(digest.HTML, part); got != want {
@@ -66,7 +56,7 @@ func TestADigestOfHugeTitlesIsNotClippedAndLeavesTheRestToTheApp(t *testing.T) {
 	if len(digest.HTML) > gmailClipsAt*4/5 || shown < 10 || len(site.DigestAlerts(user, digest)) != len(papers) {
 		t.Errorf("it has %d bytes for %d of %d papers", len(digest.HTML), shown, len(site.DigestAlerts(user, digest)))
 	}
-	jobstest.Says(t, digest.Prose(), fmt.Sprint("and ", len(papers)-shown, " more"))
+	says(t, digest.Prose(), fmt.Sprint("and ", len(papers)-shown, " more"))
 }
 
 func TestAnEmailsLinksStillWorkOnceItsProfileIsDeleted(t *testing.T) {
@@ -74,13 +64,13 @@ func TestAnEmailsLinksStillWorkOnceItsProfileIsDeleted(t *testing.T) {
 	work, visitor, stranger := site.WorkOf(0, puffinBurrows.DOI), site.As(user), site.Stranger()
 	save, like := linkEndingIn(t, digest, fmt.Sprint("work=", work, "&save=true")), linkEndingIn(t, digest, fmt.Sprint("?rating=more&work=", work))
 	visitor.Post(fmt.Sprint("/profiles/", id, "/delete"))
-	jobstest.Says(t, stranger.Get(like).Prose(), "Its profile is gone", puffinBurrows.Title)
-	jobstest.Says(t, stranger.Post(like).Prose(), "nothing left for a rating to teach", "!Thank you")
+	says(t, stranger.Get(like).Prose(), "Its profile is gone", puffinBurrows.Title)
+	says(t, stranger.Post(like).Prose(), "nothing left for a rating to teach", "!Thank you")
 
-	jobstest.Says(t, stranger.Get(save).Prose(), "Save this paper?")
-	jobstest.Says(t, visitor.Get("/saved").Prose(), "!"+puffinBurrows.Title)
+	says(t, stranger.Get(save).Prose(), "Save this paper?")
+	says(t, visitor.Get("/saved").Prose(), "!"+puffinBurrows.Title)
 	saved := stranger.Post(save)
-	jobstest.Says(t, visitor.Get("/saved").Prose(), puffinBurrows.Title)
-	jobstest.Says(t, stranger.Post(saved.Find("main form").AttrOr("action", "")).Prose(), "No longer saved")
-	jobstest.Says(t, visitor.Get("/saved").Prose(), "!"+puffinBurrows.Title)
+	says(t, visitor.Get("/saved").Prose(), puffinBurrows.Title)
+	says(t, stranger.Post(saved.Find("main form").AttrOr("action", "")).Prose(), "No longer saved")
+	says(t, visitor.Get("/saved").Prose(), "!"+puffinBurrows.Title)
 }

@@ -20,7 +20,7 @@ func TestADownloadThatFailsBreaksOff(t *testing.T) {
 	site.News(papers...)
 	site.Run()
 	v := site.As(user)
-	feed, _ := v.Post(route.Profile(id)+"/feed", "on", "yes").Find("#feed input[readonly]").Attr("value")
+	feed := makeFeed(v, id)
 	addresses := []string{feed, "/export?list=alerts&format=ris", "/settings/data", route.Profile(id) + "/log?format=csv"}
 	for _, address := range addresses {
 		if file, err := v.Download(address); err != nil || len(file) == 0 {

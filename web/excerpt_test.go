@@ -6,7 +6,6 @@ import (
 
 	"citewatch/domain/paper"
 	"citewatch/domain/profile"
-	"citewatch/jobs/jobstest"
 	"citewatch/web/webtest"
 )
 
@@ -20,12 +19,12 @@ func TestListsAndMailSayWhatAPaperAdds(t *testing.T) {
 	site.Run()
 
 	mail := site.Mail.Next()
-	jobstest.Says(t, mail.Prose(), finding, "!"+field)
-	jobstest.Says(t, mail.HTML, finding, "!"+field)
+	says(t, mail.Prose(), finding, "!"+field)
+	says(t, mail.HTML, finding, "!"+field)
 
 	list := site.As(user).Get("/")
 	if shown := strings.TrimSpace(list.Find(".excerpt .picked").Text()); shown != finding {
 		t.Errorf("the list shows %q", shown)
 	}
-	jobstest.Says(t, list.Find(".excerpt > p").Text(), field, finding)
+	says(t, list.Find(".excerpt > p").Text(), field, finding)
 }

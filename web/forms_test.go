@@ -9,6 +9,7 @@ import (
 
 	"citewatch/domain/paper"
 	"citewatch/domain/profile"
+	"citewatch/jobs/jobstest"
 	"citewatch/views/route"
 	"citewatch/web/webtest"
 )
@@ -62,7 +63,8 @@ func TestAMistakeStandsBesideItsFieldWhichHasTheFocus(t *testing.T) {
 		{at + "/suggestions", "amount", "501", "between 1 and 500", []string{"method", "default", "appetite", "best"}},
 		{at + "/move", "new_profile", tooLong, "at most 100", []string{"interest", "1"}},
 		{"/track", "new_profile", tooLong, "at most 100", []string{"kind", "keywords", "value", "kelp"}},
-		{"/track", "must_find", strings.Repeat("10.5555/x\n", 100) + "10.5555/y", "At most 100", []string{"kind", "keywords", "value", "kelp", "profile", fmt.Sprint(id)}},
+		{"/track", "must_find", strings.Repeat("10.5555/x\n", 100) + "10.5555/y", "At most 100",
+			[]string{"kind", "keywords", "value", "kelp", "profile", fmt.Sprint(id)}},
 		{"/track", "value", "10.55/x", "not a DOI", []string{"kind", "seed", "profile", fmt.Sprint(id)}},
 		{"/interests/1", "value", "(otter", "never closed", nil},
 		{"/interests/2", "value", "Ida Mörk and Bo Tarn", "several people", nil},
@@ -83,6 +85,28 @@ func TestAMistakeStandsBesideItsFieldWhichHasTheFocus(t *testing.T) {
 		}
 		says(t, field.Closest("label").SiblingsFiltered("#mistake").Text(), c.message)
 	}
+}
+
+func TestAFormThatIsSubmittedTwiceIsSentOnce(t *testing.T) {
+	t.Parallel()
+	site := webtest.New(t)
+	user := site.User("reader@example.org")
+	b := site.Browser()
+	b.SignIn(user)
+	b.Visit("/profiles")
+	b.Fill("Name of a new profile", "Coast")
+	if sent := b.SubmitTwice("Create", ""); sent != 1 {
+		t.Errorf("the new profile is sent %d times", sent)
+	}
+	b.SeeLoaded("follows nothing yet")
+
+	// This form has a field named "method".
+	b.PressIn("Settings", "Overview")
+	b.Fill("Up to this many a week", "15")
+	if sent := b.SubmitTwice("Save", "Up to this many"); sent != 1 {
+		t.Errorf("the amount is sent %d times", sent)
+	}
+	jobstest.Eventually(t, "the amount is saved", func() bool { return site.Count(`profiles WHERE amount = 15`) == 1 })
 }
 
 func TestAnUnknownDOIShowsThatItIsLookedUpAndThenWhyNot(t *testing.T) {

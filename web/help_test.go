@@ -4,7 +4,6 @@ import (
 	"net/http"
 	"testing"
 
-	"citewatch/jobs/jobstest"
 	"citewatch/web/webtest"
 )
 
@@ -13,7 +12,7 @@ func TestTheManualIsServedToAnyoneAndAFieldLeadsToItsSection(t *testing.T) {
 	site := webtest.New(t)
 	user, stranger := site.User("reader@example.org"), site.Stranger()
 	index := stranger.Get(stranger.Get("/sign-in").Find("header a:contains(Help)").AttrOr("href", ""))
-	jobstest.Says(t, index.Prose(), "Your first hour", "When something is wrong")
+	says(t, index.Prose(), "Your first hour", "When something is wrong")
 
 	picture := stranger.Get("/help/first-hour.md").Find("main img").AttrOr("src", "")
 	if page := stranger.Get("/help/" + picture); page.Header.Get("Content-Type") != "image/png" {

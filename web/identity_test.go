@@ -16,7 +16,8 @@ import (
 // All papers and people here are invented.
 
 func byTeam(title, team string, cited ...paper.Reference) paper.Record {
-	return paper.Record{Title: title, DOI: "10.5555/" + strings.ToLower(strings.ReplaceAll(title, " ", "-")), Authors: strings.Split(team, ", "), References: cited}
+	return paper.Record{Title: title, DOI: "10.5555/" + strings.ToLower(strings.ReplaceAll(title, " ", "-")),
+		Authors: strings.Split(team, ", "), References: cited}
 }
 
 const (
@@ -64,7 +65,7 @@ func TestTheUserTicksTheGroupsThatAreMeant(t *testing.T) {
 	says(t, page.Prose(), "3 papers by Wei Fen", "With Ida Mörk and Rhea Vale", "2 papers by Wei Fen")
 	fields := page.Find("input[type=radio][value=yes]").Map(func(_ int, s *goquery.Selection) string { return s.AttrOr("name", "") })
 	says(t, visitor.Post("/interests/1/people", fields[0], "yes", fields[1], "no").Prose(), "Otter diets", "!Gearbox noise")
-	if checked := visitor.Get("/interests/1/people").Find("input[checked]").Map(func(_ int, s *goquery.Selection) string { return s.AttrOr("value", "") }); fmt.Sprint(checked) != "[yes no]" {
+	if checked := valuesOf(visitor.Get("/interests/1/people").Find("input[checked]")); fmt.Sprint(checked) != "[yes no]" {
 		t.Errorf("the page then shows %v", checked)
 	}
 
@@ -91,7 +92,8 @@ func TestWhateverCitesAPersonsPapersIsSent(t *testing.T) {
 
 func TestOneAuthorFieldTakesOnePerson(t *testing.T) {
 	t.Parallel()
-	for typed, refused := range map[string]bool{"John Smithers and Kay Jones": true, "John Smithers, Kay Jones": true, "0000-0002-1825": true, "Pellow C 3rd": false, "ATLAS-2 Study Group": false} {
+	for typed, refused := range map[string]bool{"John Smithers and Kay Jones": true, "John Smithers, Kay Jones": true,
+		"0000-0002-1825": true, "Pellow C 3rd": false, "ATLAS-2 Study Group": false} {
 		if _, err := profile.ParseDraft(profile.Author, typed); (err != nil) != refused {
 			t.Errorf("%q: got %v", typed, err)
 		}
@@ -103,8 +105,10 @@ func TestNamesAndIdentifiersAreKnownHoweverTheyAreSpelled(t *testing.T) {
 	site := webtest.New(t)
 	site.History(paper.Record{Title: "Q³: query-driven quilts", DOI: "10.5555/quilts", Authors: []string{"Ansa Reed"}, Date: "2020"})
 	visitor := site.As(site.Reader("reader@example.org", profile.Document{Name: "All",
-		Authors:   []string{"Nuria Olmedo", "Rosa Quiroga Telmo", "Inés Barrio-Luque", "Elio De Marzi", "Uwe Brückl", "Cyrus Pellow", "Heron Collaboration", "Puffin Study Group"},
-		Citations: []string{"10.5555/rock.33", "https://doi-org.proxy.example.edu/10.5555/rock.32", "https://journals.example.org/doi/full/10.5555/rock.31", "1601.99997", "10.5555/quilts"}}))
+		Authors: []string{"Nuria Olmedo", "Rosa Quiroga Telmo", "Inés Barrio-Luque", "Elio De Marzi", "Uwe Brückl",
+			"Cyrus Pellow", "Heron Collaboration", "Puffin Study Group"},
+		Citations: []string{"10.5555/rock.33", "https://doi-org.proxy.example.edu/10.5555/rock.32",
+			"https://journals.example.org/doi/full/10.5555/rock.31", "1601.99997", "10.5555/quilts"}}))
 	var news []paper.Record
 	for i, name := range []string{"Olmedo Brañas, Nuria", "Rosa Quiroga-Telmo", "Barrio Luque, Inés", "Elio DeMarzi", "Uwe Brueckl", "Pellow C 3rd",
 		"The Heron Collaboration", "Puffin Study Group Investigators"} {
@@ -120,11 +124,11 @@ func TestNamesAndIdentifiersAreKnownHoweverTheyAreSpelled(t *testing.T) {
 	for _, r := range news {
 		says(t, mail, r.Title)
 	}
-	says(t, visitor.Get("/most-cited").Prose(), "!An unnamed work")
+	says(t, visitor.Get("/most-cited").Prose(), "query-driven quilts", "!An unnamed work")
 	says(t, visitor.Get("/search?author=pellow+c").Prose(), "Signed paper 5")
 }
 
-func TestPapersThatLookAlike(t *testing.T) {
+func TestPapersThatLookAlikeAreJoinedOnlyIfTheyAreOne(t *testing.T) {
 	t.Parallel()
 	record := func(title, doi, venue, abstract string) paper.Record {
 		return paper.Record{Title: title, DOI: doi, Venue: venue, Abstract: abstract, Authors: []string{"Ida Mörk", "Rhea Vale"}, Date: "2031"}
@@ -135,9 +139,12 @@ func TestPapersThatLookAlike(t *testing.T) {
 		first, second paper.Record
 		alerts        int
 	}{
-		{record("Prevalence of hookworm among schoolchildren in Zambia", "10.5555/z", "Worms", moss), record("Prevalence of hookworm among schoolchildren in Gambia", "10.5555/g", "Tropics", pollen), 2},
-		{record("Survival after surgery in HER2+ breast cancer", "10.5555/p", "Knife", moss), record("Survival after surgery in HER2- breast cancer", "10.5555/n", "Ward", pollen), 2},
-		{record("Moss dressings for burns: protocol for a randomised trial", "10.1101/31.7", "medRxiv", ""), record("Moss dressings for burns: a randomised trial", "10.5555/t", "Burns", ""), 2},
+		{record("Prevalence of hookworm among schoolchildren in Zambia", "10.5555/z", "Worms", moss),
+			record("Prevalence of hookworm among schoolchildren in Gambia", "10.5555/g", "Tropics", pollen), 2},
+		{record("Survival after surgery in HER2+ breast cancer", "10.5555/p", "Knife", moss),
+			record("Survival after surgery in HER2- breast cancer", "10.5555/n", "Ward", pollen), 2},
+		{record("Moss dressings for burns: protocol for a randomised trial", "10.1101/31.7", "medRxiv", ""),
+			record("Moss dressings for burns: a randomised trial", "10.5555/t", "Burns", ""), 2},
 		{record("Lichen growth on slate roofs [version 1; peer review: awaiting peer review]", "10.5555/openres.925.1", "Open Research", ""),
 			record("Lichen growth on slate roofs [version 2; peer review: 2 approved]", "10.5555/openres.925.2", "Open Research", ""), 1},
 		{record("TGF-β and IFN-γ in carp gills", "", "", ""), record("TGF-beta and IFN-gamma in carp gills", "10.5555/carp", "Fins", ""), 1},
@@ -162,7 +169,8 @@ func TestAReportLeadsToAMergeThatAsksFirstAndIsUndone(t *testing.T) {
 	site := webtest.New(t)
 	site.History(byTeam("Kelp after urchins", divers), byTeam("Turbine blade fatigue", engineers))
 	kelp, turbine := fmt.Sprint("/works/", site.WorkOf(0, "10.5555/kelp-after-urchins")), fmt.Sprint("/works/", site.WorkOf(0, "10.5555/turbine-blade-fatigue"))
-	admin, reader := site.As(site.Admin("admin@example.org")), site.As(site.Reader("reader@example.org", profile.Document{Name: "Kelp", Citations: []string{"10.5555/kelp-after-urchins"}}))
+	admin, reader := site.As(site.Admin("admin@example.org")), site.As(site.Reader("reader@example.org",
+		profile.Document{Name: "Kelp", Citations: []string{"10.5555/kelp-after-urchins"}}))
 	says(t, reader.Post(kelp+"/report", "other", kelp).Prose(), "this very paper")
 	for range 2 {
 		says(t, reader.Post(kelp+"/report", "other", site.BaseURL+turbine).Prose(), "The admins will see")
@@ -179,13 +187,14 @@ func TestAReportLeadsToAMergeThatAsksFirstAndIsUndone(t *testing.T) {
 	reader.Post(kelp+"/report", "note", "One is on <b>turbines</b>.")
 	says(t, admin.Get("/admin/reports").Prose(), "Not the same paper", "One is on <b>turbines</b>.")
 	undo := merged.Find(`form[action^="/admin/merges/"]`).AttrOr("action", "")
-	if page := reader.Post(undo); page.Status == http.StatusOK {
-		t.Error("a reader may undo a merge")
+	if page := reader.Post(undo); page.Status != http.StatusForbidden {
+		t.Errorf("a reader's undo of a merge answers %d", page.Status)
 	}
 	says(t, admin.Post(undo).Prose(), "The merge is undone", "Turbine blade fatigue")
 	says(t, admin.Post(undo).Prose(), "undone already")
 	says(t, admin.Get("/admin/reports").Prose(), "Nothing is waiting")
 
 	reader.Post(turbine+"/report", "other", "10.5555/kelp-after-urchins")
-	says(t, admin.Post("/admin/reports/dismiss", "work", strings.TrimPrefix(kelp, "/works/"), "other", strings.TrimPrefix(turbine, "/works/")).Prose(), "Nothing is waiting")
+	says(t, admin.Post("/admin/reports/dismiss", "work", strings.TrimPrefix(kelp, "/works/"), "other",
+		strings.TrimPrefix(turbine, "/works/")).Prose(), "Nothing is waiting")
 }

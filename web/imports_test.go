@@ -202,7 +202,7 @@ func TestOnlyAPrivatePaperIsBadged(t *testing.T) {
 		t.Fatal("the import should add to the public paper")
 	}
 	public, early := route.Work(m.WorkOf(0, "10.5555/invented.9")), route.Work(m.WorkOf(m.user.ID, "10.5555/early"))
-	says(t, m.Get(public).Find("h1 ~ .meta, .rows").Text(), "!Only you see this")
+	says(t, m.Get(public).Find("h1, h1 ~ .meta, .rows").Text(), "Tool use", "!Only you see this")
 	says(t, m.Get(early).Prose(), "Only you see this")
 
 	m.History(paper.Record{Title: "Eels before their time", DOI: "10.5555/early"})
@@ -214,7 +214,7 @@ func TestAVeryLongTextIsCutAndTheReportSaysSo(t *testing.T) {
 	m := newImporter(t)
 	file := m.lines(paper.Record{Title: "A tome", Sections: []paper.Section{{Text: strings.Repeat("Mörkmörkmörk ", 80_000)}, {Text: "Godwits"}}})
 	says(t, m.bring(upload.Read, file).Prose(), "1 title only", "0 unreadable", "the text of “A tome” is very long, and only its start was kept")
-	says(t, m.Get("/search?q=godwits").Prose(), "!A tome")
+	says(t, m.Get("/search?q=godwits").Prose(), "No paper matches", "!A tome")
 }
 
 func TestAnEmptyExportSaysSo(t *testing.T) {

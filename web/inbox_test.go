@@ -6,8 +6,6 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/PuerkitoBio/goquery"
-
 	"citewatch/domain/account"
 	"citewatch/domain/inbox/why"
 	"citewatch/domain/paper"
@@ -56,10 +54,6 @@ func (in birdInbox) address(r paper.Record, action string) string {
 	return fmt.Sprint("/works/", in.WorkOf(0, r.DOI), action)
 }
 
-func titles(page webtest.Page) []string {
-	return page.Find(".paper h3").Map(func(_ int, title *goquery.Selection) string { return title.Text() })
-}
-
 // lists fails the test unless a page has just these papers, in any order.
 func (in birdInbox) lists(page webtest.Page, papers ...paper.Record) {
 	in.t.Helper()
@@ -94,14 +88,14 @@ func TestEveryAnswerClearsAPaperFromTheInboxAndTheDigestUntilItIsUndone(t *testi
 		in.lists(answered, papers[i+1:]...)
 		in.lists(in.undo(answered), papers[i:]...)
 		in.visitor.Post(in.address(papers[i], a.action), a.field, a.value)
-		jobstest.Says(t, in.visitor.Get(in.address(papers[i], "/why")).Find(".card").Text(), a.why)
+		says(t, in.visitor.Get(in.address(papers[i], "/why")).Find(".card").Text(), a.why)
 	}
 	in.Run()
 	if sent := in.DigestAlerts(in.user, in.Mail.Next()); len(sent) != 1 || sent[0].Title != papers[6].Title {
 		t.Errorf("the digest has %d papers, where only the last was left", len(sent))
 	}
 	for i, a := range answers {
-		jobstest.Says(t, in.visitor.Get(in.address(papers[i], "/why")).Find(".card").Text(), a.why)
+		says(t, in.visitor.Get(in.address(papers[i], "/why")).Find(".card").Text(), a.why)
 	}
 	in.lists(in.visitor.Get("/"), papers[6])
 	in.lists(in.visitor.Get("/?show=all"), slices.Delete(slices.Clone(papers), 2, 3)...)
@@ -118,22 +112,23 @@ func TestAPaperThatWasSavedOrRatedBeforeItWasFoundIsStillNews(t *testing.T) {
 		in.undo(in.visitor.Post(in.address(r, "/mark"), "mark", "read"))
 	}
 	in.Run()
-	jobstest.Says(t, in.Mail.Next().Prose(), papers[0].Title, papers[1].Title)
+	says(t, in.Mail.Next().Prose(), papers[0].Title, papers[1].Title)
 }
 
 func TestTheInboxIsCountedFilteredAndSearched(t *testing.T) {
 	puffins, terns := numbered("Puffin", 3), numbered("Tern", 2)
 	both := paper.Record{Title: "A puffin robs a tern", DOI: "10.5555/both", Authors: []string{"Bo Lindqvist"}, Abstract: "Kleptoparasitism was filmed."}
 	in := newBirdInbox(t, slices.Concat(puffins, terns, []paper.Record{both})...)
-	jobstest.Says(t, in.visitor.Get("/").Prose(), "All 6 unread", "Puffins 4 unread", "Terns 3 unread")
+	says(t, in.visitor.Get("/").Prose(), "All 6 unread", "Puffins 4 unread", "Terns 3 unread")
 	in.lists(in.visitor.Get(fmt.Sprint("/?profile=", in.terns)), terns[0], terns[1], both)
 	in.lists(in.visitor.Get("/?reason=authors"), both)
 	in.lists(in.visitor.Get("/?q=kleptoparasitism"), both)
+	says(t, titlesIn(t, in.visitor.Get("/export?list=inbox&reason=authors&format=ris").Body), both.Title, "!colony")
 	in.lists(in.visitor.Get("/?q=lindqvist"), both)
-	jobstest.Says(t, in.visitor.Get("/?q=lindqvist").Prose(), "1 paper fits.")
-	jobstest.Says(t, in.visitor.Get("/search?q=Bo+Lindqvist").Prose(), "If you mean a person, see 1 paper by Bo Lindqvist")
+	says(t, in.visitor.Get("/?q=lindqvist").Prose(), "1 paper fits.")
+	says(t, in.visitor.Get("/search?q=Bo+Lindqvist").Prose(), "If you mean a person, see 1 paper by Bo Lindqvist")
 	in.lists(in.visitor.Get(fmt.Sprint("/?q=nests&profile=", in.terns)), terns...)
-	jobstest.Says(t, in.visitor.Get("/?q=albatross").Prose(), "None of your papers fits", "search the whole library")
+	says(t, in.visitor.Get("/?q=albatross").Prose(), "None of your papers fits", "search the whole library")
 	if page := in.visitor.Get("/?q=%22unclosed"); page.Find("[role=alert]").Length() != 1 || len(titles(page)) > 0 {
 		t.Errorf("a broken query gives:\n%s", page.Prose())
 	}
@@ -141,8 +136,8 @@ func TestTheInboxIsCountedFilteredAndSearched(t *testing.T) {
 		t.Errorf("the paper with three reasons is not the first of %q", best)
 	}
 
-	jobstest.Says(t, in.visitor.Post(in.address(both, "/mark"), "mark", "read").Prose(), "All 5 unread", "Puffins 3 unread", "Terns 2 unread")
-	jobstest.Says(t, in.visitor.Get("/?reason=authors").Prose(), "No unread paper fits")
+	says(t, in.visitor.Post(in.address(both, "/mark"), "mark", "read").Prose(), "All 5 unread", "Puffins 3 unread", "Terns 2 unread")
+	says(t, in.visitor.Get("/?reason=authors").Prose(), "No unread paper fits")
 	if page := in.As(in.User("other@example.org")).Get(fmt.Sprint("/?profile=", in.terns)); page.Status != http.StatusNotFound {
 		t.Errorf("another user's profile answers %d", page.Status)
 	}
@@ -159,9 +154,9 @@ func TestMarkingAllCoversWhatWasShownAndItsUndoNothingElse(t *testing.T) {
 		return in.visitor.Post(form.AttrOr("action", ""), "through", form.Find("[name=through]").AttrOr("value", ""))
 	}
 	marked := press()
-	jobstest.Says(t, marked.Prose(), "2 papers marked as read")
+	says(t, marked.Prose(), "2 papers marked as read")
 	in.lists(in.visitor.Get("/"), puffins[3], terns[0])
-	jobstest.Says(t, press().Prose(), "That changed nothing")
+	says(t, press().Prose(), "That changed nothing")
 	in.As(in.User("other@example.org")).Post(marked.Find("#toast form").AttrOr("action", ""))
 	in.lists(in.visitor.Get("/"), puffins[3], terns[0])
 	in.lists(in.undo(marked), puffins[1:]...)
@@ -171,17 +166,17 @@ func TestPapersAboveOneOrTickedAreMarkedWithoutJavaScript(t *testing.T) {
 	in := newBirdInbox(t, numbered("Puffin", 4)...)
 	page := in.visitor.Get("/")
 	before := titles(page)
-	shown := page.Find("[name=shown]").Map(func(_ int, field *goquery.Selection) string { return field.AttrOr("value", "") })
+	shown := valuesOf(page.Find("[name=shown]"))
 	above := in.visitor.Post("/marks", "shown", shown[0], "shown", shown[1], "shown", shown[2], "shown", shown[3], "above", shown[2])
 	if got := titles(above); !slices.Equal(got, before[2:]) {
 		t.Errorf("marking all above the third of %q leaves %q", before, got)
 	}
 	in.undo(above)
-	jobstest.Says(t, in.visitor.Get("/?start="+shown[2]).Prose(), "2 papers above")
+	says(t, in.visitor.Get("/?start="+shown[2]).Prose(), "2 papers above")
 
 	in.visitor.Post("/marks", "work", shown[0], "mark", "saved")
 	ticked := in.visitor.Post("/marks", "work", shown[0], "work", shown[1], "work", shown[3], "mark", "saved")
-	jobstest.Says(t, ticked.Prose(), "2 papers saved")
+	says(t, ticked.Prose(), "2 papers saved")
 	in.undo(ticked)
 	if got := titles(in.visitor.Get("/saved")); !slices.Equal(got, before[:1]) {
 		t.Errorf("the undo leaves %q saved, where one was saved before", got)
@@ -202,12 +197,12 @@ func TestAnInboxWithoutPapersSaysWhatToDoAndShowsEarlierOnes(t *testing.T) {
 		t.Errorf("a user without a profile is not led to the start:\n%s", page.Prose())
 	}
 	site.Profile(user, profile.Document{Name: "Puffins", Keywords: []string{"puffin"}})
-	jobstest.Says(t, earlierOf(visitor, "/").Prose(), "Nothing new yet")
+	says(t, earlierOf(visitor, "/").Prose(), "Nothing new yet")
 
 	site.History(puffinBurrows)
 	site.Profile(user, profile.Document{Name: "Burrows", Keywords: []string{"burrows"}})
 	page := earlierOf(visitor, "/")
-	jobstest.Says(t, page.Prose(), "While you wait", "not emailed")
+	says(t, page.Prose(), "While you wait", "not emailed")
 	if got := titles(page); !slices.Equal(got, []string{puffinBurrows.Title}) {
 		t.Errorf("two profiles that would have found one paper show %q", got)
 	}
@@ -217,7 +212,7 @@ func TestAVerdictOnANameIsUndone(t *testing.T) {
 	cliffs := paper.Record{Title: "Erosion of chalk cliffs", DOI: "10.5555/cliffs", Authors: []string{"Bo Lindqvist"}}
 	in := newBirdInbox(t, cliffs)
 	disowned := in.visitor.Post(in.visitor.Get("/").Find("form:has([name=theirs])").AttrOr("action", ""), "theirs", string(profile.NotTheirs))
-	jobstest.Says(t, disowned.Prose(), "another Bo Lindqvist")
+	says(t, disowned.Prose(), "another Bo Lindqvist")
 	if alerts := in.Alerts(in.user); len(alerts) > 0 {
 		t.Errorf("a namesake's paper is still among %d alerts", len(alerts))
 	}
@@ -235,10 +230,11 @@ func TestAPaperThatWasAnsweredBeforeItsDigestStillGetsItsRetraction(t *testing.T
 	in.Run()
 	in.Mail.None()
 	for i, r := range papers {
-		in.News(paper.Record{Title: fmt.Sprint("Notice ", i), DOI: fmt.Sprint("10.5555/notice.", i), Updates: []paper.Update{{Kind: paper.Retraction, Of: paper.ParseID(r.DOI)}}})
+		in.News(paper.Record{Title: fmt.Sprint("Notice ", i), DOI: fmt.Sprint("10.5555/notice.", i),
+			Updates: []paper.Update{{Kind: paper.Retraction, Of: paper.ParseID(r.DOI)}}})
 	}
 	in.Run()
-	jobstest.Says(t, in.Mail.Next().Prose(), "retracted", papers[0].Title, papers[1].Title, "!"+papers[2].Title)
+	says(t, in.Mail.Next().Prose(), "retracted", papers[0].Title, papers[1].Title, "!"+papers[2].Title)
 }
 
 func TestAPaperIsUnreadAgainOnceTheProfileThatRatedItIsDeleted(t *testing.T) {

@@ -2,6 +2,7 @@ package web_test
 
 import (
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -22,7 +23,8 @@ func TestFromFirstStartToDigest(t *testing.T) {
 	browser := site.Browser()
 	site.Background()
 	site.Work()
-	t.Cleanup(site.Schedule(t.Context(), time.Second))
+	stopScheduler := sync.OnceFunc(site.Schedule(t.Context(), time.Second))
+	t.Cleanup(stopScheduler)
 	old := site.Internet.Landing("/old", paper.Record{Title: "Tide tables of Selkie Sound", Authors: []string{"Rowan Vale"}})
 	page := site.Internet.List("/lab", old, "Tide tables of Selkie Sound")
 
@@ -33,7 +35,7 @@ func TestFromFirstStartToDigest(t *testing.T) {
 	browser.Press("Create the admin account")
 	browser.Press("Admin")
 	browser.See("Nothing is being crawled")
-	jobstest.Says(t, site.Mail.Next().Subject, "Confirm your address")
+	says(t, site.Mail.Next().Subject, "Confirm your address")
 	browser.Press("Add a source")
 	browser.Fill("Category", "q-bio.PE")
 	browser.Fill("Schedule", "@every 1s")
@@ -42,6 +44,7 @@ func TestFromFirstStartToDigest(t *testing.T) {
 	browser.Audit("new-source")
 	browser.Press("Add the source")
 	browser.See("Working")
+	stopScheduler() // until there is news, since a crawl each second would slow the browser
 	browser.Press("Users")
 	browser.Tap("Anyone who can reach", "")
 	browser.Press("Save")
@@ -102,19 +105,23 @@ func TestFromFirstStartToDigest(t *testing.T) {
 
 	// The reader's hour comes only after everything has arrived.
 	site.Internet.ArXiv(
-		jobstest.Preprint{Record: paper.Record{ArXiv: jobstest.ArXivID(1), Title: "Otters sleep in $n^2$ rafts", Authors: []string{"Una Pell"}, Abstract: "They hold paws."}},
-		jobstest.Preprint{Record: paper.Record{ArXiv: jobstest.ArXivID(2), Title: "Sorting networks for small hands", Authors: []string{"M. Quillon"}, Abstract: "Five comparators suffice."}},
+		jobstest.Preprint{Record: paper.Record{ArXiv: jobstest.ArXivID(1), Title: "Otters sleep in $n^2$ rafts",
+			Authors: []string{"Una Pell"}, Abstract: "They hold paws."}},
+		jobstest.Preprint{Record: paper.Record{ArXiv: jobstest.ArXivID(2), Title: "Sorting networks for small hands",
+			Authors: []string{"M. Quillon"}, Abstract: "Five comparators suffice."}},
 		jobstest.Preprint{Record: paper.Record{ArXiv: jobstest.ArXivID(3), Title: "Lobsters as urchin predators after culling", Authors: []string{"Ansa Reed"},
 			Abstract: "We released spiny lobsters on culled plots to learn whether these predators can make restoration last. Urchin grazing fell, and kelp recruits survived two winters on the restored seabed."}},
-		jobstest.Preprint{Record: paper.Record{ArXiv: jobstest.ArXivID(4), Title: "Dialects of garden snails", Authors: []string{"Bo Tarn"}, Abstract: "Trails differ by hedge."}})
+		jobstest.Preprint{Record: paper.Record{ArXiv: jobstest.ArXivID(4), Title: "Dialects of garden snails",
+			Authors: []string{"Bo Tarn"}, Abstract: "Trails differ by hedge."}})
 	site.News(paper.Record{Title: "Boulders that move at night", DOI: "10.5555/boulders", References: []paper.Reference{{DOI: "10.5555/invented.3"}}})
 	fresh := site.Internet.Landing("/fresh", paper.Record{Title: "A new buoy for the outer reef", Authors: []string{"Rowan Vale"}})
 	site.Internet.List("/lab", fresh, "A new buoy for the outer reef", old, "Tide tables of Selkie Sound")
 	site.Exec(`UPDATE polls SET next_at = now()`)
-	jobstest.Eventually(t, "five papers are found", func() bool {
-		browser.Visit("/")
-		return browser.Count("article") == 5
-	})
+	t.Cleanup(site.Schedule(t.Context(), time.Second))
+	jobstest.Eventually(t, "five papers are found", func() bool { return site.Count(`listed_alerts`) >= 5 })
+	if browser.Visit("/"); browser.Count("article") != 5 {
+		t.Fatalf("the list does not have five papers:\n%s", browser.Text())
+	}
 	browser.Audit("for-you")
 	browser.Press("Settings")
 	browser.Fill("How often", "Immediately")
@@ -125,7 +132,7 @@ func TestFromFirstStartToDigest(t *testing.T) {
 	if digest.To != "reader@example.org" || digest.Subject != "5 new papers for Kelp" {
 		t.Errorf("got %q for %s", digest.Subject, digest.To)
 	}
-	jobstest.Says(t, digest.Prose(), "Otters sleep in n² rafts", "Has “Otters” in the title", "https://arxiv.org/abs/"+jobstest.ArXivID(1),
+	says(t, digest.Prose(), "Otters sleep in n² rafts", "Has “Otters” in the title", "https://arxiv.org/abs/"+jobstest.ArXivID(1),
 		"Sorting networks", "By “M. Quillon”", "Lobsters as urchin predators", "to your seed “Culling urchins restores",
 		"Boulders that move", "Cites “Dating glacier retreat", "A new buoy", "New on “The Vale lab”", "!garden snails", "!Tide tables", "!Tool use")
 	if strings.Contains(digest.HTML, "<img") {

@@ -27,10 +27,6 @@ func TestThirtyPapersAreClearedByKeyboardWithoutAReload(t *testing.T) {
 	in := newBirdInbox(t, numbered("Puffin", 30)...)
 	b := in.browse()
 	b.Audit("inbox")
-	b.Type("?")
-	b.See("Mark all above as read")
-	b.Audit("keys")
-	b.Tap("Close", "")
 
 	reloaded := b.WatchReload()
 	b.Type("j" + strings.Repeat("ynsmx", 6))
@@ -52,6 +48,11 @@ func TestThirtyPapersAreClearedByKeyboardWithoutAReload(t *testing.T) {
 func TestUndoReversesTheLastActionWhetherByMouseOrKey(t *testing.T) {
 	in := newBirdInbox(t, numbered("Puffin", 4)...)
 	all, b := titles(in.visitor.Get("/")), in.browse()
+	b.Type("?")
+	b.See("Mark all above as read")
+	b.Audit("keys")
+	b.Tap("Close", "")
+
 	b.Type("jx")
 	in.awaitUnread(all[1:])
 	b.Tap("Save", all[3])
@@ -103,6 +104,9 @@ func TestAnActionThatFailsSaysSoAndCanBeTriedAgain(t *testing.T) {
 }
 
 func TestTheSiteCanBeInstalled(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it starts a second, whole Chromium, and \"make race\" runs it")
+	}
 	t.Parallel()
 	if faults := webtest.New(t).InstallFaults(); len(faults) > 0 {
 		t.Errorf("Chromium would not install it: %q", faults)

@@ -71,7 +71,8 @@ func TestAnImportAccountsForEveryEntry(t *testing.T) {
 func TestBareIdentifiersAreLookedUpAndImportsAreNeverEmailed(t *testing.T) {
 	t.Parallel()
 	site := webtest.New(t)
-	site.Internet.Put("/services/crossref/works/10.5555/eels", `{"status": "ok", "message-type": "work", "message": {"DOI": "10.5555/eels", "title": ["Eels that I have read"]}}`)
+	site.Internet.Put("/services/crossref/works/10.5555/eels",
+		`{"status": "ok", "message-type": "work", "message": {"DOI": "10.5555/eels", "title": ["Eels that I have read"]}}`)
 	user := site.Reader("reader@example.org", profile.Document{Name: "Coast", Keywords: []string{"eel"}})
 	visitor := site.As(user)
 	importText(site, visitor, upload.Read, "https://doi.org/10.5555/EELS\n10.5555/unknown")
@@ -87,13 +88,18 @@ func TestAnUploadLeavesNoTraceForAnyoneElse(t *testing.T) {
 	t.Parallel()
 	site := webtest.New(t)
 	site.Background()
-	other := site.As(site.Reader("other@example.org", profile.Document{Name: "Coast", Keywords: []string{"any:zygote"}, Citations: []string{"10.5555/invented.2"}}))
+	other := site.As(site.Reader("other@example.org", profile.Document{Name: "Coast",
+		Keywords: []string{"any:zygote"}, Citations: []string{"10.5555/invented.2"}}))
 	site.Run()
-	pages := []string{"/", "/search", "/search?q=otter", "/search?q=any:zygote", "/search?q=zygotes", "/most-cited", "/authors?name=Ida+M%C3%B6rk", "/export?list=citing&format=csv",
+	pages := []string{"/", "/search", "/search?q=otter", "/search?q=any:zygote", "/search?q=zygotes", "/most-cited",
+		"/authors?name=Ida+M%C3%B6rk", "/export?list=citing&format=csv",
 		fmt.Sprint("/works/", site.WorkOf(0, "10.5555/invented.2")), fmt.Sprint("/works/", site.WorkOf(0, "10.5555/invented.9"))}
 	before := map[string]string{}
 	for _, path := range pages {
-		before[path] = other.Get(path).Body
+		page := other.Get(path)
+		if before[path] = page.Body; page.Find("#failure").Length() > 0 {
+			t.Fatalf("%s answers %d", path, page.Status)
+		}
 	}
 
 	owner := site.As(site.User("owner@example.org"))
@@ -132,7 +138,8 @@ func TestListsAreExportedAndTitlesStayText(t *testing.T) {
 	user := site.User("reader@example.org")
 	id := site.Profile(user, profile.Document{Name: "Coast", Keywords: []string{"eel"}, Citations: []string{"10.5555/mine"}})
 	const odd = "=SUM(1) <script> eels {unbalanced"
-	site.News(paper.Record{Title: odd, DOI: "10.5555/odd"}, paper.Record{Title: "A citer of 2030", Date: "2030", DOI: "10.5555/citer", References: []paper.Reference{{DOI: "10.5555/mine"}}})
+	site.News(paper.Record{Title: odd, DOI: "10.5555/odd"}, paper.Record{Title: "A citer of 2030", Date: "2030",
+		DOI: "10.5555/citer", References: []paper.Reference{{DOI: "10.5555/mine"}}})
 	site.Run()
 	site.Exec(`UPDATE reasons SET created_at = '2031-01-31 23:30Z' WHERE kind = 'keywords'`)
 	visitor := site.As(user)
@@ -182,7 +189,8 @@ func TestAUserTakesTheirDataAndLeaves(t *testing.T) {
 	site := webtest.New(t)
 	site.Background()
 	stays := site.Reader("stays@example.org", profile.Document{Name: "Neighbour", Keywords: []string{"eel"}})
-	user := site.Reader("leaves@example.org", profile.Document{Name: "Coast", Keywords: []string{"eel"}, Citations: []string{"10.5555/unknown"}, URLs: []string{site.Internet.List("/lab")}})
+	user := site.Reader("leaves@example.org", profile.Document{Name: "Coast", Keywords: []string{"eel"},
+		Citations: []string{"10.5555/unknown"}, URLs: []string{site.Internet.List("/lab")}})
 	visitor := site.Stranger()
 	visitor.Post(site.Link(account.Reset, user), "password", password)
 	importText(site, visitor, upload.Seeds, `{"title": "Zygote manuscript on eels", "references": [{"title": "Notes that only I cite"}]}`)
@@ -209,7 +217,8 @@ func TestAWorksPageAndAnAdminsMergeAndSplit(t *testing.T) {
 	site := webtest.New(t)
 	site.Background()
 	site.History(paper.Record{Title: "A remark on kites", DOI: "10.5555/kites", Date: "2027", Authors: []string{"Bo Tarn"},
-		References: []paper.Reference{{DOI: "10.5555/invented.2", Contexts: []string{"Kites were first flown over kelp in [1]."}}, {Title: "Rope and its uses at sea", Authors: []string{"Ansa Reed"}, Year: 1901}}})
+		References: []paper.Reference{{DOI: "10.5555/invented.2", Contexts: []string{"Kites were first flown over kelp in [1]."}},
+			{Title: "Rope and its uses at sea", Authors: []string{"Ansa Reed"}, Year: 1901}}})
 	admin := site.As(site.Admin("admin@example.org"))
 	path := fmt.Sprint("/works/", site.WorkOf(0, "10.5555/invented.2"))
 	says(t, admin.Get(path).Prose(), "Cited by 6 papers", "Kites were first flown over kelp", "3 self-citations", "alike in wording", "1 reference")

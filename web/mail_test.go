@@ -51,7 +51,7 @@ func TestAnAdminResumesAnAddress(t *testing.T) {
 		site.Run()
 		says(t, admin.Get("/admin/users").Prose(), "550 5.1.1 Recipient address rejected", "Resume email", "!affected")
 		site.Mail.AcceptRecipients()
-		says(t, admin.Post(fmt.Sprintf("/admin/users/%d/resume", user.ID)).Prose(), "!Resume email")
+		says(t, admin.Post(fmt.Sprintf("/admin/users/%d/resume", user.ID)).Prose(), user.Email, "!Resume email")
 		site.Run()
 		says(t, site.Mail.Next().Text, title)
 	}

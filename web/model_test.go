@@ -88,7 +88,7 @@ func TestTheSetUpDoesNotOfferAModelThatIsThere(t *testing.T) {
 	says(t, site.Stranger().Get(site.Link(account.SetUp, account.User{})).Prose(), "Set up citewatch", "!text model")
 }
 
-func TestADownloadCanFailBeCancelledAndBeTriedAgain(t *testing.T) {
+func TestTheModelsDownloadCanFailBeCancelledAndBeTriedAgain(t *testing.T) {
 	t.Parallel()
 	site := webtest.New(t)
 	files := site.PublishModel()
@@ -116,7 +116,7 @@ func TestADownloadCanFailBeCancelledAndBeTriedAgain(t *testing.T) {
 	awaitModel(t, admin, "In use")
 }
 
-func TestADownloadOutlivesItsJob(t *testing.T) {
+func TestTheModelsDownloadOutlivesItsJob(t *testing.T) {
 	t.Parallel()
 	site := webtest.New(t)
 	site.PublishModel()

@@ -16,7 +16,8 @@ func TestMergingProfilesLosesNothingAndSendsNothingTwice(t *testing.T) {
 	m := newImporter(t)
 	old := []string{m.Internet.Landing("/old", paper.Record{Title: "An old page of the lab", Authors: []string{"Bo Tarn"}}), "Old"}
 	lab := m.Internet.List("/lab", old...)
-	from := m.Profile(m.user, profile.Document{Name: "From", Seeds: []string{"10.5555/invented.2"}, Keywords: []string{"puffin", "ganet", "tern"}, URLs: []string{lab}})
+	from := m.Profile(m.user, profile.Document{Name: "From", Seeds: []string{"10.5555/invented.2"},
+		Keywords: []string{"puffin", "ganet", "tern"}, URLs: []string{lab}})
 	into := m.Profile(m.user, profile.Document{Name: "Into", Keywords: []string{"puffin"}})
 	other := m.Reader("other@example.org", profile.Document{Name: "Theirs", Keywords: []string{"narwhal"}})
 	m.Run()
@@ -25,7 +26,8 @@ func TestMergingProfilesLosesNothingAndSendsNothingTwice(t *testing.T) {
 	m.Post(route.Work(m.WorkOf(0, returningOtters.DOI))+"/rate", "rating", "more")
 	edited, removed := m.interest("ganet"), m.interest("tern")
 	m.Post(route.Interest(edited), "value", "gannet")
-	m.wait(paper.Record{Title: "A gannet waits", DOI: "10.5555/g"}, paper.Record{Title: "A puffin waits", DOI: "10.5555/p"}, paper.Record{Title: "A tern was dropped", DOI: "10.5555/t"})
+	m.wait(paper.Record{Title: "A gannet waits", DOI: "10.5555/g"}, paper.Record{Title: "A puffin waits", DOI: "10.5555/p"},
+		paper.Record{Title: "A tern was dropped", DOI: "10.5555/t"})
 	m.Post(route.Interest(removed) + "/remove")
 
 	theirs := m.beside(other).named("Theirs")

@@ -33,17 +33,17 @@ func TestTagsAndANoteSaveAPaperAndGoIntoEveryExport(t *testing.T) {
 	in.visitor.Post(in.address(papers[0], "/notes"), "tags", " thesis; to cite,, Thesis ", "note", "Compare <b>Skomer</b>\r\nwith Røst")
 	in.visitor.Post(in.address(papers[1], "/notes"), "tags", "THESIS")
 	in.hasNotes(papers[0], "Compare <b>Skomer</b>\nwith Røst", "thesis", "to cite")
-	jobstest.Says(t, in.visitor.Get("/saved").Prose(), "Compare <b>Skomer</b>")
+	says(t, in.visitor.Get("/saved").Prose(), "Compare <b>Skomer</b>")
 	in.lists(in.visitor.Get("/saved?tag=Thesis"), papers...)
 	in.lists(in.visitor.Get("/saved?tag=to+cite"), papers[0])
 
 	other := in.As(in.User("other@example.org"))
 	for _, format := range export.Formats() {
-		jobstest.Says(t, in.visitor.Get("/export?list=saved&format="+format.Name).Body, "to cite", "Skomer")
-		jobstest.Says(t, other.Get(fmt.Sprint("/export?list=work&work=", in.WorkOf(0, papers[0].DOI), "&format=", format.Name)).Body, "olony 1", "!to cite", "!Skomer")
+		says(t, in.visitor.Get("/export?list=saved&format="+format.Name).Body, "to cite", "Skomer")
+		says(t, other.Get(fmt.Sprint("/export?list=work&work=", in.WorkOf(0, papers[0].DOI), "&format=", format.Name)).Body, "olony 1", "!to cite", "!Skomer")
 	}
-	jobstest.Says(t, allData(in.Site, in.visitor), "to cite", "Skomer")
-	jobstest.Says(t, other.Get(in.address(papers[0], "")).Prose(), papers[0].Title, "!to cite", "!Skomer")
+	says(t, allData(in.Site, in.visitor), "to cite", "Skomer")
+	says(t, other.Get(in.address(papers[0], "")).Prose(), papers[0].Title, "!to cite", "!Skomer")
 }
 
 func TestNotesFromTwoTabsAreBothKept(t *testing.T) {
@@ -66,7 +66,7 @@ func TestANoteThatIsTooLongIsRefusedAndNotLost(t *testing.T) {
 	if page.Status != http.StatusUnprocessableEntity || page.Find("textarea").Text() != long {
 		t.Errorf("it answers %d, and the form has %d bytes of the note", page.Status, len(page.Find("textarea").Text()))
 	}
-	jobstest.Says(t, page.Prose(), "A note can have 10000 characters")
+	says(t, page.Prose(), "A note can have 10000 characters")
 	in.hasNotes(papers[0], "")
 }
 
@@ -117,7 +117,7 @@ func TestNotesFollowAMergeAndItsUndoing(t *testing.T) {
 	whileMerged(func() {
 		in.visitor.Post(in.address(papers[0], "/notes"), "shown_tags", "thesis, old, talk", "shown_note", joint, "tags", "thesis, talk")
 	})
-	jobstest.Says(t, in.visitor.Get("/saved").Prose(), papers[0].Title, papers[1].Title, "thesis", "talk", "!old", "!Of the")
+	says(t, in.visitor.Get("/saved").Prose(), papers[0].Title, papers[1].Title, "thesis", "talk", "!old", "!Of the")
 }
 
 func TestUndoingAnImportKeepsAPrivatePaperWithANote(t *testing.T) {
@@ -125,6 +125,6 @@ func TestUndoingAnImportKeepsAPrivatePaperWithANote(t *testing.T) {
 	report := m.bring(upload.Read, manuscript+`{"title": "Zygote draft without a note"}`)
 	m.Post(fmt.Sprint("/works/", m.titled("Zygote manuscript"), "/notes"), "note", "Ask Bo about storms")
 	m.undo(report)
-	jobstest.Says(t, m.Get("/saved").Prose(), "Zygote manuscript", "Ask Bo about storms")
-	jobstest.Says(t, m.belongings(), "!Zygote draft")
+	says(t, m.Get("/saved").Prose(), "Zygote manuscript", "Ask Bo about storms")
+	says(t, m.storedRows(), "Zygote manuscript", "!Zygote draft")
 }

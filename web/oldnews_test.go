@@ -44,7 +44,8 @@ func TestNoSmallChangeSendsOldNews(t *testing.T) {
 	a.Exec(`UPDATE arrivals SET arrived_at = arrived_at - interval '200 days'; UPDATE interests SET created_at = created_at - interval '300 days', since = since - interval '300 days'`)
 	a.Post(route.Profile(a.profile)+"/suggestions", "method", "default", "appetite", "balanced", "amount", "50")
 
-	uploader.Post("/import", "purpose", "read", "pasted", fmt.Sprintf("@article{k, title={%s}, doi={%s}, pages={1--9}}", returningOtters.Title, returningOtters.DOI))
+	uploader.Post("/import", "purpose", "read", "pasted", fmt.Sprintf("@article{k, title={%s}, doi={%s}, pages={1--9}}",
+		returningOtters.Title, returningOtters.DOI))
 	a.Run()
 	a.Mail.None()
 	paged := returningOtters
@@ -103,7 +104,8 @@ func TestWhoeverHasReadAPaperHearsOfItsRetraction(t *testing.T) {
 			a.News(puffinBurrows)
 			a.Post(route.Work(a.WorkOf(0, puffinBurrows.DOI))+"/mark", "mark", "read")
 			before(a)
-			a.History(paper.Record{Title: "Retraction notice", DOI: "10.5555/notice", Updates: []paper.Update{{Kind: "retraction", Of: paper.ParseID(puffinBurrows.DOI)}}})
+			a.History(paper.Record{Title: "Retraction notice", DOI: "10.5555/notice",
+				Updates: []paper.Update{{Kind: "retraction", Of: paper.ParseID(puffinBurrows.DOI)}}})
 			says(t, a.digest(), "“"+puffinBurrows.Title+"” has been retracted", "No new papers")
 		})
 	}

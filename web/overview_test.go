@@ -14,7 +14,8 @@ func TestAProfileOpensWithWhatItHasFoundOrWouldHave(t *testing.T) {
 	a := newAdder(t)
 	overview := route.Profile(a.profile)
 	says(t, a.Get(overview).Prose(), "follows nothing yet", "!What it follows")
-	a.Profile(a.user, profile.Document{Name: "Coast", Keywords: []string{"title:phrase"}, Seeds: []string{"10.5555/invented.2"}, Citations: []string{"10.5555/invented.3"}})
+	a.Profile(a.user, profile.Document{Name: "Coast", Keywords: []string{"title:phrase"},
+		Seeds: []string{"10.5555/invented.2"}, Citations: []string{"10.5555/invented.3"}})
 
 	page := a.Get(overview)
 	says(t, earlierOf(a.Visitor, overview).Prose(), "While you wait", "not emailed", "A compact index", "Rockfall from thawing permafrost", "close to your seed")
@@ -40,7 +41,8 @@ func TestAProfileSaysFirstWhatIsNotWorking(t *testing.T) {
 	a.Source("arxiv", "q-bio.PE")
 	a.Source("arxiv", "cs.IR")
 	a.Exec(`UPDATE sources SET paused = true WHERE id = 1`)
-	says(t, strings.Join(strings.Fields(a.Get(route.Profile(a.profile)).Find("main > .note").Text()), " "), "1 of the 2 sources is not delivering", "1 interest is not working", "/gone")
+	says(t, strings.Join(strings.Fields(a.Get(route.Profile(a.profile)).Find("main > .note").Text()), " "),
+		"1 of the 2 sources is not delivering", "1 interest is not working", "/gone")
 	says(t, a.Get("/profiles").Prose(), "1 interest not working")
 }
 

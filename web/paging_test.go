@@ -17,7 +17,6 @@ import (
 	"citewatch/domain/paper"
 	"citewatch/domain/postgres"
 	"citewatch/domain/profile"
-	"citewatch/jobs/jobstest"
 	"citewatch/views/route"
 	"citewatch/web/webtest"
 )
@@ -57,7 +56,8 @@ func isWhole(t *testing.T, v webtest.Visitor, address, list, selector string, wa
 func manyPapers(subject string, count int) (records []paper.Record, dois profile.Entries) {
 	for i := range count {
 		doi := fmt.Sprintf("10.5555/%s.%d", subject, i)
-		records, dois = append(records, paper.Record{Title: fmt.Sprintf("%s survey %d", subject, i), DOI: doi, Authors: []string{fmt.Sprintf("Ida %s%c%c", subject, 'a'+i%26, 'a'+i/26)}}), append(dois, doi)
+		records, dois = append(records, paper.Record{Title: fmt.Sprintf("%s survey %d", subject, i), DOI: doi,
+			Authors: []string{fmt.Sprintf("Ida %s%c%c", subject, 'a'+i%26, 'a'+i/26)}}), append(dois, doi)
 	}
 	return records, dois
 }
@@ -81,8 +81,8 @@ func TestEveryAlertOfALongListIsReachedOnce(t *testing.T) {
 	isWhole(t, v, digest, "notices", "#notices + ul li", 45)
 	isWhole(t, v, "/", "notices", "#notices li", 45)
 	isWhole(t, v, "/saved?list=saved", "", "article h3", 60)
-	jobstest.Says(t, v.Get("/?page=99").Prose(), "Go to its first page", "!Nothing new yet")
-	jobstest.Says(t, v.Get("/saved?page=99").Prose(), "Previous", "!Nothing here yet")
+	says(t, v.Get("/?page=99").Prose(), "Go to its first page", "!Nothing new yet")
+	says(t, v.Get("/saved?page=99").Prose(), "Previous", "!Nothing here yet")
 
 	// Pages cut through days, the reader's days are not UTC's, and on one of them the clocks go back.
 	site.Exec(`UPDATE users SET time_zone = 'America/Havana'`)
@@ -104,7 +104,7 @@ func TestEveryAlertOfALongListIsReachedOnce(t *testing.T) {
 	}
 
 	// A feed and an export are whole, though they are read in batches.
-	address, _ := v.Post(route.Profile(busy)+"/feed", "on", "yes").Find("#feed input[readonly]").Attr("value")
+	address := makeFeed(v, busy)
 	var feed struct {
 		IDs []string `xml:"entry>id"`
 	}
@@ -251,7 +251,7 @@ func TestEveryItemOfTheOtherLongListsIsReachedOnce(t *testing.T) {
 		INSERT INTO checkups (findings) SELECT json_agg(json_build_object('subject', 'Feed ' || n, 'verdict', CASE n WHEN 60 THEN 'fails' ELSE 'works' END))
 		FROM generate_series(1, 60) n`)
 	isWhole(t, v, "/admin/doctor", "", "#checkup li", 60)
-	jobstest.Says(t, v.Get("/admin/doctor").Find("#checkup li").First().Text(), "Feed 60", "Fails")
+	says(t, v.Get("/admin/doctor").Find("#checkup li").First().Text(), "Feed 60", "Fails")
 	if page := site.As(site.User("other@example.org")).Get(all); page.Status != http.StatusNotFound {
 		t.Errorf("another user's interests answer %d", page.Status)
 	}
@@ -283,15 +283,15 @@ func TestOversizeFieldsGiveSmallPagesAndLoseNoHit(t *testing.T) {
 		t.Fatalf("want one small email, got %d", len(sent))
 	}
 	v, work := site.As(user), route.Work(site.WorkOf(library.Public, huge.DOI))
-	feed, _ := v.Post(route.Profile(id)+"/feed", "on", "yes").Find("#feed input[readonly]").Attr("value")
+	feed := makeFeed(v, id)
 	for _, address := range []string{"/", "/digests/1", "/search", "/search?q=godwit", "/most-cited", work, work + "/why", feed,
 		route.Work(site.WorkOf(library.Public, "10.5555/kelp")), "/admin" + work + "/merge?other=10.5555/kelp"} {
 		if page := v.Get(address); page.Status != http.StatusOK || len(page.Body) >= mostPageBytes || address != "/most-cited" && !strings.Contains(page.Body, huge.Title) {
 			t.Errorf("%s answers %d with %d bytes", address, page.Status, len(page.Body))
 		}
 	}
-	jobstest.Says(t, v.Get("/").Find(".why").Text(), "At last a godwit")
-	jobstest.Says(t, v.Get(work).Prose(), "too long to show whole")
+	says(t, v.Get("/").Find(".why").Text(), "At last a godwit")
+	says(t, v.Get(work).Prose(), "too long to show whole")
 	if !strings.Contains(v.Get("/export?list=alerts&format=ris").Body, huge.Abstract) {
 		t.Error("the export lacks the whole abstract")
 	}

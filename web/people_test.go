@@ -39,14 +39,15 @@ func (i *inventor) papers(count int, s subject, date time.Time) (papers []paper.
 	for range count {
 		i.made++
 		i.Shuffle(len(words), func(a, b int) { words[a], words[b] = words[b], words[a] })
-		papers = append(papers, paper.Record{DOI: fmt.Sprint("10.5555/made.", i.made), Date: paper.DateOf(date), Authors: []string{fmt.Sprintf("Ansa Reed%c%c", 'a'+i.made%26, 'a'+i.made/26%26)},
+		papers = append(papers, paper.Record{DOI: fmt.Sprint("10.5555/made.", i.made), Date: paper.DateOf(date),
+			Authors:  []string{fmt.Sprintf("Ansa Reed%c%c", 'a'+i.made%26, 'a'+i.made/26%26)},
 			Title:    fmt.Sprintf("On %s and the %s of %s in %s at site %d", s.phrase, words[0], words[1], words[2], i.made),
 			Abstract: fmt.Sprintf("We relate %s to %s and %s, in plot%d and plot%[4]db.", words[3], words[4], words[5], i.made)})
 	}
 	return papers
 }
 
-func TestADoctoralStudent(t *testing.T) {
+func TestAStudentImportsALibraryAndTeachesItsProfile(t *testing.T) {
 	t.Parallel()
 	site := webtest.New(t)
 	browser := site.Browser()
@@ -143,7 +144,7 @@ func TestADoctoralStudent(t *testing.T) {
 	}
 }
 
-func TestTheHeadOfALab(t *testing.T) {
+func TestTheHeadOfALabTracksAndExportsCitations(t *testing.T) {
 	t.Parallel()
 	site := webtest.New(t)
 	browser := site.Browser()
@@ -189,7 +190,7 @@ func TestTheHeadOfALab(t *testing.T) {
 	browser.Audit("cited-work")
 }
 
-func TestALibrarian(t *testing.T) {
+func TestALibrarianTracksASearchAndExportsItsLog(t *testing.T) {
 	t.Parallel()
 	site := webtest.New(t)
 	browser := site.Browser()
@@ -208,7 +209,8 @@ func TestALibrarian(t *testing.T) {
 		site.Run()
 		site.Exec(`UPDATE reasons SET created_at = $1 WHERE created_at < '2030-01-01' AND created_at >= current_date`, date)
 	}
-	week("2031-01-28", paper.Record{Title: "Otters and their diet in January"}, paper.Record{Title: "The diet of mustelids, without an abstract"}, paper.Record{Title: "River otter diet"})
+	week("2031-01-28", paper.Record{Title: "Otters and their diet in January"}, paper.Record{Title: "The diet of mustelids, without an abstract"},
+		paper.Record{Title: "River otter diet"})
 	says(t, site.Mail.Next().Text, "2 new papers", "!River")
 	week("2031-02-04", paper.Record{Title: "Tooth wear of an otter in February"})
 	site.Mail.Next()

@@ -3,6 +3,7 @@ package web_test
 import (
 	"fmt"
 	"net/http"
+	"net/url"
 	"slices"
 	"strings"
 	"testing"
@@ -12,16 +13,18 @@ import (
 	"citewatch/domain/paper"
 	"citewatch/domain/postgres"
 	"citewatch/domain/profile"
+	"citewatch/views/route"
 	"citewatch/web/webtest"
 )
 
 // openToAll are the starts of the routes that need no sign-in.
 var openToAll = []string{"/healthz", "/static/", "/sign-", "/forgot", "/link/", "/unsubscribe/", "/rate/", "/feeds/", "/help"}
 
-func isOpen(route *echo.Route) bool {
-	return slices.ContainsFunc(openToAll, func(start string) bool { return strings.HasPrefix(route.Path, start) })
+func isOpen(r *echo.Route) bool {
+	return slices.ContainsFunc(openToAll, func(start string) bool { return strings.HasPrefix(r.Path, start) })
 }
 
+// try asks for a route, with fields that would do harm if it took them.
 func try(v webtest.Visitor, method, path string) webtest.Page {
 	if method == http.MethodPost {
 		return v.Post(path, "name", "Taken over", "author", "Bo Tarn", "mark", "saved")
@@ -64,14 +67,21 @@ func TestAnotherUserGetsNothingFromAnyRoute(t *testing.T) {
 		"/admin/sources": int64(sourceID), "/admin/users": int64(owner.ID), "/settings/tokens": first("api_tokens"),
 		"/labs": first("labs"), "/shared": first("shared_profiles"), "/lists": first("lab_lists"),
 	}
-	for _, route := range site.Handler.(*echo.Echo).Routes() {
-		if isOpen(route) || route.Method == http.MethodHead {
+	// Without this, the other user's 404s could be for ids that nobody has.
+	asOwner := site.As(owner)
+	for _, noun := range []string{"/profiles", "/interests", "/digests", "/works", "/imports", "/labs", "/shared", "/lists"} {
+		if page := asOwner.Get(fmt.Sprint(noun, "/", ids[noun])); page.Status != http.StatusOK {
+			t.Errorf("%s answers %d to its owner", page.Path, page.Status)
+		}
+	}
+	for _, r := range site.Handler.(*echo.Echo).Routes() {
+		if isOpen(r) || r.Method == http.MethodHead {
 			continue
 		}
-		noun, _, takesID := strings.Cut(route.Path, "/:id")
-		path := strings.Replace(route.Path, ":id", fmt.Sprint(ids[noun]), 1)
-		if page := try(site.Stranger(), route.Method, path); !strings.HasPrefix(page.Path, "/sign-in") {
-			t.Errorf("%s %s needs no sign-in", route.Method, path)
+		noun, _, takesID := strings.Cut(r.Path, "/:id")
+		path := strings.Replace(r.Path, ":id", fmt.Sprint(ids[noun]), 1)
+		if page := try(site.Stranger(), r.Method, path); !strings.HasPrefix(page.Path, "/sign-in") {
+			t.Errorf("%s %s needs no sign-in", r.Method, path)
 		}
 		want := http.StatusNotFound
 		switch {
@@ -80,10 +90,10 @@ func TestAnotherUserGetsNothingFromAnyRoute(t *testing.T) {
 		case !takesID:
 			continue
 		case ids[noun] == 0:
-			t.Errorf("this test needs an id of the owner's for %s", route.Path)
+			t.Errorf("this test needs an id of the owner's for %s", r.Path)
 		}
-		if page := try(intruder, route.Method, path); page.Status != want || strings.Contains(page.Body, "Zygote") {
-			t.Errorf("%s %s answers %d to another user", route.Method, path, page.Status)
+		if page := try(intruder, r.Method, path); page.Status != want || strings.Contains(page.Body, "Zygote") {
+			t.Errorf("%s %s answers %d to another user", r.Method, path, page.Status)
 		}
 	}
 
@@ -98,8 +108,9 @@ func TestAnotherUserGetsNothingFromAnyRoute(t *testing.T) {
 			t.Errorf("%s answers %d to another user's id", page.Path, page.Status)
 		}
 	}
-	for _, path := range []string{"/search", "/search?q=kelp", "/search?q=10.5555/draft", "/authors?name=Ida+M%C3%B6rk", "/track?kind=seed&value=manuscript"} {
+	for _, path := range []string{"/search?q=kelp", "/search?q=10.5555/draft", "/authors?name=Ida+M%C3%B6rk", "/track?kind=seed&value=manuscript"} {
 		says(t, intruder.Get(path).Body, "!Zygote")
+		says(t, asOwner.Get(path).Body, "Zygote")
 	}
 	if after := intruder.Get(cited).Prose(); after != before {
 		t.Errorf("a private citation changed a public page from\n%s\nto\n%s", before, after)
@@ -108,17 +119,59 @@ func TestAnotherUserGetsNothingFromAnyRoute(t *testing.T) {
 	says(t, site.As(owner).Get(fmt.Sprint("/profiles/", ownProfile)).Prose(), "Zygote plans", "The Vale lab", "!paused")
 }
 
+func TestNoRouteButUnsubscribingTakesAnotherSitesForm(t *testing.T) {
+	t.Parallel()
+	site := webtest.New(t)
+	admin := site.As(site.Admin("admin@example.org"))
+	for _, r := range site.Handler.(*echo.Echo).Routes() {
+		if r.Method != http.MethodPost || strings.HasPrefix(r.Path, "/unsubscribe/") {
+			continue
+		}
+		path := strings.NewReplacer(":id", "1", ":token", "invented").Replace(r.Path)
+		if page := admin.Do(r.Method, path, http.Header{"Sec-Fetch-Site": {"cross-site"}}, nil); page.Status != http.StatusForbidden {
+			t.Errorf("%s answers %d to another site's form", path, page.Status)
+		}
+	}
+}
+
+func TestAPageWithASecretIsNotKeptForTheBackButton(t *testing.T) {
+	t.Parallel()
+	site := webtest.New(t)
+	user := site.Admin("admin@example.org")
+	admin, coast := site.As(user), route.Profile(site.Profile(user, profile.Document{Name: "Coast"}))
+	says(t, admin.Post(coast+"/rename", "name", "").Header.Get("Cache-Control"), "private")
+	for _, page := range []webtest.Page{
+		admin.Post(route.Tokens, "name", "A script"),
+		admin.Post("/admin/users/invite", "email", "guest@example.org"),
+		admin.Post(fmt.Sprint("/admin/users/", site.User("reader@example.org").ID, "/reset")),
+		admin.Post(coast+"/feed", "on", "yes"),
+		admin.Post(coast+"/rename", "name", ""), // which shows the feed's address again
+	} {
+		if kept, secret := page.Header.Get("Cache-Control"), page.Find("input[readonly]").AttrOr("value", ""); kept != "no-store" || secret == "" {
+			t.Errorf("%s shows %q, and is kept as %q", page.Path, secret, kept)
+		}
+	}
+}
+
 func TestTextFromOutsideStaysText(t *testing.T) {
 	t.Parallel()
 	site := webtest.New(t)
 	const odd = `"><img src=x onerror=alert(1) //`
-	user := site.Reader("reader@example.org", profile.Document{Name: odd, Keywords: []string{"eel"}})
+	user := site.User("reader@example.org")
+	id := site.Profile(user, profile.Document{Name: odd, Keywords: []string{"eel"}})
 	site.News(paper.Record{Title: "Eels $" + odd + "$ " + odd, Abstract: "An eel " + odd, Authors: []string{"Bo " + odd}, Venue: odd, DOI: "10.5555/odd"})
 	site.Run()
-	visitor := site.As(user)
-	for _, path := range []string{"/", "/search?q=eel", "/search?q=%00%ff'", fmt.Sprint("/works/", site.WorkOf(0, "10.5555/odd")), "/digests", "/digests/1", "/profiles"} {
-		if page := visitor.Get(path); page.Status >= http.StatusInternalServerError || page.Find("img").Length() > 0 {
-			t.Errorf("%s answers %d:\n%s", path, page.Status, page.Body)
+	says(t, site.Mail.Next().HTML, "onerror", "!<img")
+	visitor, work := site.As(user), route.Work(site.WorkOf(0, "10.5555/odd"))
+	for _, path := range []string{
+		"/", "/search?q=eel", "/search?q=" + url.QueryEscape(odd), work, work + "/why", "/digests/1", "/profiles", route.Profile(id), "/interests/1",
+	} {
+		page := visitor.Get(path)
+		if says(t, page.Body, "onerror"); page.Find("img").Length() > 0 {
+			t.Errorf("%s takes the text for markup:\n%s", path, page.Body)
 		}
+	}
+	if page := visitor.Get("/search?q=%00%ff'"); page.Find("[name=q]").Length() != 1 {
+		t.Errorf("a query that is not text answers %d", page.Status)
 	}
 }

@@ -17,7 +17,8 @@ import (
 
 // These papers are invented.
 var (
-	returningOtters = paper.Record{Title: "Returning otters let a kelp forest advance", DOI: "10.5555/returning", Date: "2026-05-01", Authors: []string{"Ida Mörk"},
+	returningOtters = paper.Record{Title: "Returning otters let a kelp forest advance", DOI: "10.5555/returning",
+		Date: "2026-05-01", Authors: []string{"Ida Mörk"},
 		References: []paper.Reference{{DOI: "10.5555/invented.1"}},
 		Abstract:   "Sea otters came back to a bay of urchin barrens. Within five years their predation drove the urchins into crevices, and a canopy of kelp covered the reef."}
 	puffinBurrows = paper.Record{Title: "Puffin burrows collapse in wet springs", DOI: "10.5555/burrows", Date: "2026-05-02",
@@ -50,7 +51,7 @@ func TestAnEmailsLinkRatesWithOneTapAndNoSignIn(t *testing.T) {
 			t.Errorf("the rating is %q, not %q", got, want)
 		}
 	}
-	jobstest.Says(t, stranger.Get(link).Prose(), "More like this?", puffinBurrows.Title)
+	says(t, stranger.Get(link).Prose(), "More like this?", puffinBurrows.Title)
 	rated(relevance.Unrated)
 	for _, wrong := range []string{strings.Replace(link, "/rate/", "/rate/0", 1), strings.Replace(link, fmt.Sprint("work=", work), "work=1", 1)} {
 		if page := stranger.Post(wrong); page.Status != http.StatusNotFound {
@@ -66,19 +67,19 @@ func TestAnEmailsLinkRatesWithOneTapAndNoSignIn(t *testing.T) {
 	site.News(paper.Record{Title: "Flooded burrows of nesting petrels", DOI: "10.5555/petrels",
 		Abstract: "We fitted drains to the burrows of petrel colonies and weighed the chicks. Gravel beds kept eggs warm, and adults accepted artificial chambers within a season."})
 	site.Run()
-	jobstest.Says(t, site.Mail.Next().Prose(), "nesting petrels", "a paper you liked, “Puffin burrows")
+	says(t, site.Mail.Next().Prose(), "nesting petrels", "a paper you liked, “Puffin burrows")
 }
 
 func TestAProfileRefusesAnImpossibleAmount(t *testing.T) {
 	site, user, id, _ := ottersAndPuffins(t)
 	visitor, address := site.As(user), fmt.Sprint("/profiles/", id, "/suggestions")
 	for _, amount := range []string{"0", "many", "501"} {
-		jobstest.Says(t, visitor.Post(address, "amount", amount, "appetite", "best", "method", "default").Prose(), "between 1 and 500")
+		says(t, visitor.Post(address, "amount", amount, "appetite", "best", "method", "default").Prose(), "between 1 and 500")
 	}
 	if page := visitor.Post(address, "amount", "3", "appetite", "best", "method", "classic"); page.Find("[name=method][checked]").AttrOr("value", "") != "classic" {
 		t.Errorf("the method is not kept in:\n%s", page.Prose())
 	}
-	jobstest.Says(t, visitor.Get(fmt.Sprint("/profiles/", id, "/learned")).Prose(), "does not learn", "!count for a paper")
+	says(t, visitor.Get(fmt.Sprint("/profiles/", id, "/learned")).Prose(), "does not learn", "!count for a paper")
 }
 
 func TestAReaderRatesAndSeesWhatWasLearned(t *testing.T) {
@@ -100,7 +101,8 @@ func TestAReaderRatesAndSeesWhatWasLearned(t *testing.T) {
 	b.Audit("rated")
 
 	b.Visit(fmt.Sprint("/profiles/", id, "/learned"))
-	b.See("From 1 seed and 2 ratings", "Words that count against a paper", "burrows", "The phrase kelp forest", "Papers by Ida Mörk", "Papers that cite Urchin barrens")
+	b.See("From 1 seed and 2 ratings", "Words that count against a paper", "burrows", "The phrase kelp forest",
+		"Papers by Ida Mörk", "Papers that cite Urchin barrens")
 	b.Press("otters")
 	b.See("told it to ignore otters")
 	b.Audit("learned")
@@ -115,23 +117,23 @@ func TestARatingPromisesOnlyWhatItWillDo(t *testing.T) {
 	rate := func(r paper.Record, rating string) string {
 		return visitor.Post(fmt.Sprint("/works/", site.WorkOf(0, r.DOI), "/rate"), "rating", rating).Prose()
 	}
-	jobstest.Says(t, rate(returningOtters, "less"), "You will get fewer papers like this one")
-	jobstest.Says(t, rate(puffinBurrows, "less"), "Noted for suggestions", "always sent", "!You will get fewer")
-	jobstest.Says(t, rate(puffinBurrows, "more"), "You will get more papers like this one")
+	says(t, rate(returningOtters, "less"), "You will get fewer papers like this one")
+	says(t, rate(puffinBurrows, "less"), "Noted for suggestions", "always sent", "!You will get fewer")
+	says(t, rate(puffinBurrows, "more"), "You will get more papers like this one")
 	visitor.Post(fmt.Sprint("/profiles/", id, "/suggestions"), "amount", "10", "appetite", "balanced", "method", "classic")
-	jobstest.Says(t, rate(returningOtters, "less"), "does not learn from ratings", "!You will get")
-	jobstest.Says(t, rate(returningOtters, "more"), "does not learn from ratings", "!You will get")
+	says(t, rate(returningOtters, "less"), "does not learn from ratings", "!You will get")
+	says(t, rate(returningOtters, "more"), "does not learn from ratings", "!You will get")
 }
 
 func TestARatingIsListedAndCanBeTakenBackWhereverItWasGiven(t *testing.T) {
 	site, user, id, digest := ottersAndPuffins(t)
 	visitor, unlisted, hit := site.As(user), site.WorkOf(0, "10.5555/invented.1"), site.WorkOf(0, puffinBurrows.DOI)
-	jobstest.Says(t, visitor.Get("/ratings").Prose(), "No ratings here")
+	says(t, visitor.Get("/ratings").Prose(), "No ratings here")
 	visitor.Post(fmt.Sprint("/works/", unlisted, "/rate"), "rating", "less", "profile", fmt.Sprint(id))
-	link := digest.Links()[slices.IndexFunc(digest.Links(), func(link string) bool { return strings.HasSuffix(link, fmt.Sprint("?rating=more&work=", hit)) })]
+	link := linkEndingIn(t, digest, fmt.Sprint("?rating=more&work=", hit))
 	site.Stranger().Post(link)
-	jobstest.Says(t, site.Stranger().Get(link).Prose(), "Already rated", "Take that back")
-	jobstest.Says(t, site.As(site.User("other@example.org")).Get(fmt.Sprint("/ratings?profile=", id)).Prose(), "No ratings here", "!Coast")
+	says(t, site.Stranger().Get(link).Prose(), "Already rated", "Take that back")
+	says(t, site.As(site.User("other@example.org")).Get(fmt.Sprint("/ratings?profile=", id)).Prose(), "No ratings here", "!Coast")
 
 	b := site.Browser()
 	b.SignIn(user)
@@ -143,7 +145,7 @@ func TestARatingIsListedAndCanBeTakenBackWhereverItWasGiven(t *testing.T) {
 	b.Visit(fmt.Sprint("/works/", unlisted))
 	b.Tap("Not for me", "")
 	jobstest.Eventually(t, "none is left", func() bool { return b.Count(".rating [aria-pressed=true]") == 0 })
-	jobstest.Says(t, visitor.Get("/ratings").Prose(), "No ratings here")
+	says(t, visitor.Get("/ratings").Prose(), "No ratings here")
 }
 
 func TestAnotherAmountIsOnlyProposed(t *testing.T) {
@@ -168,13 +170,13 @@ func TestAnotherAmountIsOnlyProposed(t *testing.T) {
 	b.See("Would 5 a week suit you better?")
 	b.Audit("amount-proposed")
 	b.Press("Keep 10")
-	if jobstest.Says(t, b.Text(), "The amount stays", "!a week suit"); amount() != 10 {
+	if says(t, b.Text(), "The amount stays", "!a week suit"); amount() != 10 {
 		t.Errorf("declining makes the amount %g", amount())
 	}
 	propose()
 	b.Visit(fmt.Sprint("/profiles/", id))
 	b.Press("Yes, 5 a week")
-	if jobstest.Says(t, b.Text(), "up to 5 papers a week", "!a week suit"); amount() != 5 {
+	if says(t, b.Text(), "up to 5 papers a week", "!a week suit"); amount() != 5 {
 		t.Errorf("accepting makes the amount %g", amount())
 	}
 }

@@ -9,7 +9,6 @@ import (
 
 	"citewatch/domain/paper"
 	"citewatch/domain/profile"
-	"citewatch/jobs/jobstest"
 	"citewatch/views/route"
 	"citewatch/web/webtest"
 )
@@ -29,7 +28,7 @@ var telemetryPapers = []paper.Record{
 		References: citingHandbook("Telemetry on cold coasts needs heated batteries [2].")},
 }
 
-func TestSearchPage(t *testing.T) {
+func TestASearchIsFilteredOrRefusedWithItsReason(t *testing.T) {
 	t.Parallel()
 	site := webtest.New(t)
 	site.History(telemetryPapers...)
@@ -60,16 +59,17 @@ func TestSearchPage(t *testing.T) {
 		{"q=telemetry&until=Jan+2021+to+March+2022", http.StatusOK, []string{"1 paper", "Seals under ice"}},
 		{"q=telemetry&from=1990-2020&until=2021", http.StatusUnprocessableEntity, []string{"has more than one year"}},
 		{"q=telemetry&author=Mun*", http.StatusUnprocessableEntity, []string{"Under Author, a name cannot have a *", "!at character", `!author:"Mun`}},
-		{"q=" + url.QueryEscape("TS=(telemetry NEAR/9 seal$)") + "&venue=polar", http.StatusOK, []string{"1 paper", "syntax of Web of Science", "Tracking leaves out any author, venue"}},
+		{"q=" + url.QueryEscape("TS=(telemetry NEAR/9 seal$)") + "&venue=polar", http.StatusOK,
+			[]string{"1 paper", "syntax of Web of Science", "Tracking leaves out any author, venue"}},
 		{"q=" + url.QueryEscape("telemetry.zz,ti."), http.StatusUnprocessableEntity, []string{"field tag"}},
 	} {
 		page := reader.Get("/search?" + c.form)
-		if jobstest.Says(t, page.Prose(), c.says...); page.Status != c.status {
+		if says(t, page.Prose(), c.says...); page.Status != c.status {
 			t.Errorf("%.60s: got status %d", c.form, page.Status)
 		}
 	}
-	jobstest.Says(t, reader.Post(route.FindSource, "passage", "Walruses sing.").Prose(), "No paper fits")
-	jobstest.Says(t, reader.Get("/track?kind=citation&value=telemetry+handbook").Prose(), "Which paper do you mean?", "handbook for cold coasts")
+	says(t, reader.Post(route.FindSource, "passage", "Walruses sing.").Prose(), "No paper fits")
+	says(t, reader.Get("/track?kind=citation&value=telemetry+handbook").Prose(), "Which paper do you mean?", "handbook for cold coasts")
 }
 
 func TestSourcesBecomeSeeds(t *testing.T) {
@@ -81,7 +81,7 @@ func TestSourcesBecomeSeeds(t *testing.T) {
 	const passage = "Otters forage in kelp at night. The weir closed in 2021."
 
 	found := reader.Post(route.FindSource, "passage", passage)
-	jobstest.Says(t, found.Prose(), "It mentions 2021 without a name or a finding")
+	says(t, found.Prose(), "It mentions 2021 without a name or a finding")
 	if kept := found.Header.Get("Cache-Control"); !strings.HasPrefix(kept, "private") || strings.Contains(found.Path, "Otters") {
 		t.Errorf("the passage may be kept as %q, at %s", kept, found.Path)
 	}
@@ -89,7 +89,7 @@ func TestSourcesBecomeSeeds(t *testing.T) {
 	first, second := boxes.Eq(0).AttrOr("value", ""), boxes.Eq(1).AttrOr("value", "")
 
 	none := reader.Post(route.SourceSeeds, "passage", passage, "new_profile", "Otters")
-	if jobstest.Says(t, none.Prose(), "under at least one paper", "Otters forage at night"); none.Status != http.StatusUnprocessableEntity {
+	if says(t, none.Prose(), "under at least one paper", "Otters forage at night"); none.Status != http.StatusUnprocessableEntity {
 		t.Errorf("with nothing ticked, got status %d", none.Status)
 	}
 	others := site.Profile(site.User("other@example.org"), profile.Document{Name: "Theirs"})
@@ -107,7 +107,7 @@ func TestSourcesBecomeSeeds(t *testing.T) {
 	}
 
 	added := reader.Post(route.SourceSeeds, "passage", passage, "new_profile", "Otters", "seed", first, "seed", second)
-	jobstest.Says(t, added.Prose(), "Added 2 interests", "Otters forage at night", "Telemetry of sea otters")
+	says(t, added.Prose(), "Added 2 interests", "Otters forage at night", "Telemetry of sea otters")
 	if seeds := site.Count("interests WHERE kind = $1", profile.Seed); seeds != 2 {
 		t.Errorf("got %d seeds", seeds)
 	}
@@ -167,6 +167,6 @@ func TestAPurposeOrdersADigestAndPicksItsQuotes(t *testing.T) {
 	site.Run()
 	digest := site.Mail.Next()
 	first, _, _ := strings.Cut(digest.Prose(), "Telemetry of sea otters")
-	jobstest.Says(t, digest.Prose(), "Telemetry of sea otters")
-	jobstest.Says(t, first, "Seals under ice", "on limitations, the abstract says", "cannot reach animals")
+	says(t, digest.Prose(), "Telemetry of sea otters")
+	says(t, first, "Seals under ice", "on limitations, the abstract says", "cannot reach animals")
 }

@@ -40,7 +40,7 @@ func TestSignOnInABrowser(t *testing.T) {
 	}
 	for _, wrong := range wrongs {
 		setOut(b, signIn)
-		if site.comeBack(b, wrong.person, wrong.page); site.count("sessions") > 0 {
+		if site.comeBack(b, wrong.person, wrong.page); site.Count("sessions") > 0 {
 			t.Fatalf("the answer that should give %q signed someone in", wrong.page+wrong.logged)
 		}
 		says(t, site.logged(), wrong.logged)

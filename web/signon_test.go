@@ -1,9 +1,6 @@
 package web_test
 
 import (
-	"archive/zip"
-	"bytes"
-	"io"
 	"log/slog"
 	"net/http"
 	"net/url"
@@ -14,7 +11,6 @@ import (
 	"time"
 
 	"citewatch/domain/account"
-	"citewatch/domain/postgres"
 	"citewatch/jobs/openid"
 	"citewatch/jobs/openid/openidtest"
 	"citewatch/views/route"
@@ -84,13 +80,6 @@ func (s signOnSite) trip(v webtest.Visitor, person openidtest.Person, form strin
 	return end
 }
 
-func (s signOnSite) count(table string) int {
-	s.t.Helper()
-	count, err := postgres.Value[int](s.t.Context(), s.Pool, `SELECT count(*) FROM `+table)
-	s.Must(err)
-	return count
-}
-
 var idaAtVale = openidtest.Verified("vale-1", "ida@example.org")
 
 // A wrongAnswer has what the person is told and what the operator is. A short run tries only the first few in a browser.
@@ -135,7 +124,7 @@ func TestAWrongAnswerFromTheProviderSignsNobodyIn(t *testing.T) {
 		page := site.trip(site.Stranger(), wrong.person, route.SignOn)
 		says(t, page.Find("[role=alert]").Text(), wrong.page)
 		says(t, strings.TrimPrefix(site.logged(), before), wrong.logged)
-		if page.Path != "/sign-in" || site.count("sessions")+site.count("sign_on_accounts") > 0 || site.count("users") != 1 {
+		if page.Path != "/sign-in" || site.Count("sessions")+site.Count("sign_on_accounts") > 0 || site.Count("users") != 1 {
 			t.Fatalf("the answer that should give %q ended at %s, or left something", wrong.page+wrong.logged, page.Path)
 		}
 	}
@@ -169,8 +158,8 @@ func TestACallbackWorksOnceSoonAndOnlyInTheBrowserThatSetOut(t *testing.T) {
 
 	late := site.answer(other.Post(route.SignOn), idaAtVale)
 	site.Exec(`UPDATE sign_on_requests SET started_at = now() - interval '31 minutes'`)
-	if says(t, other.Get(late).Prose(), refusal); site.count("sessions") != 1 {
-		t.Errorf("there are %d sessions", site.count("sessions"))
+	if says(t, other.Get(late).Prose(), refusal); site.Count("sessions") != 1 {
+		t.Errorf("there are %d sessions", site.Count("sessions"))
 	}
 }
 
@@ -239,7 +228,7 @@ func TestAFreshSignOnStandsInForThePassword(t *testing.T) {
 	}
 	says(t, site.trip(ida, openidtest.Verified("vale-2", "bo@example.org"), route.SignOnProve).Prose(), "is not the one that signs in here")
 	says(t, site.trip(ida, idaAtVale.With("auth_time", time.Now().Add(-time.Hour).Unix()), route.SignOnProve).Prose(), "were not asked to sign in again")
-	if refusedAll(ida); site.count("sign_on_accounts") != 1 {
+	if refusedAll(ida); site.Count("sign_on_accounts") != 1 {
 		t.Error("a refused proof connected another account")
 	}
 
@@ -252,30 +241,13 @@ func TestAFreshSignOnStandsInForThePassword(t *testing.T) {
 
 	site.trip(ida, idaAtVale, route.SignOnProve)
 	says(t, ida.Post("/settings/password", "password", password).Prose(), "Current password", "Disconnect it")
-	data := signOnRowsIn(t, ida)
+	data := allData(site.Site, ida)
 	says(t, data, `"subject": "vale-1"`)
 	site.hasNoSecret(data)
 	site.trip(ida, idaAtVale, route.SignOnProve)
-	if says(t, ida.Post("/settings/delete").Prose(), "Your account is deleted"); site.count("sign_on_accounts") != 0 {
+	if says(t, ida.Post("/settings/delete").Prose(), "Your account is deleted"); site.Count("sign_on_accounts") != 0 {
 		t.Error("the account is still tied to the provider")
 	}
-}
-
-func signOnRowsIn(t *testing.T, v webtest.Visitor) string {
-	t.Helper()
-	data := []byte(v.Get("/settings/data").Body)
-	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
-	if err != nil {
-		t.Fatal(err)
-	}
-	file, err := archive.Open("tables/sign_on_accounts.jsonl")
-	if err == nil {
-		data, err = io.ReadAll(file)
-	}
-	if err != nil {
-		t.Fatal(err)
-	}
-	return string(data)
 }
 
 func TestWhereSignOnIsTheOnlyWayInOnlyAnOperatorsLinkGetsPastIt(t *testing.T) {
@@ -309,7 +281,8 @@ func TestWhereSignOnIsTheOnlyWayInOnlyAnOperatorsLinkGetsPastIt(t *testing.T) {
 	// An old password still serves to connect an account, and after that for nothing.
 	site.provider.SetDown(false)
 	site.Exec(`UPDATE sessions SET proved_at = NULL`)
-	says(t, site.trip(visitor, openidtest.Person{Subject: "vale-1"}, route.SignOnConnect, "current", password).Prose(), "is now connected", "!assword", "!Disconnect")
+	says(t, site.trip(visitor, openidtest.Person{Subject: "vale-1"}, route.SignOnConnect, "current", password).Prose(),
+		"is now connected", "!assword", "!Disconnect")
 	says(t, visitor.Post("/settings/delete", "current", password).Prose(), "Nothing was changed")
 }
 
@@ -317,11 +290,11 @@ func TestTheFirstAdminSetsUpASiteWithoutPasswordsAndInvites(t *testing.T) {
 	t.Parallel()
 	site := newSignOnSite(t, account.SignOn{Only: true})
 	site.Work()
-	if site.trip(site.Stranger(), idaAtVale, route.SignOn); site.count("users") != 0 {
+	if site.trip(site.Stranger(), idaAtVale, route.SignOn); site.Count("users") != 0 {
 		t.Fatal("signing on made an account before the set-up")
 	}
 	admin, setUp := site.Stranger(), site.Link(account.SetUp, account.User{})
-	says(t, admin.Get(setUp).Prose(), "!assword")
+	says(t, admin.Get(setUp).Prose(), "Set up citewatch", "!assword")
 	admin.Post(setUp, "email", "ida@example.org")
 	site.Mail.Next()
 	says(t, site.trip(site.Stranger(), idaAtVale, route.SignOn).Prose(), "has never confirmed it")
@@ -351,10 +324,12 @@ func TestWithoutItsSettingsSignOnIsNowhere(t *testing.T) {
 	t.Parallel()
 	site := webtest.New(t)
 	admin, stranger := site.As(site.Admin("admin@example.org")), site.Stranger()
-	for _, page := range []webtest.Page{stranger.Get("/sign-in"), stranger.Get(site.Link(account.Invite, account.User{Email: "bo@example.org"})), admin.Get("/settings"), admin.Get("/admin/users")} {
+	for _, page := range []webtest.Page{stranger.Get("/sign-in"), stranger.Get(site.Link(account.Invite, account.User{Email: "bo@example.org"})),
+		admin.Get("/settings"), admin.Get("/admin/users")} {
 		says(t, page.Body, "assword", "!sign-on", "!sign_on", "!Sign in again", "!Or ")
 	}
-	for _, page := range []webtest.Page{stranger.Post(route.SignOn), stranger.Get(route.SignOnCallback), admin.Post(route.SignOnConnect), admin.Post(route.SignOnProve), admin.Post(route.SignOnDisconnect)} {
+	for _, page := range []webtest.Page{stranger.Post(route.SignOn), stranger.Get(route.SignOnCallback), admin.Post(route.SignOnConnect),
+		admin.Post(route.SignOnProve), admin.Post(route.SignOnDisconnect)} {
 		if page.Status != http.StatusNotFound {
 			t.Errorf("%s answers %d", page.Path, page.Status)
 		}

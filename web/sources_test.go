@@ -9,7 +9,6 @@ import (
 	"citewatch/domain/profile"
 	"citewatch/domain/source"
 	"citewatch/jobs/crawl/openalex/openalextest"
-	"citewatch/jobs/jobstest"
 	"citewatch/views/route"
 	"citewatch/web/webtest"
 )
@@ -32,11 +31,11 @@ func TestAnAdminPicksAFieldByItsName(t *testing.T) {
 	b.Fill("Name of a topic", "history")
 	b.Press("Find it")
 	b.See("Which do you mean?", "Subfield in Arts and Humanities", "Institution in Fenby, Sweden")
-	jobstest.Says(t, b.Text(), "!Reed beds")
+	says(t, b.Text(), "!Reed beds")
 	b.Audit("pick-a-field")
 	b.PressIn("Add", "History of medieval trade")
 	b.See("History of medieval trade (OpenAlex topic)", "topics/T10001", "Working")
-	jobstest.Says(t, b.Text(), "!Change it")
+	says(t, b.Text(), "!Change it")
 }
 
 func TestAMovedFeedKeepsItsPlace(t *testing.T) {
@@ -59,13 +58,13 @@ func TestAMovedFeedKeepsItsPlace(t *testing.T) {
 	site.Mail.None()
 
 	admin := site.As(site.Admin("admin@example.org"))
-	jobstest.Says(t, admin.Get(page).Prose(), old, "Failing")
-	jobstest.Says(t, admin.Post(page+"/address", "target", "not an address").Prose(), "This cannot be a source")
-	jobstest.Says(t, admin.Post(page+"/address", "target", taken).Prose(), "is already a source")
+	says(t, admin.Get(page).Prose(), old, "Failing")
+	says(t, admin.Post(page+"/address", "target", "not an address").Prose(), "This cannot be a source")
+	says(t, admin.Post(page+"/address", "target", taken).Prose(), "is already a source")
 	admin.Post(page+"/address", "target", moved)
 	site.Run()
-	jobstest.Says(t, admin.Get(page).Prose(), moved, "Working")
-	jobstest.Says(t, site.Mail.Next().Prose(), "Eels of the south", "!north")
+	says(t, admin.Get(page).Prose(), moved, "Working")
+	says(t, site.Mail.Next().Prose(), "Eels of the south", "!north")
 }
 
 func TestAnAddressChangedDuringARunIsReadAtOnce(t *testing.T) {
@@ -79,7 +78,7 @@ func TestAnAddressChangedDuringARunIsReadAtOnce(t *testing.T) {
 		_, _ = w.Write([]byte("<rss><channel><title>The old feed</title></channel></rss>"))
 	})
 	site.Must(site.Crawler.Harvest(t.Context(), id))
-	jobstest.Says(t, admin.Get(route.Source(id)).Prose(), "The new feed", "Working", "changed during this run", "!The old feed")
+	says(t, admin.Get(route.Source(id)).Prose(), "The new feed", "Working", "changed during this run", "!The old feed")
 }
 
 func TestTheDoctorSaysWhatIsWrong(t *testing.T) {
@@ -100,7 +99,7 @@ func TestTheDoctorSaysWhatIsWrong(t *testing.T) {
 	b.Visit("/admin/doctor")
 	b.Press("Check now")
 	b.See("arXiv q-bio.PE", "Citations and authors in OpenAlex", "The fault is the service's", "a network's sign-in page", "check CITEWATCH_MAIL_FROM")
-	jobstest.Says(t, b.Text(), "!PubMed")
+	says(t, b.Text(), "!PubMed")
 	b.Audit("doctor")
 	site.Mail.AcceptRecipients()
 	b.Press("Check again")

@@ -6,8 +6,6 @@ import (
 	"math/rand/v2"
 	"mime/multipart"
 	"net/http"
-	"net/http/httptest"
-	"net/url"
 	"slices"
 	"strings"
 	"sync"
@@ -50,14 +48,6 @@ func withRecentPapers(t *testing.T) *webtest.Site {
 		site.History(invent.papers(12, s, time.Now().AddDate(0, 0, -3))...)
 	}
 	return site
-}
-
-func valuesOf(fields *goquery.Selection) []string {
-	return fields.Map(func(_ int, field *goquery.Selection) string { return field.AttrOr("value", "") })
-}
-
-func papersOn(page webtest.Page) []string {
-	return page.Find("article h3").Map(func(_ int, title *goquery.Selection) string { return strings.TrimSpace(title.Text()) })
 }
 
 func endsAt(t *testing.T, page webtest.Page, path string) webtest.Page {
@@ -107,11 +97,11 @@ func TestANewAdminIsGuidedToTenPapers(t *testing.T) {
 	site.Run()
 	first := endsAt(t, admin.Get(route.Start), "/start/papers")
 	says(t, first.Prose(), "!Your field seems")
-	titles := papersOn(first)
-	if len(titles) != 10 || slices.ContainsFunc(titles, func(title string) bool { return !strings.Contains(title, "phrase search") }) {
-		t.Fatalf("it shows %q", titles)
+	ten := titles(first)
+	if len(ten) != 10 || slices.ContainsFunc(ten, func(title string) bool { return !strings.Contains(title, "phrase search") }) {
+		t.Fatalf("it shows %q", ten)
 	}
-	dates, err := postgres.Column[string](t.Context(), site.Pool, `SELECT date FROM papers WHERE title = ANY ($1) ORDER BY array_position($1, title) DESC`, titles)
+	dates, err := postgres.Column[string](t.Context(), site.Pool, `SELECT date FROM papers WHERE title = ANY ($1) ORDER BY array_position($1, title) DESC`, ten)
 	site.Must(err)
 	if len(dates) != 10 || !slices.IsSorted(dates) {
 		t.Errorf("from the last to the first they are dated %v", dates)
@@ -119,20 +109,21 @@ func TestANewAdminIsGuidedToTenPapers(t *testing.T) {
 
 	shown := first.Find("article").Slice(7, 10).Map(func(_ int, p *goquery.Selection) string { return strings.TrimPrefix(p.AttrOr("id", ""), "work-") })
 	more := "/start/papers?seen=0&shown=" + strings.Join(shown, "-")
-	if got := papersOn(admin.Get(more)); !slices.Equal(got, slices.Concat(titles[7:], titles[:7])) {
+	if got := titles(admin.Get(more)); !slices.Equal(got, slices.Concat(ten[7:], ten[:7])) {
 		t.Errorf("with the last three shown first, the list is %q", got)
 	}
-	if got := papersOn(admin.Do(http.MethodGet, more, http.Header{"Hx-Request": {"true"}}, nil)); !slices.Equal(got, titles[:7]) {
+	if got := titles(admin.Do(http.MethodGet, more, http.Header{"Hx-Request": {"true"}}, nil)); !slices.Equal(got, ten[:7]) {
 		t.Errorf("below those three go %q", got)
 	}
 
 	form := first.Find(`article form[action$="/rate"]`).Eq(2)
-	rated := admin.Post(form.AttrOr("action", ""), "rating", "more", "profile", form.Find("[name=profile]").AttrOr("value", ""), "back", form.Find("[name=back]").AttrOr("value", ""))
-	if !slices.Equal(papersOn(rated), titles) || rated.Find("article").Eq(2).Find("[name=rating][aria-pressed=true]").Length() != 1 {
-		t.Errorf("after a rating the list is %q, or does not show it", papersOn(rated))
+	rated := admin.Post(form.AttrOr("action", ""), "rating", "more", "profile", form.Find("[name=profile]").AttrOr("value", ""),
+		"back", form.Find("[name=back]").AttrOr("value", ""))
+	if !slices.Equal(titles(rated), ten) || rated.Find("article").Eq(2).Find("[name=rating][aria-pressed=true]").Length() != 1 {
+		t.Errorf("after a rating the list is %q, or does not show it", titles(rated))
 	}
-	rowsAre(t, site, `SELECT title FROM examples WHERE kind = 'liked'`, titles[2])
-	if again := papersOn(admin.Get("/start/papers")); slices.Contains(again, titles[2]) || len(again) == 0 {
+	rowsAre(t, site, `SELECT title FROM examples WHERE kind = 'liked'`, ten[2])
+	if again := titles(admin.Get("/start/papers")); slices.Contains(again, ten[2]) || len(again) == 0 {
 		t.Errorf("picking again gives %q", again)
 	}
 
@@ -145,7 +136,8 @@ func TestANewAdminIsGuidedToTenPapers(t *testing.T) {
 	}
 	rowsAre(t, site, `SELECT 'digest' FROM digests UNION SELECT 'alert' FROM alerts`)
 	says(t, admin.Post("/start/email", "cadence", "weekly", "hour", "99", "weekday", "1", "time_zone", "UTC").Prose(), "Pick how often")
-	says(t, admin.Post("/start/email", "cadence", "weekly", "hour", "9", "weekday", "1", "time_zone", "UTC").Prose(), "You are set up", "Phrase search and ranking")
+	says(t, admin.Post("/start/email", "cadence", "weekly", "hour", "9", "weekday", "1", "time_zone", "UTC").Prose(),
+		"You are set up", "Phrase search and ranking")
 
 	says(t, endsAt(t, admin.Get(route.Start), "/start/subject").Prose(), "What else do you work on?")
 	admin.Post("/start/subject", "sentence", searchSubject)
@@ -178,7 +170,10 @@ func TestGoingBackThroughTheStartChangesWhatItMade(t *testing.T) {
 	}
 
 	changed := endsAt(t, reader.Post("/start/subject", "sentence", kelpSubject, "pasted", "https://doi.org/10.5555/MADE.13"), "/start/papers")
-	says(t, strings.Join(papersOn(changed), " "), "kelp forest", "!phrase search", "!at site 13 ")
+	says(t, strings.Join(titles(changed), " "), "kelp forest", "!phrase search")
+	if slices.ContainsFunc(titles(changed), func(title string) bool { return strings.HasSuffix(title, "at site 13") }) {
+		t.Error("the seed itself is offered")
+	}
 	rowsAre(t, site, names, kelpSubject)
 	rowsAre(t, site, fmt.Sprint(`SELECT kind FROM active_interests WHERE user_id = `, user.ID, ` ORDER BY kind`), "description", "seed")
 
@@ -227,7 +222,8 @@ func TestTheStartSaysWhileTheTextModelHasPapersToRead(t *testing.T) {
 func TestPastedPapersAreLookedUpBeforeSourcesAreProposed(t *testing.T) {
 	t.Parallel()
 	site := webtest.New(t)
-	site.Internet.ArXiv(jobstest.Preprint{Record: paper.Record{ArXiv: jobstest.ArXivID(1), Title: "Ambling through a maze", Authors: []string{"Una Pell"}, Categories: []string{"cs.RO"}}})
+	site.Internet.ArXiv(jobstest.Preprint{Record: paper.Record{ArXiv: jobstest.ArXivID(1), Title: "Ambling through a maze",
+		Authors: []string{"Una Pell"}, Categories: []string{"cs.RO"}}})
 	admin := site.As(site.Admin("admin@example.org"))
 	says(t, admin.Post("/start/subject", "pasted", "arXiv:"+jobstest.ArXivID(1)+"\narXiv:"+jobstest.ArXivID(2)).Prose(), "Looking up 2 papers")
 	says(t, admin.Get("/start/sources?wait=no").Prose(), "could not tell your field")
@@ -279,14 +275,7 @@ func TestALibraryIsImportedOnceAndLeadsOnToItsSources(t *testing.T) {
 
 func TestOnlyAnAdminIsToldHowToGetRealEmail(t *testing.T) {
 	t.Parallel()
-	site := webtest.New(t)
-	server := httptest.NewUnstartedServer(nil)
-	address := &url.URL{Scheme: "http", Host: server.Listener.Addr().String()}
-	handler, err := web.New(web.Config{Pool: site.Pool, Log: site.Log, BaseURL: address, MailFolder: "/srv/mail"})
-	site.Must(err)
-	site.BaseURL, server.Config.Handler = address.String(), handler
-	server.Start()
-	t.Cleanup(server.Close)
+	site := webtest.New(t, func(config *web.Config) { config.MailFolder = "/srv/mail" })
 	says(t, site.As(site.Admin("admin@example.org")).Get("/start/email").Prose(), "To get real email", "/srv/mail", "CITEWATCH_MAIL_FROM=admin@example.org")
 	says(t, site.As(site.User("reader@example.org")).Get("/start/email").Prose(), "no mail server", "!/srv/mail", "!CITEWATCH")
 }
@@ -304,7 +293,8 @@ func TestSigningInGivesAZoneOnlyToAnAccountWithoutOne(t *testing.T) {
 	unsubscribed := site.User("c@example.org")
 	site.Stranger().Post(route.Unsubscribe(unsubscribed.UnsubscribeToken))
 	site.Stranger().Post(site.Link(account.Reset, unsubscribed), "password", password, "time_zone", "America/Lima")
-	rowsAre(t, site, `SELECT time_zone || to_char(next_digest_at AT TIME ZONE time_zone, ' HH24') FROM users ORDER BY email`, "Asia/Tokyo 07", "UTC 07", "America/Lima 07")
+	rowsAre(t, site, `SELECT time_zone || to_char(next_digest_at AT TIME ZONE time_zone, ' HH24') FROM users ORDER BY email`,
+		"Asia/Tokyo 07", "UTC 07", "America/Lima 07")
 	if site.Stranger().Get("/sign-in").Find("form input[type=hidden][name=time_zone]").Length() != 1 {
 		t.Error("the sign-in form has no place for the browser's zone")
 	}

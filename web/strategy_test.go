@@ -63,18 +63,20 @@ func TestALibrarianKeepsALivingReview(t *testing.T) {
 	site.Exec(`UPDATE sources SET paused = true`)
 	site.Run()
 	browser.Visit(route.Profile(id) + "/log")
-	says(t, browser.Text(), "(version 1, ovid syntax)", "(version 2, ovid syntax)", "citation: Heron calls at dusk, doi:10.5555/heron.4", "author: Ida Mörk", "!of them")
+	says(t, browser.Text(), "(version 1, ovid syntax)", "(version 2, ovid syntax)",
+		"citation: Heron calls at dusk, doi:10.5555/heron.4", "author: Ida Mörk", "!of them")
 	browser.Audit("log")
 	browser.Visit(route.ProfileSettings(id))
 	browser.PressIn("Turn on", "Tell me when it ran")
 	browser.See("Your digests will say")
 	browser.Press("For a methods section")
-	browser.See("from files that an admin imported and arXiv", "Files that an admin imported 1 paper checked", "It checked 1 new paper and found 1", "Version 1, in the syntax of Ovid", "found 1 paper", "egret*.tw.", "Version 2", "stork*.tw.", "found 0 papers",
+	browser.See("from files that an admin imported and arXiv", "Files that an admin imported 1 paper checked", "It checked 1 new paper and found 1",
+		"Version 1, in the syntax of Ovid", "found 1 paper", "egret*.tw.", "Version 2", "stork*.tw.", "found 0 papers",
 		"Line 6: Indexing is not known", "Heron calls at dusk", "q-bio.PE (Populations and Evolution) was not read")
 	browser.Audit("methods")
 }
 
-func TestEachLineHasItsCount(t *testing.T) {
+func TestEachLineOfAStrategyHasItsCount(t *testing.T) {
 	t.Parallel()
 	site := webtest.New(t)
 	site.History(heronPapers...)
@@ -90,11 +92,12 @@ func TestEachLineHasItsCount(t *testing.T) {
 
 	const mixed = "TITLE(heron OR egret AND diet)"
 	says(t, visitor.Post("/track", "kind", "keywords", "value", mixed, "preview", "yes").Prose(), "Recognised as Scopus", "matches 2 of the 4")
-	says(t, visitor.Post("/track", "kind", "keywords", "value", "heron OR egret AND diet", "dialect", "wos", "preview", "yes").Prose(), "syntax of Web of Science", "matches 3 of the 4")
+	says(t, visitor.Post("/track", "kind", "keywords", "value", "heron OR egret AND diet", "dialect", "wos", "preview", "yes").Prose(),
+		"syntax of Web of Science", "matches 3 of the 4")
 	says(t, visitor.Post("/track", "kind", "keywords", "value", mixed, "in", "title", "new_profile", "P").Prose(), "names its own fields")
 }
 
-func TestTheBoxIsWhatIsSaved(t *testing.T) {
+func TestTrackingSavesWhatWasTypedAfterThePreview(t *testing.T) {
 	t.Parallel()
 	site := webtest.New(t)
 	site.History(heronPapers...)
@@ -106,8 +109,10 @@ func TestTheBoxIsWhatIsSaved(t *testing.T) {
 		browser.Visit("/track?kind=" + c[0])
 		browser.Fill(c[1], c[2])
 		browser.Press("Preview")
-		if text := browser.Text(); strings.Index(text, "Start tracking") < strings.Index(text, "Nothing so far") {
-			t.Errorf("the button comes before the evidence:\n%s", text)
+		// The button stands below the reading, and above the sample papers, which may be many.
+		above, below, _ := strings.Cut(browser.Text(), "Start tracking")
+		if says(t, below, "Nothing so far"); c[0] == "keywords" {
+			says(t, above, "Read as", "It matches 0 of")
 		}
 		browser.Fill(c[1], c[3])
 		browser.Press("Start tracking")
@@ -124,7 +129,8 @@ func TestTheBoxIsWhatIsSaved(t *testing.T) {
 	}
 	says(t, add("What do grey herons eat in the winter months?").Prose(), "reads as a sentence", "!Start tracking", "!Read as")
 	says(t, add("heron diet\n(egret\n\"sea otter\"").Prose(), "in line 2", "never closed")
-	says(t, add("1. heron diet\r\n\r\n2. intitle:egret\r\n3. \"sea otter\"\r\n4. heron diet").Prose(), "Added 3 interests", "title:(heron diet)", `title:"sea otter"`)
+	says(t, add("1. heron diet\r\n\r\n2. intitle:egret\r\n3. \"sea otter\"\r\n4. heron diet").Prose(),
+		"Added 3 interests", "title:(heron diet)", `title:"sea otter"`)
 	if got := site.Count("active_interests WHERE kind = 'keywords'"); got != 4 {
 		t.Errorf("there are %d queries, want 4", got)
 	}

@@ -28,8 +28,8 @@ func (m importer) undo(report webtest.Page) {
 	says(m.t, m.Get(report.Path).Prose(), "This import is undone")
 }
 
-// belongings returns every stored row of the user's, but for their account and the list of their imports.
-func (m importer) belongings() string {
+// storedRows returns every stored row of the user's, but for their account and the list of their imports.
+func (m importer) storedRows() string {
 	m.t.Helper()
 	tables, err := userdata.Tables(m.t.Context(), m.Pool)
 	m.Must(err)
@@ -74,7 +74,7 @@ func TestUndoingAnImportLeavesNothing(t *testing.T) {
 				m.Post(address+"/mark", "mark", "saved")
 				m.undo(report)
 				m.undo(report)
-				if left := m.belongings(); left != "" || m.value(`SELECT count(*) FROM works`) != works || m.Get(address).Status != http.StatusNotFound {
+				if left := m.storedRows(); left != "" || m.value(`SELECT count(*) FROM works`) != works || m.Get(address).Status != http.StatusNotFound {
 					t.Errorf("this is left:\n%s", left)
 				}
 			}
@@ -88,7 +88,7 @@ func TestUndoingAnImportLeavesNothing(t *testing.T) {
 func TestAnImportIsUndoneBeforeItIsRead(t *testing.T) {
 	m := newImporter(t)
 	m.undo(m.Post("/import", "purpose", "seeds", "pasted", manuscript))
-	if left := m.belongings(); left != "" {
+	if left := m.storedRows(); left != "" {
 		t.Errorf("this is left:\n%s", left)
 	}
 }
@@ -121,7 +121,7 @@ func TestUndoingAnImportDropsItsSuggestionsAndReleasesItsRepeats(t *testing.T) {
 	m.undo(seeded)
 	m.Mail.None()
 	says(t, m.Get("/").Prose(), "!Returning otters")
-	says(t, m.belongings(), "!Zygote")
+	says(t, m.storedRows(), "!Zygote")
 
 	m = m.beside(m.Reader("second@example.org", profile.Document{Name: "Coast", Seeds: []string{"10.5555/invented.2"}}))
 	read := m.bring(upload.Read, m.lines(returningOtters))
@@ -148,7 +148,7 @@ func TestAPaperStaysWhileAnotherImportHasIt(t *testing.T) {
 			m.has(map[string]int{"Sea": 4})
 			says(t, m.Get("/saved?list=imported").Prose(), "kelp forest", own[order[1]], "!"+own[order[0]], "!unnamed")
 			m.undo(reports[order[1]])
-			if left := m.belongings(); left != "" {
+			if left := m.storedRows(); left != "" {
 				t.Errorf("this is left:\n%s", left)
 			}
 		})
@@ -194,7 +194,7 @@ func TestUndoingAnImportWhosePaperWasPublishedAndMerged(t *testing.T) {
 
 	m.undo(report)
 	m.has(map[string]int{})
-	says(t, m.belongings(), "!Zygote")
+	says(t, m.storedRows(), "!Zygote")
 	says(t, m.Get("/saved?list=imported").Prose(), "Nothing here yet")
 	if mine, theirs := m.Get(address).Prose(), stranger.Get(address).Prose(); mine != before || theirs != before {
 		t.Errorf("the public paper was\n%s\nand is now\n%s\nand\n%s", before, mine, theirs)
@@ -210,7 +210,7 @@ func TestOnePaperIsRemovedFromAllImports(t *testing.T) {
 	says(t, m.Get(remove).Prose(), "Zygote manuscript")
 	says(t, m.Post(remove).Prose(), "The paper is removed", "Eels that stay", "!Zygote")
 	m.Run()
-	says(t, m.belongings(), "Eels that stay", "!Zygote notes", `!"title": "Zygote`)
+	says(t, m.storedRows(), "Eels that stay", "!Zygote notes", `!"title": "Zygote`)
 	says(t, m.Get(report.Path).Prose(), "0 added", "1 title only")
 	says(t, m.bring(upload.Seeds, file).Prose(), "1 added", "1 already there")
 }
@@ -233,7 +233,7 @@ func TestAFeedSaysNothingOfPrivatePapers(t *testing.T) {
 	m.Run()
 	says(t, m.Get(route.ProfilePapers(m.profile)).Prose(), "Zygote manuscript", "both mention", "Zygote title", "Zygote page", "Zygote remarks")
 
-	address := m.Post(route.Profile(m.profile)+"/feed", "on", "yes").Find("#feed input[readonly]").AttrOr("value", "")
+	address := makeFeed(m.Visitor, m.profile)
 	feed := func() string { return m.Stranger().Get(address).Body }
 	public, err := library.Get(t.Context(), m.Pool, library.Public, m.WorkOf(0, "10.5555/invented.5"))
 	m.Must(err)
@@ -256,7 +256,8 @@ func TestUndoingAnImportLeavesTheTwinThatWasAddedByHand(t *testing.T) {
 	imported, byHand := byTeam("Kelp after urchins", divers), byTeam("Turbine blade fatigue", engineers)
 	m.History(imported, byHand)
 	report := m.bring(upload.Mine, m.lines(imported))
-	m.Must(edit.AddWorks(t.Context(), m.Pool, m.user.ID, profile.ID(m.value(`SELECT id FROM profiles`)), profile.Citation, []library.WorkID{m.WorkOf(0, byHand.DOI)}))
+	m.Must(edit.AddWorks(t.Context(), m.Pool, m.user.ID, profile.ID(m.value(`SELECT id FROM profiles`)),
+		profile.Citation, []library.WorkID{m.WorkOf(0, byHand.DOI)}))
 	_, err := library.Merge(t.Context(), m.Pool, m.WorkOf(0, imported.DOI), m.WorkOf(0, byHand.DOI))
 	m.Must(err)
 	m.undo(report)

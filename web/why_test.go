@@ -213,7 +213,7 @@ func TestWhyAPaperWasASeedForAWhile(t *testing.T) {
 			a.Post(route.Interest(a.interest(r.DOI)) + "/remove")
 			a.Run()
 			a.Mail.None()
-			a.press(a.ask(r.DOI, "It was one of your seeds", "!paused", "!did not fit"), "Treat it as news")
+			a.press(a.ask(r.DOI, "It was one of your seeds", "!paused", "!did not when it came"), "Treat it as news")
 			says(t, a.Mail.Next().Prose(), r.Title)
 		})
 	}
@@ -228,8 +228,8 @@ func TestWhyAPaperWasRatedDown(t *testing.T) {
 	rate(returningOtters, "less")
 	a.wait(moraines)
 	rate(moraines, "less")
-	a.ask(returningOtters.DOI, "You had said that it is not for you", "!close to none", "!not close enough to your profiles")
-	a.ask(moraines.DOI, "You said that it is not for you", "!close to none")
+	a.ask(returningOtters.DOI, "You had said that it is not for you", "!not close enough")
+	a.ask(moraines.DOI, "You said that it is not for you", "!not close enough")
 
 	rate(returningOtters, "")
 	a.press(a.ask(returningOtters.DOI, "You had said that it is not for you", "which passes"), "Treat it as news")

@@ -69,7 +69,8 @@ func TestZoteroIsConnectedWithoutJavaScript(t *testing.T) {
 	for _, form := range []string{"/library", "/seeds", "/seeds/stop", "/saves", "/sync", "/disconnect"} {
 		says(t, other.Post(route.Zotero+form, "library", "users/4711", "collection", sea, "into", sea).Prose(), "Make a key", "!Sea", "!ida")
 	}
-	says(t, other.Get("/search?q=zygotes").Prose(), "!of the sea otter")
+	says(t, other.Get("/search?q=zygotes").Prose(), "No paper matches", "!of the sea otter")
+	says(t, v.Get("/search?q=zygotes").Prose(), "of the sea otter")
 
 	server.Revoke(key)
 	says(t, step("/sync"), "Key refused", "gives seeds to Sea")

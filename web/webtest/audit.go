@@ -4,6 +4,7 @@ import (
 	_ "embed" // for axe-core
 	"os"
 	"path/filepath"
+	"strconv"
 	"testing"
 
 	"github.com/chromedp/cdproto/emulation"
@@ -20,7 +21,7 @@ const (
 )
 
 // Audit fails the test unless the page passes axe-core wide in light and on a phone in dark, and fits the phone's width.
-// A short run looks only at the phone.
+// A short run looks only at the phone, and leaves out the contrast of colours, which costs about as much as all the other rules.
 // If CITEWATCH_SCREENSHOTS names a folder, both views are saved there.
 func (b *Browser) Audit(name string) {
 	b.t.Helper()
@@ -36,13 +37,15 @@ func (b *Browser) Audit(name string) {
 	defer b.do(chromedp.EmulateViewport(wide, 800))
 	for _, view := range views {
 		b.do(chromedp.EmulateViewport(view.width, 800))
-		_, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: view.scheme}}})
+		scheme := []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: view.scheme}}
+		_, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: scheme})
 		b.site.Must(err)
-		faults, err := evaluate[[]string](b, `async () => {
-			const { violations } = await axe.run({ resultTypes: ["violations"], preload: false });
+		faults, err := evaluate[[]string](b, `async (short) => {
+			const rules = { "color-contrast": { enabled: short !== "true" } };
+			const { violations } = await axe.run({ resultTypes: ["violations"], preload: false, rules });
 			const faults = violations.map((v) => v.help + ": " + v.nodes[0].html);
 			return document.documentElement.scrollWidth > innerWidth ? [...faults, "it is wider than the window"] : faults;
-		}`)
+		}`, strconv.FormatBool(testing.Short()))
 		b.site.Must(err)
 		for _, fault := range faults {
 			b.t.Errorf("%s, %d pixels wide, %s: %s", name, view.width, view.scheme, fault)

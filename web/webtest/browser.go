@@ -173,6 +173,22 @@ func (b *Browser) DoubleClick(label, within string) {
 	b.site.Must(err)
 }
 
+// SubmitTwice sends a button's form twice before an answer can come, as a second Enter would.
+// It returns how many of the two the page let through.
+func (b *Browser) SubmitTwice(label, within string) int {
+	b.t.Helper()
+	b.aim("button", label, within)
+	sent, err := evaluate[int](b, `() => {
+		const button = document.querySelector("[data-target]");
+		let sent = 0;
+		addEventListener("submit", (event) => event.defaultPrevented || sent++);
+		for (const _ of [1, 2]) button.form.requestSubmit(button);
+		return sent;
+	}`)
+	b.site.Must(err)
+	return sent
+}
+
 // Press clicks a button or a link, and waits for the page that it leads to.
 func (b *Browser) Press(label string) { b.t.Helper(); b.PressIn(label, "") }
 

@@ -121,7 +121,7 @@ func (v Visitor) Download(address string) ([]byte, error) {
 	return io.ReadAll(response.Body)
 }
 
-// Do sends any request.
+// Do sends any request. An internal error fails the test, so that no check of what a page lacks can pass on one.
 func (v Visitor) Do(method, address string, header http.Header, body io.Reader) Page {
 	v.site.t.Helper()
 	request, err := http.NewRequestWithContext(v.site.t.Context(), method, v.site.BaseURL+strings.TrimPrefix(address, v.site.BaseURL), body)
@@ -134,6 +134,9 @@ func (v Visitor) Do(method, address string, header http.Header, body io.Reader) 
 	defer response.Body.Close()
 	content, err := io.ReadAll(response.Body)
 	v.site.Must(err)
+	if response.StatusCode == http.StatusInternalServerError {
+		v.site.t.Errorf("%s %s failed with an internal error", method, address)
+	}
 	document, err := goquery.NewDocumentFromReader(strings.NewReader(string(content)))
 	v.site.Must(err)
 	return Page{response.StatusCode, response.Request.URL.RequestURI(), response.Header, string(content), document}
