@@ -66,6 +66,9 @@ func variants() map[string][]string {
 		"/lists/:id/note":     {"/lists/{list}/note?work={sent}"},
 		"/works/:id/share":    {"/works/{sent}/share"},
 
+		"/help/:page":        {"/help/first-hour.md"},
+		"/help/images/:name": {"/help/images/add.png"},
+
 		// This one waits for a provider, and the measured site has none.
 		"/sign-on/callback": nil,
 

@@ -44,6 +44,10 @@ func (b matchBench) timePages(ctx context.Context) error {
 		return err
 	}
 	for page, name := range pageNames {
+		if len(busy[page]) == 0 {
+			printResult(name+", during the matching", "not visited", "", "")
+			continue
+		}
 		work := fmt.Sprintf("%s, %d readers, 95th percentile of %d during the matching, beside idle", name, len(visitors), len(busy[page]))
 		reportBeside(work, inMilliseconds, 1000*percentile(busy[page], 95), 1000*percentile(idle[page], 95))
 	}
