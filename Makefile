@@ -14,7 +14,7 @@ run: build
 demo: build
 	@exec bin/citewatch demo $(if $(PAPERS),"$(PAPERS)")
 
-# The slowest packages start first. -short leaves a few slow tests, and the audits of wide pages, to "make race".
+# The slowest packages start first. -short leaves a few slow tests, the audits of wide pages and the contrast of colours to "make race".
 test:
 	go test -short -parallel 3 ./web ./jobs ./...
 

@@ -140,7 +140,10 @@ func TestAPageWithASecretIsNotKeptForTheBackButton(t *testing.T) {
 	user := site.Admin("admin@example.org")
 	admin, coast := site.As(user), route.Profile(site.Profile(user, profile.Document{Name: "Coast"}))
 	says(t, admin.Post(coast+"/rename", "name", "").Header.Get("Cache-Control"), "private")
+	list := admin.Post(admin.Post(route.Labs, "name", "Shore lab").Path+"/lists", "list", "Club").Path
+	admin.Post(list+"/feed", "on", "yes")
 	for _, page := range []webtest.Page{
+		admin.Post(list+"/rename", "name", ""),
 		admin.Post(route.Tokens, "name", "A script"),
 		admin.Post("/admin/users/invite", "email", "guest@example.org"),
 		admin.Post(fmt.Sprint("/admin/users/", site.User("reader@example.org").ID, "/reset")),

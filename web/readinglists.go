@@ -30,6 +30,9 @@ func (s *server) showList(c echo.Context, page views.ReadingList) (err error) {
 		return err
 	}
 	setPageAddress(c, route.List(page.ID))
+	if page.FeedToken != "" {
+		forgetForBack(c)
+	}
 	paging, wanted := askedPage(c, pageSize)
 	if page.Entries, err = page.List.Entries(ctx(c), s.Pool, me(c).ID, wanted); err != nil {
 		return err
