@@ -365,7 +365,7 @@ func purposePicker(picked discourse.Purpose) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 20, "<label>Show first the papers about")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 20, "<label>Prefer papers about")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

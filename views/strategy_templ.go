@@ -683,7 +683,7 @@ func dialectPicker(chosen string, typed string) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 51, "<label>Written for")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 51, "<label class=\"wide\">Written for")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

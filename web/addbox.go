@@ -132,7 +132,9 @@ func (s *server) askAbout(c echo.Context, page views.AddQuestions) error {
 			return err
 		}
 		page.Previewed, page.Preview.OmitsSources = &draft, true
-		page.Preview.Respelling = views.Respelling{}                  // it is offered once the interest is added
+		if page.Preview.Respelling.Of.ProfileID = page.Into.Own; page.Into.Own == 0 {
+			page.Preview.Respelling = views.Respelling{} // it leads to a form that only adds to the user's own profiles
+		}
 		page.Preview.Reading, page.Preview.Share = "", search.Share{} // the option says both
 	}
 	return s.render(c, page.Page())

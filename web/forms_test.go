@@ -144,6 +144,7 @@ func TestAMistypedKeywordIsOfferedItsSpelling(t *testing.T) {
 	visitor := site.As(site.User("reader@example.org"))
 	says(t, visitor.Get("/track?kind=keywords&value=kleptoparasitsm").Prose(), "Did you mean kleptoparasitism?")
 	added := visitor.Post("/track", "kind", "keywords", "value", "kleptoparasitsm", "new_profile", "Birds")
+	says(t, visitor.Post(added.Find("#add").AttrOr("action", ""), "typed", "kleptoparasitsm colony").Prose(), "Did you mean kleptoparasitism colony?")
 	offer := added.Find(".addition .note form")
 	corrected := visitor.Post(offer.AttrOr("action", ""), "value", offer.Find("[name=value]").AttrOr("value", ""))
 	says(t, corrected.Prose(), "version 2 adds 5 papers", "!Did you mean")

@@ -142,7 +142,7 @@ func TestFromSearchingToTracking(t *testing.T) {
 	browser.See("Added: Seals under ice", "Taken for a seed")
 
 	browser.Visit("/search?q=telemetry&from=1990")
-	browser.Fill("Show first the papers about", "Limitations")
+	browser.Fill("Prefer papers about", "Limitations")
 	browser.Press("Search")
 	browser.See("on limitations, the abstract says", "it cannot reach animals")
 	browser.Audit("search-by-purpose")

@@ -109,10 +109,11 @@ func (s *server) previewDraft(c echo.Context, page *views.Track, draft profile.D
 	if page.Tracked, err = profile.TrackedAmong(ctx(c), s.Pool, me(c).ID, draft); err != nil {
 		return err
 	}
-	page.Preview, err = s.preview(c, profile.Interest{Draft: draft, UserID: me(c).ID, ProfileID: page.Profile}, draftPreview)
+	page.Preview, err = s.preview(c, profile.Interest{Draft: draft, UserID: me(c).ID}, draftPreview)
 	if err != nil || draft.Kind != profile.Keywords {
 		return err
 	}
+	page.Preview.Respelling.Of.ProfileID = page.Profile
 	return s.examineKeywords(c, &page.Preview, draft, page.MustFind)
 }
 
