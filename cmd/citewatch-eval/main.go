@@ -9,8 +9,6 @@ import (
 	"syscall"
 
 	"github.com/alecthomas/kong"
-
-	"citewatch/domain/format/pdf"
 )
 
 type tasks struct {
@@ -35,7 +33,6 @@ type tasks struct {
 }
 
 func main() {
-	pdf.ServeIfChild()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	command := kong.Parse(&tasks{}, kong.Name("citewatch-eval"), kong.BindTo(ctx, (*context.Context)(nil)),
 		kong.Description("Measures citewatch on labelled data. Each task makes its own throwaway database."))
