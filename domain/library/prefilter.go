@@ -55,7 +55,7 @@ func joinPrefilters(parts []query.Query, join func(...tsquery) tsquery) prefilte
 		mayMatch = append(mayMatch, s.mayMatch)
 		mayFail = append(mayFail, s.mayFail)
 		joined.sufficient = joined.sufficient && s.sufficient
-		joined.checks = joined.checks + s.checks
+		joined.checks += s.checks
 	}
 	joined.needed = join(needed...)
 	joined.mayMatch = anyOf(mayMatch...)

@@ -37,7 +37,7 @@ func estimateTime(best []scoredCandidate) timeModel {
 	total := 0.0
 	add := func(p period.Period, weight float64) {
 		model = append(model, weighedPeriod{p, weight})
-		total = total + weight
+		total += weight
 	}
 	for _, c := range best {
 		weight := math.Pow(c.score/best[0].score, feedbackPower)

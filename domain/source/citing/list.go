@@ -115,7 +115,7 @@ type tally struct {
 // It returns how many of the unseen works are history that the first read had left out.
 func (l *list) finishRead(from time.Time, found tally, now time.Time) (history int) {
 	history = min(l.Shortfall, max(0, found.Unseen-l.Unfound))
-	l.Shortfall = l.Shortfall - history
+	l.Shortfall -= history
 	l.Unfound = max(0, l.Unfound-found.Unseen+history)
 
 	span := l.Span
