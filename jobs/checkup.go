@@ -11,7 +11,8 @@ import (
 	"citewatch/views/words"
 )
 
-// CheckUp tries each service that is in use and the mail server, and says what is wrong. It stores no paper and sends no message.
+// CheckUp tries each service that is in use and the mail server, looks for work that is stuck, and says what is wrong.
+// It stores no paper and sends no message.
 func (w Workers) CheckUp(ctx context.Context) ([]checkup.Finding, error) {
 	findings, err := w.Crawler.CheckUp(ctx)
 	if err != nil {
@@ -25,6 +26,11 @@ func (w Workers) CheckUp(ctx context.Context) ([]checkup.Finding, error) {
 	if err != nil {
 		return nil, err
 	}
+	stuck, err := stuckWork(ctx, w.Pool)
+	if err != nil {
+		return nil, err
+	}
+	findings = append(findings, stuck...)
 	findings = append(findings, modelFinding(model), w.Mailer.CheckUp(ctx, settings.Contact))
 	if w.SignOn != nil {
 		findings = append(findings, w.SignOn.CheckUp(ctx))

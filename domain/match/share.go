@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
@@ -172,6 +173,14 @@ func Waiting(ctx context.Context, db postgres.DB, user account.UserID, work libr
 func WaitingInPublic(ctx context.Context, db postgres.DB, user account.UserID, work library.WorkID) (bool, error) {
 	return postgres.Value[bool](ctx, db, `
 		SELECT EXISTS (SELECT FROM work_events WHERE id > (`+lastMatchedEvent+`) AND work_id = $2 AND owner_id IS NULL)`, user, work)
+}
+
+// LongestWait returns for how long the oldest news that some share has yet to match has been waiting, or 0.
+// A share that is catching up goes through old news by design, and does not count.
+func LongestWait(ctx context.Context, db postgres.DB) (time.Duration, error) {
+	return postgres.Value[time.Duration](ctx, db, `
+		SELECT coalesce((
+			SELECT now() - at FROM events WHERE id > (SELECT min(last_event_id) FROM shares WHERE NOT `+catchingUp+`) ORDER BY id LIMIT 1), '0')`)
 }
 
 // Prune deletes the events that every share has followed and that no restored interest can need.
