@@ -11,6 +11,7 @@ import (
 
 	"citewatch/domain/library"
 	"citewatch/domain/match"
+	"citewatch/domain/meaning"
 	"citewatch/domain/postgres"
 	"citewatch/domain/profile"
 	"citewatch/domain/task"
@@ -21,16 +22,16 @@ import (
 // whoever works them, but not for their retries. Some process must have started the workers.
 func (w Workers) Cycle(ctx context.Context) error {
 	c := cycle{Workers: w, started: time.Now(), queues: []string{task.UploadQueue, task.MatchQueue, task.MailQueue, task.AccountMailQueue}}
-	phases := []func(context.Context) error{c.phase(importing), c.encode, c.match}
+	phases := []func(context.Context) error{c.phase(importing), c.match}
 	if w.Crawler != nil {
 		c.queues = append(c.queues,
 			task.HarvestQueue, task.PollQueue, task.CitationQueue, task.LookupQueue, task.FullTextQueue, task.ZoteroQueue, task.ChatQueue)
 		// Matching comes before reading full texts too, because those of the likely matches are read first.
 		phases = []func(context.Context) error{
-			c.phase(crawling), c.phase(lookingUp), c.phase(importing), c.encode, c.match, c.phase(reading), c.match,
+			c.phase(crawling), c.phase(lookingUp), c.phase(importing), c.match, c.phase(reading), c.match,
 		}
 	}
-	for _, phase := range append(phases, c.phase(relaying), c.log, c.phase(mailing), c.finishUpgrade) {
+	for _, phase := range append(phases, c.phase(relaying), c.log, c.phase(mailing), c.encodeBacklog, c.finishUpgrade) {
 		if err := phase(ctx); err != nil {
 			return err
 		}
@@ -63,9 +64,17 @@ func (c *cycle) match(ctx context.Context) error {
 	return match.All(ctx, c.Pool, c.Encoder)
 }
 
-// encode works on the backlog for about a minute, for an installation that only ever runs cycles.
-func (c *cycle) encode(ctx context.Context) error {
+// encodeBacklog is for an installation that only ever runs cycles. It comes after the mail, which would otherwise wait for it.
+// The matcher encodes the news itself.
+func (c *cycle) encodeBacklog(ctx context.Context) error {
 	const papers = 2000
+	status, err := c.Encoder.Status(ctx, c.Pool)
+	if err != nil {
+		return err
+	}
+	if status.State() == meaning.Encoding {
+		c.Log.Info("the mail is done, and the text model is reading older papers, which can take some minutes", "at_most", papers)
+	}
 	return c.Encoder.Backlog(ctx, c.Pool, papers)
 }
 
