@@ -28,9 +28,8 @@ func parseAuthor(typed string) (string, error) {
 	if id := paper.ParseAuthorID(typed); id != "" {
 		return string(id), nil
 	}
-	if paper.NamesSeveral(typed) {
-		return "", invalid.Input("“%s” reads as several people. Follow each by themselves, or write one person as “Ida Mörk” or “Mörk, I.”",
-			typed)
+	if err := checkOnePerson(typed); err != nil {
+		return "", err
 	}
 	// A mistyped identifier must not be taken for a name. A group may have any number in its name.
 	isIdentifier := strings.ContainsAny(typed, "/@") || longNumber.MatchString(typed) && !paper.IsGroup(typed)
@@ -38,6 +37,13 @@ func parseAuthor(typed string) (string, error) {
 		return "", invalid.Input("“%s” is not one person's name or an ORCID. Write “Ida Mörk”, “Mörk, I.” or 0000-0002-1825-0097.", typed)
 	}
 	return typed, nil
+}
+
+func checkOnePerson(name string) error {
+	if !paper.NamesSeveral(name) {
+		return nil
+	}
+	return invalid.Input("“%s” reads as several people. Follow each by themselves, or write one person as “Ida Mörk” or “Mörk, I.”", name)
 }
 
 // AuthorID returns the ORCID or OpenAlex id that an author or a watched address stands for, if any.
@@ -51,6 +57,10 @@ func (d Draft) AuthorID() paper.ID {
 func authorQuery(d Draft) (query.Query, error) {
 	if d.AuthorID() != "" {
 		return nil, nil
+	}
+	// The first release accepted several names as one.
+	if err := checkOnePerson(d.Value); err != nil {
+		return nil, err
 	}
 	return query.ByAuthor(d.Value)
 }
