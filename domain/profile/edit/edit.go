@@ -170,6 +170,10 @@ func Restore(ctx context.Context, db postgres.DB, user account.UserID, id profil
 		if err := profile.Restore(ctx, tx, removed); err != nil {
 			return err
 		}
+		// Its look-up may have been given up meanwhile.
+		if _, err := resolveWork(ctx, tx, user, removed.Draft); err != nil {
+			return err
+		}
 		if err := reconsider(ctx, tx, inbox.Change{UserID: user, ProfileID: removed.ProfileID, Resumed: id}); err != nil {
 			return err
 		}

@@ -82,7 +82,13 @@ func Answered(ctx context.Context, db postgres.DB, l Lookup) (bool, error) {
 		               WHERE k.key = $1 AND k.owner_id IS NULL AND p.abstract <> '')`, l.Key)
 }
 
+// unwanted holds for a look-up l of a work that its user had an interest in, and has none in now.
+const unwanted = `(
+	SELECT bool_and(i.until IS NOT NULL) FROM work_keys k JOIN interest_versions i USING (work_id)
+	WHERE k.key = l.key AND i.user_id = l.user_id)`
+
 // EnqueueDue starts the job if any look-up is due. With everything set, users' failed look-ups are tried again at once.
+// A failed one is given up if its interest has since been removed or corrected.
 func EnqueueDue(ctx context.Context, tx pgx.Tx, everything bool) error {
 	if everything {
 		// They become due in the order that they had.
@@ -90,6 +96,10 @@ func EnqueueDue(ctx context.Context, tx pgx.Tx, everything bool) error {
 			UPDATE lookups SET next_at = least(next_at - interval '1 day', now()) WHERE user_id IS NOT NULL AND error <> ''`); err != nil {
 			return err
 		}
+	}
+	if err := postgres.Exec(ctx, tx, `
+		UPDATE lookups l SET next_at = NULL WHERE user_id IS NOT NULL AND error <> '' AND next_at <= now() AND `+unwanted); err != nil {
+		return fmt.Errorf("give up the look-ups that nobody wants: %w", err)
 	}
 	return task.RemindIf(ctx, tx, everything, task.LookUp{}, `SELECT FROM lookups WHERE next_at <= now()`)
 }
