@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/jackc/pgx/v5"
 
@@ -54,6 +55,7 @@ func nameFor(sentence string) string {
 }
 
 // wholePhrases shortens a text, if it can before a small word such as "in", so that it does not end in half a term.
+// It keeps at least half of what would fit, since the first few words alone may say nothing.
 func wholePhrases(s string, longest int) string {
 	short := text.Shorten(s, longest)
 	if short == s {
@@ -62,8 +64,8 @@ func wholePhrases(s string, longest int) string {
 	words := strings.Fields(s)
 	isSmall := func(at int) bool { return text.IsStopWord(text.Fold(words[at])) }
 	for end := min(len(strings.Fields(short)), len(words)-1); end >= 2; end-- {
-		if isSmall(end) && !isSmall(end-1) {
-			return strings.Join(words[:end], " ")
+		if kept := strings.Join(words[:end], " "); isSmall(end) && !isSmall(end-1) && utf8.RuneCountInString(kept) >= longest/2 {
+			return kept
 		}
 	}
 	return short

@@ -9,6 +9,7 @@ func TestAProfileIsNamedByHowItsSentenceStarts(t *testing.T) {
 		"mRNA vaccines.": "mRNA vaccines",
 		"How the grazing of urchins changes the growth of the kelp": "How the grazing of urchins changes the growth",
 		"Finding and counting otters in large aerial photographs":   "Finding and counting otters",
+		"How sea otters and urchins shape kelp forest ecosystems":   "How sea otters and urchins shape kelp forest…",
 		"": "My research",
 	} {
 		if got := nameFor(sentence); got != want {

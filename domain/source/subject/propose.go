@@ -25,6 +25,8 @@ const (
 	meaningWeight = 5
 	// leastScore is more than one word of a longer phrase gives.
 	leastScore = 0.4
+	// leastByMeaningAlone is for a passage with no word of the catalogue. Even nonsense comes near it for some subject.
+	leastByMeaningAlone = 0.7
 	// A subject is advised, or else offered as a runner-up, if it has this share of the best one's score.
 	advisedShare, offeredShare = 0.6, 0.4
 	mostAdvised, mostOffered   = 3, 6
@@ -88,8 +90,10 @@ func (c *Catalogue) scores(ctx context.Context, db postgres.DB, encoder *meaning
 		if p < len(titles) {
 			weight /= float64(len(titles))
 		}
-		for i, score := range c.words.scores(passage, len(c.entries)) {
-			if len(closeness) > 0 {
+		byWords := c.words.scores(passage, len(c.entries))
+		meaningCounts := len(closeness) > 0 && (slices.Max(byWords) > 0 || meaningWeight*slices.Max(closeness[p]) >= leastByMeaningAlone)
+		for i, score := range byWords {
+			if meaningCounts {
 				score += meaningWeight * closeness[p][i]
 			}
 			total[i] += weight * score
