@@ -34,7 +34,7 @@ const (
 // Settings say how a profile's suggestions are chosen.
 type Settings struct {
 	Method Method
-	// Amount is the most that are wanted in an average week.
+	// Amount is how many are wanted in an average week.
 	Amount   float64
 	Appetite Appetite
 }
@@ -82,4 +82,11 @@ func ShareAmount(ctx context.Context, db postgres.DB, user account.UserID, profi
 		}
 	}
 	return nil
+}
+
+// AllSettings returns the settings of each of a user's profiles.
+func AllSettings(ctx context.Context, db postgres.DB, user account.UserID) (map[profile.ID]Settings, error) {
+	return postgres.Value[map[profile.ID]Settings](ctx, db, `
+		SELECT coalesce(json_object_agg(id, json_build_object('Method', method, 'Amount', amount, 'Appetite', appetite)), '{}')
+		FROM profiles WHERE user_id = $1`, user)
 }

@@ -24,6 +24,7 @@ func TestProfilesAndInterests(t *testing.T) {
 	r.Get("%s", address).Is(ok, `"name":"Coast","paused":false`)
 	r.Send(patch, address, `{"name": "Shore", "paused": true, "amount": 3}`).Is(ok, `"name":"Shore","paused":true,"amount":3,"appetite":"balanced"`)
 	r.Send(patch, address, `{"paused": false}`).Is(ok, `"name":"Shore","paused":false,"amount":3`)
+	r.Get("/profiles").Is(ok, `"name":"Shore","paused":false,"amount":3,"appetite":"balanced","method":"default"`)
 
 	eel := apitest.Decode[api.Interest](r.Send(post, interests, `{"kind": "keywords", "value": "eel"}`).Is(created))
 	one := fmt.Sprint("/interests/", eel.ID)

@@ -2,7 +2,6 @@ package api
 
 import (
 	"context"
-	"errors"
 
 	"github.com/jackc/pgx/v5"
 
@@ -64,14 +63,12 @@ func (s *server) checkProfile(ctx context.Context, id profile.ID) (err error) {
 	return err
 }
 
-func withSettings(ctx context.Context, db postgres.DB, p profile.Profile) (Profile, error) {
+func profileOf(p profile.Profile, settings relevance.Settings) Profile {
 	shown := Profile{ID: p.ID, Name: p.Name, Paused: p.Paused, Lab: p.Lab, Followed: p.Follows != 0}
-	if shown.Followed {
-		return shown, nil
+	if !shown.Followed {
+		shown.Amount, shown.Appetite, shown.Method = settings.Amount, settings.Appetite, settings.Method
 	}
-	settings, err := relevance.SettingsOf(ctx, db, user(ctx), p.ID)
-	shown.Amount, shown.Appetite, shown.Method = settings.Amount, settings.Appetite, settings.Method
-	return shown, err
+	return shown
 }
 
 // checkEditable refuses a profile that the user only follows.
@@ -88,8 +85,8 @@ func readProfile(ctx context.Context, db postgres.DB, id profile.ID) (*answer[Pr
 	if err != nil {
 		return nil, err
 	}
-	p, err := withSettings(ctx, db, stored)
-	return &answer[Profile]{p}, err
+	settings, err := relevance.SettingsOf(ctx, db, user(ctx), id)
+	return &answer[Profile]{profileOf(stored, settings)}, err
 }
 
 func (s *server) listProfiles(ctx context.Context, _ *nothing) (*answer[Profiles], error) {
@@ -97,16 +94,15 @@ func (s *server) listProfiles(ctx context.Context, _ *nothing) (*answer[Profiles
 	if err != nil {
 		return nil, err
 	}
+	settings, err := relevance.AllSettings(ctx, s.Pool, user(ctx))
+	if err != nil {
+		return nil, err
+	}
 	items := []Profile{}
-	for _, stored := range all {
-		p, err := withSettings(ctx, s.Pool, stored)
-		if deletedMeanwhile := errors.Is(err, postgres.ErrNotFound); deletedMeanwhile {
-			continue
+	for _, p := range all {
+		if own, stillExists := settings[p.ID]; stillExists {
+			items = append(items, profileOf(p, own))
 		}
-		if err != nil {
-			return nil, err
-		}
-		items = append(items, p)
 	}
 	return &answer[Profiles]{Profiles{items}}, nil
 }
