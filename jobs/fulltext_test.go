@@ -2,12 +2,10 @@ package jobs_test
 
 import (
 	"net/http"
-	"os"
 	"strings"
 	"testing"
 	"time"
 
-	"citewatch/domain/format/pdf"
 	"citewatch/domain/format/pdf/pdftest"
 	"citewatch/domain/paper"
 	"citewatch/domain/profile"
@@ -15,11 +13,6 @@ import (
 	"citewatch/domain/source/fulltext"
 	"citewatch/jobs/jobstest"
 )
-
-func TestMain(m *testing.M) {
-	pdf.ServeIfChild()
-	os.Exit(m.Run())
-}
 
 const citingSentence = "Otter dives set the edge of the forest, as was shown from a kite [1]."
 
