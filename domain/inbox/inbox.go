@@ -21,6 +21,7 @@ import (
 	"citewatch/domain/account"
 	"citewatch/domain/library"
 	"citewatch/domain/postgres"
+	"citewatch/domain/relevance"
 )
 
 // A State says whether an alert is for email.
@@ -62,6 +63,8 @@ const (
 	OtherLanguage Cause = "language"
 	Liked         Cause = "liked"
 	Disliked      Cause = "disliked"
+	// OverAmount is for a suggestion that lost out to others in a full week.
+	OverAmount Cause = relevance.OverAmount
 	// Unrecorded is for what was skipped before causes were kept.
 	Unrecorded Cause = "unrecorded"
 )

@@ -157,11 +157,22 @@ func (b *batch) findSuggestions(ctx context.Context, db postgres.DB, c collector
 	if err != nil {
 		return err
 	}
+	var readable []relevance.Verdict
 	for i, v := range verdicts {
 		if unread[i] {
 			c.intakeOf(v.ProfileID).Passed[v.WorkID] = inbox.OtherLanguage
-			continue
+		} else {
+			readable = append(readable, v)
 		}
+	}
+	kept, over, err := relevance.WithinAmounts(ctx, db, readable)
+	if err != nil {
+		return err
+	}
+	for _, v := range over {
+		c.intakeOf(v.ProfileID).Passed[v.WorkID] = inbox.OverAmount
+	}
+	for _, v := range kept {
 		if b.spellings[v.PaperID] == nil {
 			b.spellings[v.PaperID] = relevance.SpellingOf(b.papers.Record(v.PaperID))
 		}

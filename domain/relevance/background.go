@@ -33,8 +33,11 @@ type background struct {
 
 const readyModel = `SELECT CASE WHEN ready THEN name ELSE '' END FROM text_model`
 
-// drifted holds for a background that is a week old, whose library has since grown by a tenth, or whose text model has changed.
-const drifted = `(taken_at < now() - interval '7 days'
+// weekIsOver holds a week after taken_at. A renewal within the week leaves that as it is, since profiles count their suggestions from it.
+const weekIsOver = `taken_at < now() - interval '7 days'`
+
+// drifted holds for a background whose week is over, whose library has since grown by a tenth, or whose text model has changed.
+const drifted = `(` + weekIsOver + `
 	OR library_size < (SELECT ceil(papers / 1.1)::bigint FROM library_size)
 	OR model <> (` + readyModel + `))`
 
@@ -91,7 +94,8 @@ func renewBackground(ctx context.Context, db postgres.DB) (renewed bool, err err
 		writes.Queue(`DELETE FROM paper_neighbours WHERE paper_id IN (SELECT paper_id FROM paper_neighbours FOR UPDATE SKIP LOCKED)`)
 		writes.Queue(`
 			UPDATE background SET edition = edition + 1, papers = $1, recent = $2, weeks = $3, model = $4, centre = coalesce($5::real[], '{}'),
-				library_size = $6, taken_at = now()`, b.Papers, b.Recent, b.Weeks, b.Model, b.Centre, size)
+				library_size = $6, taken_at = CASE WHEN `+weekIsOver+` THEN now() ELSE taken_at END`,
+			b.Papers, b.Recent, b.Weeks, b.Model, b.Centre, size)
 		if err := tx.SendBatch(ctx, &writes).Close(); err != nil {
 			return false, fmt.Errorf("renew the background: %w", err)
 		}

@@ -69,7 +69,11 @@ func BestSince(ctx context.Context, db postgres.DB, user account.UserID, id prof
 		return nil, nil, err
 	}
 	candidates, err := candidatesOf(ctx, db, user, all)
-	return candidates[:len(picked)], candidates[len(picked):], err
+	// Explaining a paper can show that it does not pass after all.
+	best = slices.DeleteFunc(candidates[:len(picked)], func(c Candidate) bool {
+		return !c.Verdict.Passes && !wanted.NearMisses && !slices.Contains(asked, c.Verdict.PaperID)
+	})
+	return best, candidates[len(picked):], err
 }
 
 // storeVectorsForScoring stores the vectors that a profile's examples and the newest papers lack. Right after an import or a

@@ -18,7 +18,11 @@ var referencesSQL string
 // stemsNamed is how many shared stems a verdict keeps. A reason shows fewer, but not every stem can be spelled from the paper's text.
 const stemsNamed = 16
 
-// explain gives each verdict its nearest example, and what the two have in common.
+// loneWordThreshold is the least that a paper must score if one word is all that ties it to a profile.
+// A low threshold, as in a library on another subject, is otherwise reached by any paper that happens to use the word.
+const loneWordThreshold = 0.3
+
+// explain gives each verdict its nearest example, and what the two have in common. If that is too little, it raises the verdict's threshold.
 func (s *space) explain(ctx context.Context, db postgres.DB, verdicts []Verdict, all map[profile.ID]examples) error {
 	var papers []library.PaperID
 	wanted := make(map[profile.ID]examples, len(all))
@@ -53,6 +57,9 @@ func (s *space) explain(ctx context.Context, db postgres.DB, verdicts []Verdict,
 				citing, seeds = append(citing, v.PaperID), append(seeds, v.SeedID)
 			}
 		})
+		if v.Method == Default && s.restsOnOneWord(*v) {
+			v.decide(max(v.Threshold, loneWordThreshold))
+		}
 	}
 	references, err := postgres.Column[[]string](ctx, db, referencesSQL, citing, seeds)
 	if err != nil {
@@ -62,6 +69,22 @@ func (s *space) explain(ctx context.Context, db postgres.DB, verdicts []Verdict,
 		coupled[i].SharedReferences = titles
 	}
 	return nil
+}
+
+// restsOnOneWord reports whether a paper shares at most one of its nearest example's words, and nothing else.
+// It never does if the example has only a word or two to share.
+func (s *space) restsOnOneWord(v Verdict) bool {
+	const fewFeatures = 2
+	example := v.Nearest.PaperID
+	if len(v.Stems) > 1 || len(s.papers[example]) <= fewFeatures || s.aboveChance(s.likenessInMeaning(example, v.PaperID)) > 0 {
+		return false
+	}
+	// A description has no references or authors. What a paper scores for those comes from the papers that widened it.
+	if v.Nearest.Kind == Description {
+		return true
+	}
+	// Two bare titles on one subject often share just a word, so only their meanings can tell that they are unrelated.
+	return v.CCIDF <= 0 && v.Authors <= 0 && s.meanings[example] != nil && s.meanings[v.PaperID] != nil
 }
 
 // nearest returns the example that is most like a paper, other than the paper itself. Adding an example must email nothing old,

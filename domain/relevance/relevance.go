@@ -7,6 +7,7 @@
 //   - The background is the newest public papers, as they were when it was last renewed (background.go).
 //   - A model is a weighted sum of the examples' vectors (fit.go). Its threshold is the score that would
 //     have let the wanted amount of the background through (trial.go, threshold.go).
+//   - A ceiling keeps a burst of papers from taking a week far beyond that amount (ceiling.go).
 //   - A paper's score is its product with the model, in words, references, authors and meaning, and a share of its neighbours' scores.
 //
 // The matcher stores models with Refresh and scores news with a Suggester. Pages use Judge and Rank, which do not wait for it.

@@ -197,7 +197,8 @@ func scoreWords(ctx context.Context, db postgres.DB, candidates []Verdict) ([]Ve
 	return candidates, err
 }
 
-// explained explains verdicts. It drops those about a profile's own examples, and those that pass only because of an example added after the news.
+// explained explains verdicts. It drops those about a profile's own examples, those that pass only
+// because of an example added after the news, and those that turn out to rest on one word.
 func (n *Suggester) explained(ctx context.Context, db postgres.DB, verdicts []Verdict) ([]Verdict, error) {
 	if len(verdicts) == 0 {
 		return nil, nil
@@ -218,5 +219,5 @@ func (n *Suggester) explained(ctx context.Context, db postgres.DB, verdicts []Ve
 	if err := n.space.explain(ctx, db, verdicts, examples); err != nil {
 		return nil, err
 	}
-	return slices.DeleteFunc(verdicts, func(v Verdict) bool { return v.Nearest.PaperID == 0 }), nil
+	return slices.DeleteFunc(verdicts, func(v Verdict) bool { return v.Nearest.PaperID == 0 || !v.Passes }), nil
 }
