@@ -75,7 +75,10 @@ func (c *cycle) encodeBacklog(ctx context.Context) error {
 	if status.State() == meaning.Encoding {
 		c.Log.Info("the mail is done, and the text model is reading older papers, which can take some minutes", "at_most", papers)
 	}
-	return c.Encoder.Backlog(ctx, c.Pool, papers)
+	if err := c.Encoder.Backlog(ctx, c.Pool, papers); err != nil || status.State() != meaning.Encoding {
+		return err
+	}
+	return c.match(ctx) // so that the profiles' models take up the new vectors
 }
 
 // finishUpgrade is for an installation that only ever runs cycles, where no worker lives long enough to reindex a library.
