@@ -79,12 +79,14 @@ func (s *space) restsOnOneWord(v Verdict) bool {
 	if len(v.Stems) > 1 || len(s.papers[example]) <= fewFeatures || s.aboveChance(s.likenessInMeaning(example, v.PaperID)) > 0 {
 		return false
 	}
-	// A description has no references or authors. What a paper scores for those comes from the papers that widened it.
-	if v.Nearest.Kind == Description {
-		return true
+	meaningIsKnown := s.meanings[example] != nil && s.meanings[v.PaperID] != nil
+	if v.Nearest.Kind != Description {
+		// Two bare titles on one subject often share just a word, so only their meanings can tell that they are unrelated.
+		return meaningIsKnown && v.CCIDF <= 0 && v.Authors <= 0
 	}
-	// Two bare titles on one subject often share just a word, so only their meanings can tell that they are unrelated.
-	return v.CCIDF <= 0 && v.Authors <= 0 && s.meanings[example] != nil && s.meanings[v.PaperID] != nil
+	// Without meanings, what shows a paper to be on a description's subject is that the papers most like it score well too.
+	const supportingShare = 0.1
+	return meaningIsKnown || v.Neighbours < supportingShare*v.Relevance
 }
 
 // nearest returns the example that is most like a paper, other than the paper itself. Adding an example must email nothing old,
