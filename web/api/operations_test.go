@@ -216,6 +216,7 @@ func TestWhatIsNotUnderstoodIsRefused(t *testing.T) {
 	r.Do(http.MethodGet, own, http.Header{"Accept": {"text/html"}}, "").Is(ok, `"name":"Birds"`)
 
 	r.Exec(`ALTER TABLE marks RENAME TO mislaid`)
+	r.Broken = true
 	logged := r.logOf(t, func(c apitest.Client) {
 		c.Get("/marks?tag=Zygote").Is(http.StatusInternalServerError, "has been logged", "!relation")
 	})

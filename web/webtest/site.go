@@ -21,7 +21,9 @@ import (
 type Site struct {
 	*jobstest.World
 	Handler http.Handler
-	t       testing.TB
+	// Broken is set by a test that has broken the installation on purpose, and expects internal errors.
+	Broken bool
+	t      testing.TB
 }
 
 // New serves an empty installation until the test ends. Each of changes may alter its configuration first.
@@ -134,7 +136,7 @@ func (v Visitor) Do(method, address string, header http.Header, body io.Reader) 
 	defer response.Body.Close()
 	content, err := io.ReadAll(response.Body)
 	v.site.Must(err)
-	if response.StatusCode == http.StatusInternalServerError {
+	if response.StatusCode == http.StatusInternalServerError && !v.site.Broken {
 		v.site.t.Errorf("%s %s failed with an internal error", method, address)
 	}
 	document, err := goquery.NewDocumentFromReader(strings.NewReader(string(content)))
