@@ -21,7 +21,7 @@ const OverAmount = "over amount"
 const (
 	// A threshold is set on the library's past, so it lets too much through when a journal's issue on the profile's subject arrives.
 	// A week therefore ends at fullWeek times the amount. Up to fullestWeek there is still room for papers that beat half of the week's.
-	fullWeek, fullestWeek = 1.5, 2
+	fullWeek, fullestWeek = 2, 2.5
 	// smallestAmount stands in for any amount below it, which chance alone would often double.
 	smallestAmount = 3
 )

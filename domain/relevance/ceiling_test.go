@@ -31,7 +31,7 @@ func TestABurstOfPapersBringsOnlyItsBest(t *testing.T) {
 		burst[i].Abstract += " puffin"
 	}
 	f.match(burst...)
-	if got := f.suggested(id)["Subject 0"]; got != 6 {
+	if got := f.suggested(id)["Subject 0"]; got != 8 {
 		t.Fatalf("four a week gives %d from one batch", got)
 	}
 	if got := f.Count(`reasons WHERE user_id = $1 AND kind = 'keywords'`, hits.ID); got != len(burst) {
@@ -54,7 +54,7 @@ func TestABurstOfPapersBringsOnlyItsBest(t *testing.T) {
 	}
 
 	f.Exec(`UPDATE shares SET last_event_id = 0`)
-	if f.match(); f.suggested(id)["Subject 0"] != 6 {
+	if f.match(); f.suggested(id)["Subject 0"] != 8 {
 		t.Errorf("matching the batch again makes it %v", f.suggested(id))
 	}
 	// The library grows by more than a tenth, which renews the background but not the week.
@@ -65,11 +65,11 @@ func TestABurstOfPapersBringsOnlyItsBest(t *testing.T) {
 	for i := range 4 {
 		better[i].Abstract += " " + seeds
 	}
-	if f.match(better...); f.suggested(id)["Subject 0"] != 8 {
+	if f.match(better...); f.suggested(id)["Subject 0"] != 10 {
 		t.Errorf("four better papers in the same week make it %v", f.suggested(id))
 	}
 	f.Exec(`UPDATE background SET taken_at = taken_at - interval '7 days'`)
-	if f.match(f.proceedings()...); f.suggested(id)["Subject 0"] != 14 {
+	if f.match(f.proceedings()...); f.suggested(id)["Subject 0"] != 18 {
 		t.Errorf("a batch in the next week makes it %v", f.suggested(id))
 	}
 }
@@ -79,7 +79,7 @@ func TestTheNewsOfThreeWeeksHasTheRoomOfThree(t *testing.T) {
 	id := f.seeded("Away", 4, 0, 10, 20)
 	f.match(f.write(5))
 	f.Exec(`UPDATE arrivals SET arrived_at = arrived_at - interval '21 days'; UPDATE background SET taken_at = taken_at - interval '21 days'`)
-	if f.match(f.proceedings()...); f.suggested(id)["Subject 0"] != 18 {
+	if f.match(f.proceedings()...); f.suggested(id)["Subject 0"] != 24 {
 		t.Errorf("four a week gives %v", f.suggested(id))
 	}
 }
