@@ -40,7 +40,7 @@ var methodChoices = []struct {
 	relevance.Method
 	label, about string
 }{
-	{relevance.Default, "Learn what I like", "It goes by the description, the seeds and your ratings, and keeps to the number above."},
+	{relevance.Default, "Learn what I like", "It goes by the description, the seeds and your ratings, and aims at the number above."},
 	{relevance.Classic, "Only compare with my seeds", "It sends the 1% of new papers that are closest to your seeds in wording, and the 1% that are closest in references. It ignores the number above, the description and your ratings."},
 }
 
@@ -194,7 +194,7 @@ func (s ProfileSettings) suggestions() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 8, "\"><div class=\"row\"><label>Up to this many a week")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 8, "\"><div class=\"row\"><label>About this many a week")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -268,14 +268,14 @@ func (s ProfileSettings) suggestions() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 14, "</div><p class=\"meta\">If fewer papers fit, you get fewer. citewatch asks before it raises the number. See the <a href=\"")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 14, "</div><p class=\"meta\">If fewer papers fit, you get fewer. A busy week brings its best, and at most two and a half times as many. See the <a href=\"")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var9 string
 		templ_7745c5c3_Var9, templ_7745c5c3_Err = templruntime.NewAttributeExpression(route.NearMisses(s.ID)).ResolveURL(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/profile_settings.templ`, Line: 74, Col: 139}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/profile_settings.templ`, Line: 74, Col: 166}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var9)
 		if templ_7745c5c3_Err != nil {

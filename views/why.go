@@ -56,6 +56,8 @@ var skippedWording = map[inbox.Cause]wording{
 	inbox.OtherLanguage: {"It is in another language", "it was left out, because it was not in one of the languages that you read."},
 	inbox.Liked:         {"You had already rated it", "it was not suggested, because you had already pressed “More like this” on it."},
 	inbox.Disliked:      {"You had said that it is not for you", "it was not suggested, because you had pressed “Not for me” on it."},
+	inbox.OverAmount: {"Its profile's week was full",
+		"it was close enough, but its profile had already suggested more that week than you asked for."},
 	inbox.Unrecorded: {"It was listed but not emailed",
 		"either its profile was paused, or it was one of your seeds or imports. The release that found it did not note which."},
 }

@@ -118,7 +118,7 @@ func TestAnInterestKeepsItsVersions(t *testing.T) {
 		t.Errorf("a query that cannot be read answers %d:\n%s", refused.Status, refused.Prose())
 	}
 	a.track("keywords", "skua")
-	says(t, a.Post(page, "value", "skua").Prose(), "already has just this interest")
+	says(t, a.Post(page, "value", "skua").Prose(), "already has that interest")
 
 	a.Exec(`UPDATE dropped_reasons SET dropped_at = dropped_at - interval '3 days'`)
 	says(t, a.press(a.Get(page), "Go back to this").Prose(), "Version 3")

@@ -102,7 +102,7 @@ func TestAFormThatIsSubmittedTwiceIsSentOnce(t *testing.T) {
 
 	// This form has a field named "method".
 	b.PressIn("Settings", "Overview")
-	b.Fill("Up to this many a week", "15")
+	b.Fill("About this many a week", "15")
 	if sent := b.SubmitTwice("Save", "Up to this many"); sent != 1 {
 		t.Errorf("the amount is sent %d times", sent)
 	}

@@ -90,7 +90,7 @@ func TestAStudentImportsALibraryAndTeachesItsProfile(t *testing.T) {
 	if browser.Count(`[name=amount][value="6"]`) != 1 {
 		t.Error("the largest of three topics has not got 6 of the 16 suggestions a week")
 	}
-	browser.Fill("Up to this many a week", "15")
+	browser.Fill("About this many a week", "15")
 	browser.PressIn("Save", "Up to this many")
 	browser.Audit("profile-settings")
 

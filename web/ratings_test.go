@@ -176,7 +176,7 @@ func TestAnotherAmountIsOnlyProposed(t *testing.T) {
 	propose()
 	b.Visit(fmt.Sprint("/profiles/", id))
 	b.Press("Yes, 5 a week")
-	if says(t, b.Text(), "up to 5 papers a week", "!a week suit"); amount() != 5 {
+	if says(t, b.Text(), "about 5 papers a week", "!a week suit"); amount() != 5 {
 		t.Errorf("accepting makes the amount %g", amount())
 	}
 }

@@ -38,7 +38,7 @@ func (s *server) acceptAmount(c echo.Context) error {
 	if err := relevance.SetAmount(ctx(c), s.Pool, me(c).ID, pathID[profile.ID](c), amount); err != nil {
 		return err
 	}
-	return s.done(c, localAddress(field(c, "back")), "The profile now suggests up to "+words.Count(amount, "paper")+" a week.")
+	return s.done(c, localAddress(field(c, "back")), "The profile now suggests about "+words.Count(amount, "paper")+" a week.")
 }
 
 func (s *server) keepAmount(c echo.Context) error {

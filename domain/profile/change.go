@@ -106,7 +106,7 @@ func checkLimit(ctx context.Context, tx pgx.Tx, user account.UserID, kind Kind) 
 // explainDuplicate turns the violation of the interests' unique index into a message for the user.
 func explainDuplicate(err error) error {
 	if postgres.IsDuplicate(err) {
-		return invalid.Input("The profile already has just this interest.")
+		return invalid.Input("This profile already has that interest.")
 	}
 	return fmt.Errorf("change an interest: %w", err)
 }
