@@ -83,7 +83,7 @@ func (c *cycle) encodeBacklog(ctx context.Context) error {
 
 // finishUpgrade is for an installation that only ever runs cycles, where no worker lives long enough to reindex a library.
 func (c *cycle) finishUpgrade(ctx context.Context) error {
-	if waiting, err := library.AwaitsNewWords(ctx, c.Pool); err != nil || !waiting {
+	if waiting, err := library.AwaitsUpgradeReindex(ctx, c.Pool); err != nil || !waiting {
 		return err
 	}
 	return index.Reindex(ctx, c.Pool, func() {})

@@ -25,9 +25,9 @@ func waitingUpload(t *testing.T, w *jobstest.World, email string) task.Upload {
 }
 
 // rescue does what the next process does first.
-func rescue(t *testing.T, w *jobstest.World) []task.Aside {
+func rescue(t *testing.T, w *jobstest.World) []task.SetAsideJob {
 	t.Helper()
-	aside, err := postgres.Transact(t.Context(), w.Pool, func(tx pgx.Tx) ([]task.Aside, error) { return task.RescueOrphans(t.Context(), tx) })
+	aside, err := postgres.Transact(t.Context(), w.Pool, func(tx pgx.Tx) ([]task.SetAsideJob, error) { return task.RescueOrphans(t.Context(), tx) })
 	w.Must(err)
 	return aside
 }
@@ -53,7 +53,7 @@ func TestAJobIsSetAsideAtItsSecondDeathAndAgainAfterARetry(t *testing.T) {
 			}
 		}
 		for range 2 {
-			w.Must(postgres.InTx(t.Context(), w.Pool, func(tx pgx.Tx) error { return task.RetryAside(t.Context(), tx, aside[0].ID) }))
+			w.Must(postgres.InTx(t.Context(), w.Pool, func(tx pgx.Tx) error { return task.RetrySetAside(t.Context(), tx, aside[0].ID) }))
 		}
 	}
 	w.Run()
@@ -85,7 +85,7 @@ func TestOfJobsThatDieTogetherAnUploadIsSetAsideAndTheOthersTakeTurns(t *testing
 		w.Orphan(process, file, fatal, harmless)
 		rescue(t, w)
 	}
-	if aside, err := task.ListAside(t.Context(), w.Pool); len(aside) != 1 || aside[0].Kind != file.Kind() {
+	if aside, err := task.ListSetAside(t.Context(), w.Pool); len(aside) != 1 || aside[0].Kind != file.Kind() {
 		t.Fatalf("only the upload should be set aside: got %+v, %v", aside, err)
 	}
 	w.Exec(`UPDATE job_deaths SET turn_in = 'third' WHERE kind = $1`, fatal.Kind())

@@ -96,7 +96,7 @@ func (w Workers) addLocalJobs(r *registry, sender *deliver.Sender) {
 	})
 	add(r, func(ctx context.Context, _ task.Encode) error { return w.Encoder.Backlog(ctx, w.Pool, encodedInJob) })
 	add(r, func(ctx context.Context, t task.Reconsider) error { return edit.Reconsider(ctx, w.Pool, w.Encoder, t) })
-	add(r, func(ctx context.Context, _ task.Match) error { return match.Start(ctx, w.Pool) })
+	add(r, func(ctx context.Context, _ task.Match) error { return match.EnqueueBehind(ctx, w.Pool) })
 	add(r, func(ctx context.Context, t task.MatchShare) error {
 		return match.Run(ctx, w.Pool, w.Encoder, match.ShareID(t.ShareID))
 	})

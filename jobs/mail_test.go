@@ -150,7 +150,7 @@ func TestOnlyARefusalOfTheRecipientPausesAnAddress(t *testing.T) {
 	w.Run()
 	w.Mail.None()
 
-	w.Must(account.Resume(t.Context(), w.Pool, user.ID))
+	w.Must(account.ResumeMail(t.Context(), w.Pool, user.ID))
 	w.Run()
 	says(t, w.Mail.Next().Text, eels.Title)
 }
@@ -177,7 +177,7 @@ func TestARefusalThatMayBeOfTheSenderPausesNobody(t *testing.T) {
 		{smtp.EnhancedCode{5, 1, 1}, "That account does not exist.\nCheck its spelling.", true},
 		{smtp.EnhancedCode{5, 1, 10}, "RESOLVER.ADR.RecipientNotFound; Recipient not found", true},
 	} {
-		w.Must(account.Resume(t.Context(), w.Pool, user.ID))
+		w.Must(account.ResumeMail(t.Context(), w.Pool, user.ID))
 		w.Exec(`DELETE FROM deliveries`)
 		w.Must(pgx.BeginFunc(t.Context(), w.Pool, func(tx pgx.Tx) error {
 			return delivery.AddAccountMail(t.Context(), tx, delivery.Message{Recipient: address})

@@ -24,7 +24,7 @@ func stuckWork(ctx context.Context, db postgres.DB) ([]checkup.Finding, error) {
 	if err != nil {
 		return nil, fmt.Errorf("list the unfinished jobs: %w", err)
 	}
-	aside, err := task.ListAside(ctx, db)
+	aside, err := task.ListSetAside(ctx, db)
 	if err != nil {
 		return nil, fmt.Errorf("list the jobs that are set aside: %w", err)
 	}

@@ -363,7 +363,7 @@ func citationRows(citations []citereport.Citation, namesCited bool) templ.Compon
 					}
 				}
 			}
-			if c.Kinship == citereport.SelfCitation {
+			if c.Authorship == citereport.SelfCitation {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 24, "<span class=\"badge\">Self-citation</span>")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err

@@ -159,7 +159,7 @@ func findingState(f checkup.Finding) state {
 	case checkup.Works:
 		return state{"good", "Works", f.Detail}
 	case checkup.Fails:
-		return state{"bad", "Fails", words.Capital(f.Detail)}
+		return state{"bad", "Fails", words.AsSentence(f.Detail)}
 	}
 	return state{"", "Needs a look", f.Detail}
 }

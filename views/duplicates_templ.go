@@ -285,7 +285,7 @@ func (side MergeSide) card() templ.Component {
 }
 
 // DuplicateReports is the queue of what users say about which papers are one.
-func DuplicateReports(questions []library.Question, paging Paging) templ.Component {
+func DuplicateReports(questions []library.IdentityQuestion, paging Paging) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

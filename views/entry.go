@@ -108,7 +108,7 @@ func DescribedEntries(closest []relevance.Candidate) []Entry {
 // AttributedEntries lists papers under a followed name. They can be judged once the interest has been saved.
 func AttributedEntries(interest profile.Interest, attributions []profile.Attribution, papers map[library.WorkID]library.Paper) []Entry {
 	return entries(attributions, func(a profile.Attribution) Entry {
-		e, doubtful := Entry{Paper: papers[a.WorkID]}, a.Standing == person.Doubtful
+		e, doubtful := Entry{Paper: papers[a.WorkID]}, a.Authorship == person.Doubtful
 		if doubtful {
 			e.whys = []words.Why{words.ByAuthor(a.Printed, doubtful)}
 		}

@@ -19,7 +19,7 @@ var withheldWording = map[profile.Kind]string{
 }
 
 // FeedText returns the title and the summary of a feed's entry.
-func FeedText(a inbox.SharedAlert) (title, summary string) {
+func FeedText(a inbox.FeedAlert) (title, summary string) {
 	if a.ID == 0 {
 		return "A paper that only you can see", "Sign in to citewatch to read about it. A feed says nothing of private papers."
 	}

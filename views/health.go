@@ -14,9 +14,9 @@ type state struct{ class, word, detail string } // class is "good", "bad" or emp
 func healthState(h source.Health) state {
 	switch {
 	case h.Failing():
-		detail := words.Capital(h.Error) + " It has never worked yet."
+		detail := words.AsSentence(h.Error) + " It has never worked yet."
 		if h.LastSuccessAt != nil {
-			detail = words.Capital(h.Error) + " Last worked " + words.Ago(*h.LastSuccessAt) + "."
+			detail = words.AsSentence(h.Error) + " Last worked " + words.Ago(*h.LastSuccessAt) + "."
 		}
 		return state{"bad", "Failing", detail + " Next try " + words.Ago(h.NextAt) + "."}
 	case h.Untried():

@@ -37,13 +37,13 @@ func (i Interest) busy() bool {
 // state is the zero state if there is nothing to report.
 func (i Interest) state() state {
 	if _, err := i.Query(); err != nil {
-		return state{"bad", "Cannot be read", words.Capital(err.Error()) + " It finds nothing until you correct it."}
+		return state{"bad", "Cannot be read", words.AsSentence(err.Error()) + " It finds nothing until you correct it."}
 	}
 	switch unknown := i.Kind.AboutWork() && i.Work.ID == 0; {
 	case i.lookingUp():
 		return state{"", "Looking up", "The library does not have this paper yet."}
 	case unknown && i.Lookup != nil && (i.Kind == profile.Seed || i.Work.CitedBy == 0):
-		return state{"bad", "Not found", words.Capital(i.Lookup.Error) + " It starts to work if the paper arrives."}
+		return state{"bad", "Not found", words.AsSentence(i.Lookup.Error) + " It starts to work if the paper arrives."}
 	case unknown && i.Kind == profile.Seed:
 		return state{"bad", "No text", "This work is only cited in the library, so nothing can be compared with it yet."}
 	case i.Poll != nil && i.Kind == profile.Keywords:

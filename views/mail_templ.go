@@ -26,13 +26,13 @@ type Mail struct {
 	Bouncing int
 	// FailingChannels counts the webhooks that do not accept their posts.
 	FailingChannels int
-	// Trial is zero if this admin has sent no test message.
-	Trial delivery.Trial
+	// TestMessage is zero if this admin has sent no test message.
+	TestMessage delivery.TestMessage
 }
 
 // Version changes when the page would read differently.
 func (m Mail) Version() string {
-	state := fmt.Append(nil, m, words.Ago(m.Trial.CreatedAt))
+	state := fmt.Append(nil, m, words.Ago(m.TestMessage.CreatedAt))
 	for _, message := range m.Outbox {
 		state = append(state, words.Ago(message.CreatedAt)...)
 	}
@@ -97,7 +97,7 @@ func (m Mail) Page() templ.Component {
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				templ_7745c5c3_Err = trialResult(m.Trial).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = testMessageResult(m.TestMessage).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -256,7 +256,7 @@ func (m Mail) Page() templ.Component {
 	})
 }
 
-func trialResult(t delivery.Trial) templ.Component {
+func testMessageResult(t delivery.TestMessage) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

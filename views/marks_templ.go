@@ -321,7 +321,7 @@ func MarkOutcome(mark inbox.Mark, on bool, papers int) string {
 	}[mark]
 	done := either(on, wording[0], wording[1])
 	if papers == 1 {
-		return words.Capital(done)
+		return words.AsSentence(done)
 	}
 	return words.Count(papers, "paper") + " " + done + "."
 }

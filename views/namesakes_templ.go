@@ -285,7 +285,7 @@ func (p People) group(group []profile.Attribution) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if group[0].Verdict == profile.Undecided && group[0].Standing == person.Namesakes {
+		if group[0].Verdict == profile.Undecided && group[0].Authorship == person.Namesakes {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 15, "<span class=\"badge\">Taken for a namesake's</span>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

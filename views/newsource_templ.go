@@ -359,7 +359,7 @@ func (n NewSource) found(t source.Test) templ.Component {
 					return templ_7745c5c3_Err
 				}
 			case t.Error != "":
-				templ_7745c5c3_Err = problem(words.Capital(t.Error)).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = problem(words.AsSentence(t.Error)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -605,7 +605,7 @@ func testResult(t source.Test) templ.Component {
 					return templ_7745c5c3_Err
 				}
 			case t.Error != "":
-				templ_7745c5c3_Err = problem(words.Capital(t.Error)).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = problem(words.AsSentence(t.Error)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -36,8 +36,8 @@ type Search struct {
 	LibrarySize int
 	// ByAuthorOfThatName counts the papers by someone whose name is the query, if the query itself finds few.
 	ByAuthorOfThatName int
-	// AwaitsNewWords is set while the library is being reindexed after an upgrade.
-	AwaitsNewWords bool
+	// AwaitsUpgradeReindex is set while the library is being reindexed after an upgrade.
+	AwaitsUpgradeReindex bool
 	// Missing is set if the query is an identifier that the library lacks.
 	Missing paper.ID
 	// NoModel is set if a search by meaning cannot be made. Unencoded counts the papers that one had to leave out.
@@ -506,7 +506,7 @@ func (s Search) results() templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		if s.AwaitsNewWords {
+		if s.AwaitsUpgradeReindex {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 29, "<p class=\"meta\">The library is being indexed anew after an upgrade. Until that ends, an older paper may be found only by its own spelling. Alerts are not affected.</p>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

@@ -415,7 +415,7 @@ func addresses(members []lab.Member) string {
 }
 
 // SendingOutcome says who got a paper, and who had it already.
-func SendingOutcome(s lab.Sending) (said string) {
+func SendingOutcome(s lab.SendResult) (said string) {
 	if len(s.Got) > 0 {
 		said = "Sent to " + addresses(s.Got) + ". "
 	}

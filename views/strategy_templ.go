@@ -112,7 +112,7 @@ func (r StrategyReading) lines() templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = folded(words.Capital(line.Reading()), "meta").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = folded(words.AsSentence(line.Reading()), "meta").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

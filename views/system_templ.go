@@ -24,7 +24,7 @@ type System struct {
 	LibrarySize int
 	Reindex     *library.Reindex
 	Jobs        []task.Job
-	Aside       []task.Aside
+	Aside       []task.SetAsideJob
 }
 
 // Page renders it.

@@ -249,7 +249,7 @@ func (a AskWhy) neverCrawled() templ.Component {
 			}
 		} else {
 			if a.Lookup != nil {
-				templ_7745c5c3_Err = problem(words.Capital(a.Lookup.Error)).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = problem(words.AsSentence(a.Lookup.Error)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -116,7 +116,7 @@ func (w Work) adminAddress(action string) string {
 }
 
 // publicRecords are those that everyone sees.
-func (w Work) publicRecords() (records []library.Served) {
+func (w Work) publicRecords() (records []library.StoredRecord) {
 	for _, version := range w.Versions {
 		for _, r := range version.Records {
 			if !r.Private {

@@ -71,7 +71,7 @@ func (z Zotero) state() state {
 	case z.keyIsRefused():
 		return state{"bad", "Key refused", "It has never worked yet."}
 	case z.Error != "" && !z.Failing():
-		return state{"", "Waiting", words.Capital(z.Error) + " Next try " + words.Ago(z.NextAt) + "."}
+		return state{"", "Waiting", words.AsSentence(z.Error) + " Next try " + words.Ago(z.NextAt) + "."}
 	}
 	return healthState(z.Health)
 }

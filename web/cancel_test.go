@@ -32,7 +32,7 @@ func (m importer) setAside() {
 	job := task.Upload{UploadID: int64(m.value(`SELECT max(id) FROM uploads`))}
 	for _, process := range []string{"first", "second"} {
 		m.Orphan(process, job)
-		_, err := postgres.Transact(m.t.Context(), m.Pool, func(tx pgx.Tx) ([]task.Aside, error) { return task.RescueOrphans(m.t.Context(), tx) })
+		_, err := postgres.Transact(m.t.Context(), m.Pool, func(tx pgx.Tx) ([]task.SetAsideJob, error) { return task.RescueOrphans(m.t.Context(), tx) })
 		m.Must(err)
 	}
 }

@@ -283,7 +283,7 @@ func TestGoingBackBringsWhatOnlyAPollFound(t *testing.T) {
 			a.Must(err)
 			a.History(moraines)
 			a.Must(postgres.InTx(t.Context(), a.Pool, func(tx pgx.Tx) error {
-				return poll.Sight(t.Context(), tx, tracked, []library.WorkID{a.WorkOf(0, moraines.DOI)}, true)
+				return poll.AddSightings(t.Context(), tx, tracked, []library.WorkID{a.WorkOf(0, moraines.DOI)}, true)
 			}))
 			if matched {
 				a.match()

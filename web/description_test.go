@@ -36,7 +36,7 @@ func TestASentenceStartsAProfile(t *testing.T) {
 	says(t, site.Mail.Next().Prose(), returningOtters.Title, "your description “"+ottersDescribed, "sea otters", "!Puffin")
 
 	alerts := slices.Collect(maps.Values(site.Alerts(user)))
-	shared, err := inbox.Share(t.Context(), site.Pool, alerts, user.ID, alerts[0].Reasons[0].ProfileID)
+	shared, err := inbox.ForFeed(t.Context(), site.Pool, alerts, user.ID, alerts[0].Reasons[0].ProfileID)
 	site.Must(err)
 	_, inFeed := views.FeedText(shared[0])
 	says(t, inFeed, "to your description", "!I am interested")

@@ -26,7 +26,7 @@ func (s *server) confirmMerge(c echo.Context) error {
 		if sides[i].Paper, err = library.Get(ctx(c), s.Pool, library.Public, work); err != nil {
 			return err
 		}
-		if sides[i].Followers, err = profile.Followers(ctx(c), s.Pool, sides[i].WorkID); err != nil {
+		if sides[i].Followers, err = profile.CountTrackers(ctx(c), s.Pool, sides[i].WorkID); err != nil {
 			return err
 		}
 	}
@@ -34,7 +34,7 @@ func (s *server) confirmMerge(c echo.Context) error {
 		return s.done(c, route.Work(other), "Both addresses lead to this one work, so there is nothing to merge.")
 	}
 	likeness := paper.Compare(paper.TraitsOf(sides[0].Record()), paper.TraitsOf(sides[1].Record()))
-	return s.render(c, views.ConfirmMerge(sides[0], sides[1], likeness.Kinship == paper.Rivals))
+	return s.render(c, views.ConfirmMerge(sides[0], sides[1], likeness.Relation == paper.Different))
 }
 
 func (s *server) mergeWorks(c echo.Context) error {
@@ -100,15 +100,15 @@ func (s *server) reportWork(c echo.Context) (err error) {
 		}
 	}
 	work := pathID[library.WorkID](c)
-	if err := library.Report(ctx(c), s.Pool, me(c).ID, work, other, field(c, "note")); err != nil {
+	if err := library.ReportIdentity(ctx(c), s.Pool, me(c).ID, work, other, field(c, "note")); err != nil {
 		return err
 	}
 	return s.done(c, route.Work(work), "Thank you. The admins will see your report.")
 }
 
 func (s *server) duplicateReports(c echo.Context) error {
-	questions, paging, err := loadPage(c, "", pageSize, func(wanted library.Page) ([]library.Question, error) {
-		return library.Questions(ctx(c), s.Pool, wanted)
+	questions, paging, err := loadPage(c, "", pageSize, func(wanted library.Page) ([]library.IdentityQuestion, error) {
+		return library.IdentityQuestions(ctx(c), s.Pool, wanted)
 	})
 	if err != nil {
 		return err
@@ -117,7 +117,7 @@ func (s *server) duplicateReports(c echo.Context) error {
 }
 
 func (s *server) dismissReport(c echo.Context) error {
-	if err := library.Dismiss(ctx(c), s.Pool, fieldID[library.WorkID](c, "work"), fieldID[library.WorkID](c, "other")); err != nil {
+	if err := library.DismissIdentityQuestion(ctx(c), s.Pool, fieldID[library.WorkID](c, "work"), fieldID[library.WorkID](c, "other")); err != nil {
 		return err
 	}
 	return s.done(c, "/admin/reports", "The report is dismissed.")

@@ -115,7 +115,7 @@ func (s *server) sendEntries(c echo.Context, encoder *xml.Encoder, owner account
 		if err != nil {
 			return err
 		}
-		shared, err := inbox.Share(ctx(c), s.Pool, alerts, owner, id)
+		shared, err := inbox.ForFeed(ctx(c), s.Pool, alerts, owner, id)
 		if err != nil {
 			return err
 		}

@@ -20,7 +20,7 @@ import (
 func (s *server) labs(c echo.Context) error { return s.showLabs(c, views.Labs{}) }
 
 func (s *server) showLabs(c echo.Context, page views.Labs) (err error) {
-	if page.List, err = lab.Of(ctx(c), s.Pool, me(c).ID); err != nil {
+	if page.List, err = lab.ForUser(ctx(c), s.Pool, me(c).ID); err != nil {
 		return err
 	}
 	if page.Invitations, err = lab.InvitationsFor(ctx(c), s.Pool, me(c)); err != nil {

@@ -29,7 +29,7 @@ func (s *server) mailLink(c echo.Context, link account.Link) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		message.Link = account.LinkAt(path)
+		message.Link = account.LinkIDOf(path)
 		return address, delivery.AddAccountMail(ctx(c), tx, message)
 	})
 }

@@ -21,10 +21,10 @@ func (s *server) mailWarning(c echo.Context) string {
 	if c.Path() == "/admin/mail" {
 		return ""
 	}
-	if stuck, err := delivery.Stuck(ctx(c), s.Pool); err == nil && stuck > 0 {
+	if stuck, err := delivery.FailingEmails(ctx(c), s.Pool); err == nil && stuck > 0 {
 		return "The mail server has not accepted " + words.Count(stuck, "message") + "."
 	}
-	if bouncing, err := account.Bouncing(ctx(c), s.Pool); err == nil && bouncing > 0 && c.Path() == "/admin" {
+	if bouncing, err := account.CountBouncing(ctx(c), s.Pool); err == nil && bouncing > 0 && c.Path() == "/admin" {
 		return "Digests to " + words.Count(bouncing, "user") + " are paused."
 	}
 	return ""
@@ -37,13 +37,13 @@ func (s *server) mail(c echo.Context) (err error) {
 	}); err != nil {
 		return err
 	}
-	if page.Bouncing, err = account.Bouncing(ctx(c), s.Pool); err != nil {
+	if page.Bouncing, err = account.CountBouncing(ctx(c), s.Pool); err != nil {
 		return err
 	}
 	if page.FailingChannels, err = delivery.FailingChannels(ctx(c), s.Pool); err != nil {
 		return err
 	}
-	if page.Trial, err = delivery.LastTrial(ctx(c), s.Pool, me(c).ID); err != nil && !errors.Is(err, postgres.ErrNotFound) {
+	if page.TestMessage, err = delivery.LastTestMessage(ctx(c), s.Pool, me(c).ID); err != nil && !errors.Is(err, postgres.ErrNotFound) {
 		return err
 	}
 	// Replacing a page with its like would lose the reader's selection, and be read aloud again.
@@ -56,7 +56,7 @@ func (s *server) mail(c echo.Context) (err error) {
 func (s *server) testMail(c echo.Context) error {
 	message, err := email.Test(ctx(c), me(c).Email, s.BaseURL.String())
 	if err == nil {
-		err = pgx.BeginFunc(ctx(c), s.Pool, func(tx pgx.Tx) error { return delivery.AddTrial(ctx(c), tx, me(c).ID, message) })
+		err = pgx.BeginFunc(ctx(c), s.Pool, func(tx pgx.Tx) error { return delivery.AddTestMessage(ctx(c), tx, me(c).ID, message) })
 	}
 	if err != nil {
 		return err

@@ -51,7 +51,7 @@ func listsInOrder(t *testing.T, v webtest.Visitor, address string, want ...strin
 }
 
 func storePrivately(t *testing.T, site *webtest.Site, owner account.User, r paper.Record) {
-	_, err := library.Store(t.Context(), site.Pool, library.Delivery{Origin: "test", Owner: owner.ID, Items: []library.Item{{Record: r}}}, nil)
+	_, err := library.Store(t.Context(), site.Pool, library.Batch{Origin: "test", Owner: owner.ID, Items: []library.Item{{Record: r}}}, nil)
 	site.Must(err)
 }
 

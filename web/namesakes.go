@@ -21,7 +21,7 @@ func (s *server) previewName(c echo.Context, interest profile.Interest, p *views
 	if err != nil {
 		return err
 	}
-	kept := slices.DeleteFunc(slices.Clone(all), func(a profile.Attribution) bool { return a.Standing == person.Namesakes })
+	kept := slices.DeleteFunc(slices.Clone(all), func(a profile.Attribution) bool { return a.Authorship == person.Namesakes })
 	p.OfName, p.OfNamesakes = len(all), len(all)-len(kept)
 	if interest.Kind == profile.Citers {
 		citing, total, err := library.CitingAny(ctx(c), s.Pool, me(c).ID, attributedWorks(kept), page)

@@ -66,7 +66,7 @@ func (s *server) frame(c echo.Context) views.Frame {
 		frame.RefusedLinks, _ = account.RefusedLinks(ctx(c), s.Pool, user)
 	}
 	if user.Admin {
-		setAside, _ := task.ListAside(ctx(c), s.Pool)
+		setAside, _ := task.ListSetAside(ctx(c), s.Pool)
 		frame.MailWarning, frame.JobsSetAside = s.mailWarning(c), len(setAside)
 	}
 	return frame

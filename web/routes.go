@@ -283,7 +283,7 @@ func (s *server) routes(e *echo.Echo) {
 	post("/admin/reindex/cancel", admin, s.cancelReindex)
 	post("/admin/jobs/:id/retry", admin, s.changeJob(task.Retry))
 	post("/admin/jobs/:id/cancel", admin, s.changeJob(task.Cancel))
-	post("/admin/aside/:id/retry", admin, s.changeJob(task.RetryAside))
+	post("/admin/aside/:id/retry", admin, s.changeJob(task.RetrySetAside))
 	post("/admin/backup", admin, s.backup)
 	get("/admin/mail", admin, s.mail)
 	post("/admin/mail/test", admin, s.testMail)

@@ -71,7 +71,7 @@ func (s *server) search(c echo.Context) (err error) {
 			return err
 		}
 	}
-	if page.AwaitsNewWords, err = library.AwaitsNewWords(ctx(c), s.Pool); err != nil {
+	if page.AwaitsUpgradeReindex, err = library.AwaitsUpgradeReindex(ctx(c), s.Pool); err != nil {
 		return err
 	}
 	paging.Total = total

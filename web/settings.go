@@ -79,7 +79,7 @@ func (s *server) changeEmail(c echo.Context) error {
 }
 
 func (s *server) keepAddress(c echo.Context) error {
-	if err := account.KeepAddress(ctx(c), s.Pool, me(c)); err != nil {
+	if err := account.CancelAddressChange(ctx(c), s.Pool, me(c)); err != nil {
 		return err
 	}
 	return s.done(c, "/settings", "Your address stays "+me(c).Email+".")
@@ -89,7 +89,7 @@ func (s *server) resendConfirmation(c echo.Context) error { return s.askToConfir
 
 func (s *server) askToConfirm(c echo.Context, email string) error {
 	var link string
-	err := account.SpendMail(ctx(c), s.Pool, email, c.RealIP())
+	err := account.CountMailRequest(ctx(c), s.Pool, email, c.RealIP())
 	if err == nil {
 		link, err = s.mailLink(c, account.Link{Purpose: account.Confirm, UserID: me(c).ID, Email: email, AccountEmail: me(c).Email})
 	}
@@ -120,7 +120,7 @@ func (s *server) changePassword(c echo.Context) error {
 }
 
 func (s *server) resumeMail(c echo.Context) error {
-	if err := account.Resume(ctx(c), s.Pool, me(c).ID); err != nil {
+	if err := account.ResumeMail(ctx(c), s.Pool, me(c).ID); err != nil {
 		return err
 	}
 	return s.done(c, "/settings", "Your next digest goes to "+me(c).Email+" again.")

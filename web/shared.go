@@ -29,7 +29,7 @@ func (s *server) shareForm(c echo.Context) (err error) {
 	if page.Profile.SharedID != 0 {
 		return redirect(c, route.Shared(page.Profile.SharedID))
 	}
-	if page.Labs, err = lab.Of(ctx(c), s.Pool, me(c).ID); err != nil {
+	if page.Labs, err = lab.ForUser(ctx(c), s.Pool, me(c).ID); err != nil {
 		return err
 	}
 	if page.Interests, page.Paging, err = s.sharedInterests(c, me(c).ID, page.Profile.ID); err != nil {

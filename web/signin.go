@@ -104,7 +104,7 @@ func (s *server) askForLink(c echo.Context, title, lead string, inviteStrangers 
 	}
 	email, err := account.ParseEmail(field(c, "email"))
 	if err == nil {
-		err = account.SpendMail(ctx(c), s.Pool, email, c.RealIP())
+		err = account.CountMailRequest(ctx(c), s.Pool, email, c.RealIP())
 	}
 	if message, ok := refused(c, err); ok {
 		return s.render(c, views.AskForLink(title, lead, views.AccountForm{Email: field(c, "email"), Problem: message}))

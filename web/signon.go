@@ -48,7 +48,7 @@ func (s *server) withSignOn(next echo.HandlerFunc) echo.HandlerFunc {
 func (s *server) signOn(c echo.Context) error {
 	request := account.SignOnRequest{Purpose: account.SignOnToEnter, Next: localAddress(field(c, "next")), TimeZone: field(c, "time_zone")}
 	if token := field(c, "invitation"); token != "" {
-		request.Invitation = account.LinkAt(token)
+		request.Invitation = account.LinkIDOf(token)
 	}
 	return s.leaveForProvider(c, request)
 }

@@ -31,7 +31,7 @@ func (s *server) sources(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	reports, err := library.CountQuestions(ctx(c), s.Pool)
+	reports, err := library.CountIdentityQuestions(ctx(c), s.Pool)
 	if err != nil {
 		return err
 	}

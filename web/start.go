@@ -118,7 +118,7 @@ func (g guidedStart) saveSubject(c echo.Context) error {
 		for _, file := range picked {
 			answer.Files = append(answer.Files, start.File{Name: file.name, Content: file})
 		}
-		state, err = start.Say(ctx(c), g.Pool, g.Encoder, me(c).ID, answer, steps.After(start.Subject))
+		state, err = start.SaveAnswer(ctx(c), g.Pool, g.Encoder, me(c).ID, answer, steps.After(start.Subject))
 	}
 	if message, ok := refused(c, err); ok {
 		return g.showSubject(c, message)

@@ -31,7 +31,7 @@ func (g guidedStart) papers(c echo.Context, state start.Start, steps views.Start
 		}
 		page.ModelComing = model.State() == meaning.Downloading || model.State() == meaning.Encoding
 	}
-	wish := start.Wish{Shown: page.Shown, Best: start.Best, Settled: !page.InProgress()}
+	wish := start.PickOptions{Shown: page.Shown, Best: start.Best, Settled: !page.InProgress()}
 	if afterRating := len(page.Shown) > 0 && field(c, "seen") == ""; afterRating {
 		wish.Best = 0
 	} else if page.InProgress() {

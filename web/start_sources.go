@@ -65,7 +65,7 @@ func (g guidedStart) acceptSources(c echo.Context, state start.Start, steps view
 	if field(c, "do") == "list" {
 		return g.render(c, page.Page())
 	}
-	err = start.Accept(ctx(c), g.Pool, me(c).ID, page.Offers, page.Ticked)
+	err = start.AddSources(ctx(c), g.Pool, me(c).ID, page.Offers, page.Ticked)
 	if message, ok := refused(c, err); ok {
 		page.Problem = message
 		return g.render(c, page.Page())

@@ -72,7 +72,7 @@ func (s *server) ignoreTrait(c echo.Context) error {
 
 func (s *server) restoreTrait(c echo.Context) error {
 	id := pathID[profile.ID](c)
-	if err := relevance.Restore(ctx(c), s.Pool, me(c).ID, id, field(c, "feature")); err != nil {
+	if err := relevance.Unstrike(ctx(c), s.Pool, me(c).ID, id, field(c, "feature")); err != nil {
 		return err
 	}
 	return redirect(c, route.Learned(id))

@@ -29,7 +29,7 @@ func (s *server) system(c echo.Context) (err error) {
 	if page.Jobs, err = postgres.Transact(ctx(c), s.Pool, func(tx pgx.Tx) ([]task.Job, error) { return task.Unfinished(ctx(c), tx) }); err != nil {
 		return err
 	}
-	if page.Aside, err = task.ListAside(ctx(c), s.Pool); err != nil {
+	if page.Aside, err = task.ListSetAside(ctx(c), s.Pool); err != nil {
 		return err
 	}
 	return s.render(c, page.Page())

@@ -71,7 +71,7 @@ func (s *server) withdrawInvitation(c echo.Context) error {
 }
 
 func (s *server) resumeUser(c echo.Context) error {
-	if err := account.Resume(ctx(c), s.Pool, pathID[account.UserID](c)); err != nil {
+	if err := account.ResumeMail(ctx(c), s.Pool, pathID[account.UserID](c)); err != nil {
 		return err
 	}
 	return s.done(c, "/admin/users", "The address is no longer paused.")

@@ -83,7 +83,7 @@ func (s *server) addCiting(c echo.Context, page *views.Work) error {
 	if err != nil {
 		return err
 	}
-	sentences, err := library.Sentences(ctx(c), s.Pool, page.WorkID, citing)
+	sentences, err := library.CitingSentences(ctx(c), s.Pool, page.WorkID, citing)
 	if err != nil {
 		return err
 	}

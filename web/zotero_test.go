@@ -61,7 +61,7 @@ func TestZoteroIsConnectedWithoutJavaScript(t *testing.T) {
 	// Another user's forms reach nothing of this.
 	neighbour := site.Reader("bo@example.org", profile.Document{Name: "Mine", Keywords: []string{"moths"}})
 	other := site.As(neighbour)
-	theirs, err := profile.Named(t.Context(), site.Pool, neighbour.ID, "Mine")
+	theirs, err := profile.FindOrCreate(t.Context(), site.Pool, neighbour.ID, "Mine")
 	site.Must(err)
 	if page := v.Post(route.Zotero+"/seeds", "collection", sea, "profile", fmt.Sprint(theirs)); page.Status != http.StatusNotFound {
 		t.Errorf("giving seeds to another user's profile answers %d", page.Status)

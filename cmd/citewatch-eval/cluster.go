@@ -70,7 +70,7 @@ func groupCitations(ctx context.Context, pool *pgxpool.Pool, set string, citatio
 	const perDelivery = 25
 	var citing []library.Outcome
 	for batch := range slices.Chunk(citations, perDelivery) {
-		delivery := library.Delivery{Origin: "cluster"}
+		delivery := library.Batch{Origin: "cluster"}
 		for i, c := range batch {
 			record := paper.Record{Title: fmt.Sprint("Citing ", len(citing)+i), References: []paper.Reference{{Raw: c.Raw}}}
 			delivery.Items = append(delivery.Items, library.Item{Record: record})

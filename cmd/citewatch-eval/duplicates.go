@@ -105,7 +105,7 @@ func groupPapers(ctx context.Context, pool *pgxpool.Pool, path string, publicati
 		}
 		works[id] = fmt.Sprintf("w%d", work)
 		for _, version := range versions {
-			if slices.ContainsFunc(version.Records, func(r library.Served) bool { return isStoredAs(id, r.Head) }) {
+			if slices.ContainsFunc(version.Records, func(r library.StoredRecord) bool { return isStoredAs(id, r.Head) }) {
 				publications[id] = fmt.Sprintf("p%d", version.Records[0].ID)
 			}
 		}

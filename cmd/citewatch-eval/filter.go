@@ -133,7 +133,7 @@ func (r replay) run(ctx context.Context, set relevanceSet) error {
 // setUp stores the history and adds the readers. A seed that is also in the stream is stored as a look-up
 // would store it, so that it can still be news to another reader.
 func (r replay) setUp(ctx context.Context, set relevanceSet, history []paper.Record, streamed map[string]bool, streamSize int) error {
-	lookedUp := library.Delivery{Origin: "look-up", OnRequest: true}
+	lookedUp := library.Batch{Origin: "look-up", OnRequest: true}
 	var rest []paper.Record
 	for _, record := range history {
 		if streamed[record.ID] {

@@ -23,7 +23,7 @@ const alertsPerSeed = 4
 // Copies can be listed, exported and learned from, but not searched for. All arrived in the last 100 weeks.
 func copyPapers(ctx context.Context, pool *pgxpool.Pool, size int) error {
 	// This stores the vectors that the copies are given.
-	if err := relevance.Prepare(ctx, pool); err != nil {
+	if err := relevance.RenewBackground(ctx, pool); err != nil {
 		return err
 	}
 	return execEach(ctx, pool, pgx.NamedArgs{"size": size},
@@ -59,7 +59,7 @@ func addAccount(ctx context.Context, pool *pgxpool.Pool, seeds int) (account.Use
 		if _, _, err := edit.Import(ctx, pool, user.ID, d); err != nil {
 			return user, err
 		}
-		id, err := profile.Named(ctx, pool, user.ID, d.Name)
+		id, err := profile.FindOrCreate(ctx, pool, user.ID, d.Name)
 		if err != nil {
 			return user, err
 		}

@@ -123,7 +123,7 @@ func importUploadAndMatch(ctx context.Context, pool *pgxpool.Pool, history, news
 		printed := fmt.Sprintf("%s. %s. %s, %d.", authors, r.Title, r.Venue, r.Date.Year())
 		review.References = append(review.References, paper.Reference{Raw: printed})
 	}
-	upload := library.Delivery{Origin: "upload", Owner: uploader.UserID, Items: []library.Item{{Record: review}}}
+	upload := library.Batch{Origin: "upload", Owner: uploader.UserID, Items: []library.Item{{Record: review}}}
 	if _, err := library.Store(ctx, pool, upload, nil); err != nil {
 		return err
 	}

@@ -47,7 +47,7 @@ func TestAWorkerTimesItsJobsOnAnAddressOfItsOwn(t *testing.T) {
 	address := i.start("worker").printed(`http://\S+/metrics`)
 	counted := func(outcome string) {
 		t.Helper()
-		w.Must(match.Start(t.Context(), w.Pool))
+		w.Must(match.EnqueueBehind(t.Context(), w.Pool))
 		jobstest.Eventually(t, "a job has "+outcome, func() bool {
 			_, metrics := get(t, address)
 			return strings.Contains(metrics, `citewatch_job_duration_seconds_count{kind="`+task.MatchShare{}.Kind()+`",outcome="`+outcome+`"}`)

@@ -244,9 +244,9 @@ func (s *soak) crashPostgres() {
 // retryAside does what an admin would for a job that the soak has killed twice running.
 func (s *soak) retryAside() error {
 	return postgres.InTx(s.t.Context(), s.pool, func(tx pgx.Tx) error {
-		aside, err := task.ListAside(s.t.Context(), tx)
+		aside, err := task.ListSetAside(s.t.Context(), tx)
 		for _, job := range aside {
-			err = cmp.Or(err, task.RetryAside(s.t.Context(), tx, job.ID))
+			err = cmp.Or(err, task.RetrySetAside(s.t.Context(), tx, job.ID))
 		}
 		return err
 	})

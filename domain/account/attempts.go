@@ -47,8 +47,8 @@ func signOnLimits(client string) []limit {
 	return []limit{{"sign-on from " + client, maxSignOnsFromClient}}
 }
 
-// SpendMail counts a request that sends a link to an address, and refuses it beyond the limits.
-func SpendMail(ctx context.Context, db postgres.DB, email, client string) error {
+// CountMailRequest counts a request that sends a link to an address, and refuses it beyond the limits.
+func CountMailRequest(ctx context.Context, db postgres.DB, email, client string) error {
 	return countAttempt(ctx, db, []limit{{"mail to " + email, maxMailsToAddress}, {"mail from " + client, maxMailsFromClient}})
 }
 

@@ -14,13 +14,13 @@ func Bounce(ctx context.Context, db postgres.DB, email string, refusal error) er
 	return postgres.Exec(ctx, db, `UPDATE links SET refusal = $2 WHERE email = $1`, email, postgres.Storable(refusal))
 }
 
-// Resume lets digests go to a user's address again.
-func Resume(ctx context.Context, db postgres.DB, id UserID) error {
+// ResumeMail lets digests go to a user's address again.
+func ResumeMail(ctx context.Context, db postgres.DB, id UserID) error {
 	return postgres.Change(ctx, db, `UPDATE users SET bounce = '' WHERE id = $1`, id)
 }
 
-// Bouncing returns how many addresses are paused.
-func Bouncing(ctx context.Context, db postgres.DB) (int, error) {
+// CountBouncing returns how many addresses are paused.
+func CountBouncing(ctx context.Context, db postgres.DB) (int, error) {
 	return postgres.Value[int](ctx, db, `SELECT count(*) FROM users WHERE bounce <> ''`)
 }
 
@@ -40,7 +40,7 @@ func RefusedLinks(ctx context.Context, db postgres.DB, user User) ([]RefusedLink
 		) newest WHERE refusal <> '' AND email <> $2 AND expires_at > now() ORDER BY purpose, email LIMIT 5`, user.ID, user.Email, user.Admin)
 }
 
-// KeepAddress ends the links that would change a user's address.
-func KeepAddress(ctx context.Context, db postgres.DB, user User) error {
+// CancelAddressChange ends the links that would change a user's address.
+func CancelAddressChange(ctx context.Context, db postgres.DB, user User) error {
 	return postgres.Exec(ctx, db, `DELETE FROM links WHERE user_id = $1 AND purpose = 'confirm' AND email <> $2`, user.ID, user.Email)
 }

@@ -68,8 +68,8 @@ type LinkID []byte
 
 const linkPath = "/link/"
 
-// LinkAt returns the id of the link that Issue gave a path for. The path's token alone will do.
-func LinkAt(path string) LinkID { return TokenHash(strings.TrimPrefix(path, linkPath)) }
+// LinkIDOf returns the id of the link that Issue gave a path for. The path's token alone will do.
+func LinkIDOf(path string) LinkID { return TokenHash(strings.TrimPrefix(path, linkPath)) }
 
 // Issue stores the link and returns its path. Only the path's holder can use it.
 func (l Link) Issue(ctx context.Context, db postgres.DB) (string, error) {

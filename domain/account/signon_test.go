@@ -47,7 +47,7 @@ func (c campus) invite(email string) account.LinkID {
 	c.t.Helper()
 	path, err := account.Link{Purpose: account.Invite, Email: email}.Issue(c.t.Context(), c.db)
 	c.must(err)
-	return account.LinkAt(path)
+	return account.LinkIDOf(path)
 }
 
 func verified(subject, email string) account.SignOnIdentity {
@@ -117,7 +117,7 @@ func TestANewAccountFollowsTheSitesRules(t *testing.T) {
 
 	reset, err := account.Link{Purpose: account.Reset, UserID: user.ID, Email: "other@example.org"}.Issue(t.Context(), c.db)
 	c.must(err)
-	c.refuses(verified("s2", "bo@example.org"), account.LinkAt(reset), "That invitation")
+	c.refuses(verified("s2", "bo@example.org"), account.LinkIDOf(reset), "That invitation")
 
 	// The link vouches for the address that it reached, and is not spent on someone who has an account.
 	alias := c.invite("bo.tarn@example.org")

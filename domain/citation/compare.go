@@ -65,7 +65,7 @@ func (p sketchPair) withoutTitles() Likeness {
 
 func (p sketchPair) withTitles() Likeness {
 	a, b, authors, title := p.a, p.b, p.authors, compareTitles(p.a, p.b)
-	distinctive := paper.HasTellingTitle(a.Title) && paper.HasTellingTitle(b.Title)
+	distinctive := paper.HasDistinctiveTitle(a.Title) && paper.HasDistinctiveTitle(b.Title)
 	samePlace := isSamePlace(a.Numbers, b.Numbers) || isSamePages(a.Numbers, b.Numbers)
 	otherYear := p.bothDated() && !p.sameYear()
 	switch {

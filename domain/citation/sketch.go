@@ -83,7 +83,7 @@ func newSketch(title string, authors []string, year int, place string) Sketch {
 // HasShortTitle reports whether the title has one or two words, which is too few to allow for any slip.
 func (s Sketch) HasShortTitle() bool {
 	count := len(contentWords(s.Title))
-	return count > 0 && count <= 2 && !paper.HasTellingTitle(s.Title)
+	return count > 0 && count <= 2 && !paper.HasDistinctiveTitle(s.Title)
 }
 
 // shortTitleIsEnough reports whether a short title is enough to go by. One ordinary word, such as "Introduction", is not.
@@ -115,7 +115,7 @@ func (s Sketch) Blocks() []Block {
 		add(surname, title[:length])
 		add(surname, title[len(title)-length:])
 	}
-	if paper.HasTellingTitle(s.Title) {
+	if paper.HasDistinctiveTitle(s.Title) {
 		addEnds("", titleEndBytes)
 		add("", strings.ReplaceAll(s.Title, " ", "")) // for spaces that were lost or added
 	} else if s.HasShortTitle() {

@@ -13,7 +13,7 @@ import (
 // A Citation is one paper citing one of the subject's. Neither has its abstract.
 type Citation struct {
 	Citing, Cited library.Paper
-	Kinship       Kinship
+	Authorship    Authorship
 	// Sentences are known only where the citing paper's text is.
 	Sentences []string
 }
@@ -85,7 +85,7 @@ func (r Report) describe(ctx context.Context, db postgres.DB, citations []citati
 	}
 	for i, c := range citations {
 		d := &described[i]
-		d.Cited, d.Kinship = *c.of, c.kinship
+		d.Cited, d.Authorship = *c.of, c.kinship
 		d.Citing.WorkID, d.Citing.Private = c.by.WorkID, c.by.Private
 		d.Citing.Authors, d.Citing.Date, d.Citing.Venue = c.by.Authors, c.by.Date, c.by.Venue
 	}

@@ -136,7 +136,7 @@ func (s listState) reading(within Period) Reading {
 		r.Gap = Failing
 	case s.Untried(), s.Unread:
 		r.Gap = Unfinished
-	case time.Since(*s.LastSuccessAt) > source.Patience:
+	case time.Since(*s.LastSuccessAt) > source.ReportFailingAfter:
 		r.Gap = Stale
 	case s.Lists == 0:
 		r.Gap = Unlisted

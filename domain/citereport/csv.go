@@ -46,7 +46,7 @@ func yearOf(p library.Paper) string {
 // WriteCitations writes CSV with a row for each citation.
 func (r Report) WriteCitations(ctx context.Context, db postgres.DB, w io.Writer) error {
 	headings := slices.Concat(paperHeadings, []string{"Cited Paper", "Cited DOI", "Cited Year", "Self-citation", "Citing Sentences"})
-	answers := map[Kinship]string{ByOthers: "no", SelfCitation: "yes", AuthorsUnknown: "unknown"}
+	answers := map[Authorship]string{ByOthers: "no", SelfCitation: "yes", AuthorsUnknown: "unknown"}
 	names := invertedNames{}
 	var readErr error
 	err := export.WriteSheet(w, headings, func(yield func([]string) bool) {
@@ -55,7 +55,7 @@ func (r Report) WriteCitations(ctx context.Context, db postgres.DB, w io.Writer)
 				readErr = err
 				return
 			}
-			cited := []string{c.Cited.Title, c.Cited.DOI, yearOf(c.Cited), answers[c.Kinship], strings.Join(c.Sentences, "\n")}
+			cited := []string{c.Cited.Title, c.Cited.DOI, yearOf(c.Cited), answers[c.Authorship], strings.Join(c.Sentences, "\n")}
 			if !yield(append(paperCells(c.Citing, names), cited...)) {
 				return
 			}

@@ -17,12 +17,12 @@ type Filter struct {
 	WithoutSelf bool
 }
 
-// A Kinship says whether a citing paper shares an author with the cited one.
-type Kinship int8
+// A Authorship says whether a citing paper shares an author with the cited one.
+type Authorship int8
 
 // The kinships. One that is unknown, because either paper names no authors, counts as by others.
 const (
-	ByOthers Kinship = iota
+	ByOthers Authorship = iota
 	SelfCitation
 	AuthorsUnknown
 )
@@ -33,7 +33,7 @@ type Count struct{ Citations, Self int }
 // ByOthers returns the number without self-citations.
 func (c Count) ByOthers() int { return c.Citations - c.Self }
 
-func (c *Count) add(k Kinship) {
+func (c *Count) add(k Authorship) {
 	c.Citations++
 	if k == SelfCitation {
 		c.Self++
@@ -56,14 +56,14 @@ type Report struct {
 	Years        []library.Year
 	// Rows has every paper of the subject, the most cited first.
 	Rows []Row
-	Doubts
+	Caveats
 
 	// citations are in the order of their citing papers, newest first.
 	citations []citation
 }
 
-// Doubts count the citations that a reader might have counted otherwise.
-type Doubts struct {
+// Caveats count the citations that a reader might have counted otherwise.
+type Caveats struct {
 	// Undated are in a report of all time, and in no other.
 	Undated int
 	// Straddling have only a year or a month, which an end of the period cuts through. Some are counted, and some not.
@@ -89,7 +89,7 @@ type citingPaper struct {
 type citation struct {
 	by      *citingPaper
 	of      *library.Paper
-	kinship Kinship
+	kinship Authorship
 }
 
 // Report counts the subject's citations.

@@ -49,7 +49,7 @@ func TestAReportWorkedOutByHand(t *testing.T) {
 	expect(t, "the totals", fmt.Sprint(all.Count, all.CitingPapers, all.HIndex()), "{10 4} 7 2")
 	expect(t, "the years", all.Years, "[{2021 4 2} {2022 0 0} {2023 3 1} {2024 2 0} {0 1 1}]")
 	expect(t, "the papers", fmt.Sprint(all.Rows[0].DOI, all.Rows[0].Count, all.Rows[1].Count, all.Rows[2].Count), "10.5555/roots{6 3} {4 1} {0 0}")
-	expect(t, "the doubts", fmt.Sprintf("%+v", all.Doubts), "{Undated:1 Straddling:0 SelfLeftOut:0 Authorless:1 Private:1}")
+	expect(t, "the doubts", fmt.Sprintf("%+v", all.Caveats), "{Undated:1 Straddling:0 SelfLeftOut:0 Authorless:1 Private:1}")
 	expect(t, "the people", all.TopPeople(3), "[{Lena Voss 3 4} {Omar Reed 1 2} {Bo Tarn 1 1}]")
 	expect(t, "the venues", all.TopVenues(3), "[{Moss Meeting 2 3}]")
 	quoted, total, err := all.Quoted(t.Context(), w.Pool, library.Page{Size: 5})

@@ -126,7 +126,7 @@ func worksUnderName(ctx context.Context, db postgres.DB, user account.UserID, na
 	}
 	attributions, err := profile.Attribute(ctx, db, user, name, works)
 	works = nil
-	for _, a := range slices.DeleteFunc(attributions, func(a profile.Attribution) bool { return a.Standing == person.Namesakes }) {
+	for _, a := range slices.DeleteFunc(attributions, func(a profile.Attribution) bool { return a.Authorship == person.Namesakes }) {
 		works = append(works, a.WorkID)
 	}
 	return works, err

@@ -66,7 +66,7 @@ func (r researcher) subject() citereport.Subject {
 
 func (r researcher) storePrivately(records ...paper.Record) {
 	r.t.Helper()
-	delivery := library.Delivery{Origin: "upload", Owner: r.user.ID}
+	delivery := library.Batch{Origin: "upload", Owner: r.user.ID}
 	for _, record := range records {
 		delivery.Items = append(delivery.Items, library.Item{Record: record})
 	}

@@ -72,7 +72,7 @@ func (d *Delivery) WriteDigest(ctx context.Context, db postgres.DB, write func(a
 		if user, err = account.Get(ctx, tx, id); err != nil {
 			return err
 		}
-		return inbox.ReturnCleared(ctx, tx, id, d.DigestID)
+		return inbox.RemoveClearedFromDigest(ctx, tx, id, d.DigestID)
 	})
 	var contents Contents
 	if err == nil {
@@ -149,7 +149,7 @@ func (d *Delivery) endAccountMail(ctx context.Context, db postgres.DB, outcome O
 // withdrawDigest deletes the digest. What it carried then waits for another.
 func (d *Delivery) withdrawDigest(ctx context.Context, db postgres.DB) error {
 	err := d.withUser(ctx, db, func(tx pgx.Tx, user account.UserID) error {
-		if err := inbox.Return(ctx, tx, user, d.DigestID); err != nil {
+		if err := inbox.EmptyDigest(ctx, tx, user, d.DigestID); err != nil {
 			return err
 		}
 		return postgres.Exec(ctx, tx, `DELETE FROM digests WHERE id = $1`, d.DigestID)

@@ -48,7 +48,7 @@ func EnqueueDigests(ctx context.Context, tx pgx.Tx, everything bool) error {
 	digestTask := func(user int64) task.Task { return task.Digest{UserID: user, Now: everything} }
 	return task.RemindEach(ctx, tx, everything, digestTask, `
 		SELECT id FROM users u WHERE id = ANY (@users) AND (cadence <> 'immediate' AND next_digest_at <= now() OR `+hasSomethingToSay+`)`,
-		pgx.StrictNamedArgs{"users": users, "patience": source.Patience})
+		pgx.StrictNamedArgs{"users": users, "patience": source.ReportFailingAfter})
 }
 
 // SendNow has a user's digest written without waiting for its turn.
@@ -83,7 +83,7 @@ func takeDigestTurn(ctx context.Context, tx pgx.Tx, user account.User) error {
 	}
 	due, err := postgres.One[struct{ News, QuietReport bool }](ctx, tx, `
 		SELECT `+hasNews+` AS news, `+owesQuietReport+` AS quiet_report FROM users u WHERE id = @user`,
-		pgx.StrictNamedArgs{"user": user.ID, "patience": source.Patience})
+		pgx.StrictNamedArgs{"user": user.ID, "patience": source.ReportFailingAfter})
 	if err != nil {
 		return fmt.Errorf("ask what a digest would say: %w", err)
 	}
@@ -97,7 +97,7 @@ func takeDigestTurn(ctx context.Context, tx pgx.Tx, user account.User) error {
 			return fmt.Errorf("open a digest: %w", err)
 		}
 	}
-	if err := inbox.Settle(ctx, tx, user.ID, digest); err != nil {
+	if err := inbox.FillDigest(ctx, tx, user.ID, digest); err != nil {
 		return err
 	}
 	if digest != 0 || user.Cadence != account.Immediate {

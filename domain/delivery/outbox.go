@@ -84,7 +84,7 @@ func Outbox(ctx context.Context, db postgres.DB, page library.Page) ([]Delivery,
 		SELECT `+deliveryColumns+` FROM outbox ORDER BY id LIMIT nullif($1, 0) OFFSET $2`, page.Size, page.Offset)
 }
 
-// Stuck returns how many emails are still in the outbox after a failed attempt.
-func Stuck(ctx context.Context, db postgres.DB) (int, error) {
+// FailingEmails returns how many emails are still in the outbox after a failed attempt.
+func FailingEmails(ctx context.Context, db postgres.DB) (int, error) {
 	return postgres.Value[int](ctx, db, `SELECT count(*) FROM outbox WHERE attempts > 0`)
 }

@@ -38,7 +38,7 @@ const owesQuietReport = `
 
 // isMatchingBehind reports whether some news has yet to be matched for a user.
 func isMatchingBehind(ctx context.Context, db postgres.DB, user account.UserID) (bool, error) {
-	followed, err := match.Followed(ctx, db, user)
+	followed, err := match.LastMatchedEvent(ctx, db, user)
 	if err != nil {
 		return false, err
 	}

@@ -20,8 +20,8 @@ const (
 	Refused  Outcome = "refused"
 )
 
-// A Trial is an admin's last test message.
-type Trial struct {
+// A TestMessage is an admin's last test message.
+type TestMessage struct {
 	Recipient string
 	Outcome   Outcome
 	// Error is why it was refused, or why its last attempt failed.
@@ -29,8 +29,8 @@ type Trial struct {
 	CreatedAt time.Time
 }
 
-// AddTrial queues a test message, and keeps its outcome in place of the admin's last.
-func AddTrial(ctx context.Context, tx pgx.Tx, admin account.UserID, m Message) error {
+// AddTestMessage queues a test message, and keeps its outcome in place of the admin's last.
+func AddTestMessage(ctx context.Context, tx pgx.Tx, admin account.UserID, m Message) error {
 	id, err := addEmail(ctx, tx, 0, m)
 	if err != nil {
 		return err
@@ -40,9 +40,9 @@ func AddTrial(ctx context.Context, tx pgx.Tx, admin account.UserID, m Message) e
 		SET delivery_id = $2, recipient = $3, outcome = 'waiting', refusal = '', created_at = now()`, admin, id, m.Recipient)
 }
 
-// LastTrial returns an admin's last test message, or postgres.ErrNotFound.
-func LastTrial(ctx context.Context, db postgres.DB, admin account.UserID) (Trial, error) {
-	return postgres.One[Trial](ctx, db, `
+// LastTestMessage returns an admin's last test message, or postgres.ErrNotFound.
+func LastTestMessage(ctx context.Context, db postgres.DB, admin account.UserID) (TestMessage, error) {
+	return postgres.One[TestMessage](ctx, db, `
 		SELECT t.recipient, outcome, coalesce(o.error, refusal) AS error, t.created_at
 		FROM mail_tests t LEFT JOIN outbox o ON o.id = delivery_id WHERE admin_id = $1`, admin)
 }

@@ -116,5 +116,5 @@ const channelTroubles = `
 func Troubles(ctx context.Context, db postgres.DB, user account.UserID) ([]Trouble, error) {
 	return postgres.All[Trouble](ctx, db, `
 		SELECT kind, name, error, since, interest, profile FROM (`+troubles+`) t WHERE user_id = @user AND tell_at <= now() ORDER BY name, interest`,
-		pgx.StrictNamedArgs{"user": user, "patience": source.Patience})
+		pgx.StrictNamedArgs{"user": user, "patience": source.ReportFailingAfter})
 }

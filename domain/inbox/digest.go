@@ -18,9 +18,9 @@ type DigestID int64
 // visibleFacts are those of the work of alert a, as its user sees it.
 const visibleFacts = `(SELECT facts FROM visible_papers(a.user_id) WHERE work_id = a.work_id)`
 
-// Settle is called when a user's digest is due. It skips for good the pending alerts that they have dealt with since those were found.
-// The digest, unless it is 0, takes their other pending alerts and their notices. Settle pins the works itself.
-func Settle(ctx context.Context, tx pgx.Tx, user account.UserID, digest DigestID) error {
+// FillDigest is called when a user's digest is due. It skips for good the pending alerts that they have dealt with since those were found.
+// The digest, unless it is 0, takes their other pending alerts and their notices. FillDigest pins the works itself.
+func FillDigest(ctx context.Context, tx pgx.Tx, user account.UserID, digest DigestID) error {
 	if _, err := pinFound(ctx, tx, `
 		SELECT work_id FROM alerts WHERE user_id = $1 AND state = 'pending' AND digest_id IS NULL AND listed
 		UNION SELECT work_id FROM notices WHERE user_id = $1 AND digest_id IS NULL`, user); err != nil {
@@ -45,8 +45,8 @@ func Settle(ctx context.Context, tx pgx.Tx, user account.UserID, digest DigestID
 	return nil
 }
 
-// Return takes everything out of a digest that will not be sent, to wait for another. It pins the works itself.
-func Return(ctx context.Context, tx pgx.Tx, user account.UserID, digest DigestID) error {
+// EmptyDigest takes everything out of a digest that will not be sent, to wait for another. It pins the works itself.
+func EmptyDigest(ctx context.Context, tx pgx.Tx, user account.UserID, digest DigestID) error {
 	if err := returnAlerts(ctx, tx, user, digest, `true`); err != nil {
 		return err
 	}
@@ -56,8 +56,8 @@ func Return(ctx context.Context, tx pgx.Tx, user account.UserID, digest DigestID
 	return nil
 }
 
-// ReturnCleared is Return for only the papers that the user has dealt with while their digest waited to be sent.
-func ReturnCleared(ctx context.Context, tx pgx.Tx, user account.UserID, digest DigestID) error {
+// RemoveClearedFromDigest is EmptyDigest for only the papers that the user has dealt with while their digest waited to be sent.
+func RemoveClearedFromDigest(ctx context.Context, tx pgx.Tx, user account.UserID, digest DigestID) error {
 	return returnAlerts(ctx, tx, user, digest, `how_cleared(user_id, work_id) IS NOT NULL`)
 }
 

@@ -127,7 +127,7 @@ func copyInterests(ctx context.Context, tx pgx.Tx, s Shared, heir account.UserID
 
 // catchUp has the copies matched against all that the owner's matcher has yet to see. The heir's matcher may be ahead of it.
 func catchUp(ctx context.Context, tx pgx.Tx, owner, heir account.UserID, into profile.ID, copies []profile.Copy) error {
-	followed, err := match.Followed(ctx, tx, owner)
+	followed, err := match.LastMatchedEvent(ctx, tx, owner)
 	if err != nil {
 		return err
 	}
@@ -182,10 +182,10 @@ func handOverUnmatched(ctx context.Context, tx pgx.Tx, owner, heir account.UserI
 	if err != nil {
 		return err
 	}
-	if err := poll.Sight(ctx, tx, copied, private, true); err != nil {
+	if err := poll.AddSightings(ctx, tx, copied, private, true); err != nil {
 		return err
 	}
-	return library.Arrive(ctx, tx, heir, unmatched.Public)
+	return library.MakeNews(ctx, tx, heir, unmatched.Public)
 }
 
 // lockIdentityForHandOver takes the identity lock, which comes before any other, if a member who leaves shares a polled interest.

@@ -44,8 +44,8 @@ const selectLabs = `
 	       (SELECT count(*) FROM shared_profiles WHERE lab_id = l.id) AS profiles, (SELECT count(*) FROM lab_lists WHERE lab_id = l.id) AS lists
 	FROM labs l JOIN lab_roles m ON m.lab_id = l.id WHERE m.user_id = $1`
 
-// Of returns a user's labs by name.
-func Of(ctx context.Context, db postgres.DB, user account.UserID) ([]Lab, error) {
+// ForUser returns a user's labs by name.
+func ForUser(ctx context.Context, db postgres.DB, user account.UserID) ([]Lab, error) {
 	return postgres.All[Lab](ctx, db, selectLabs+` ORDER BY lower(l.name), l.id`, user)
 }
 

@@ -41,7 +41,7 @@ func storeCopies(ctx context.Context, db postgres.DB, user account.UserID, recor
 	if len(records) == 0 {
 		return nil, nil
 	}
-	copies := library.Delivery{Origin: poll.PageOrigin, Owner: user, OnRequest: true}
+	copies := library.Batch{Origin: poll.PageOrigin, Owner: user, OnRequest: true}
 	for _, r := range records {
 		r.Head.ID, r.Head.Sections, r.Head.References = r.Key, r.Sections, r.Refs
 		copies.Items = append(copies.Items, library.Item{Record: r.Head})

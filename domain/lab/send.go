@@ -25,16 +25,16 @@ func Colleagues(ctx context.Context, db postgres.DB, user account.UserID) ([]Mem
 	return postgres.All[Member](ctx, db, selectColleagues+` ORDER BY email`, user)
 }
 
-// A Sending says who got a paper, and who had it already.
-type Sending struct{ Got, Had []Member }
+// A SendResult says who got a paper, and who had it already.
+type SendResult struct{ Got, Had []Member }
 
 // Send puts a paper, with a note, into the inbox of each colleague who does not have it yet.
-func Send(ctx context.Context, db postgres.DB, sender account.User, work library.WorkID, to []account.UserID, typedNote string) (Sending, error) {
+func Send(ctx context.Context, db postgres.DB, sender account.User, work library.WorkID, to []account.UserID, typedNote string) (SendResult, error) {
 	note, err := parseNote(typedNote)
 	if err != nil {
-		return Sending{}, err
+		return SendResult{}, err
 	}
-	return postgres.Transact(ctx, db, func(tx pgx.Tx) (s Sending, err error) {
+	return postgres.Transact(ctx, db, func(tx pgx.Tx) (s SendResult, err error) {
 		colleagues, work, err := lockColleagues(ctx, tx, sender.ID, to, work)
 		if err != nil {
 			return s, err

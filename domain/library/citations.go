@@ -44,8 +44,8 @@ func CitingAny(ctx context.Context, db postgres.DB, viewer account.UserID, works
 	return papers, found.Total, err
 }
 
-// Sentences returns what each of the citing papers says where it cites a work.
-func Sentences(ctx context.Context, db postgres.DB, work WorkID, citing []Paper) (map[PaperID][]string, error) {
+// CitingSentences returns what each of the citing papers says where it cites a work.
+func CitingSentences(ctx context.Context, db postgres.DB, work WorkID, citing []Paper) (map[PaperID][]string, error) {
 	ids := make([]PaperID, len(citing))
 	for i, p := range citing {
 		ids[i] = p.ID

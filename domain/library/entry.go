@@ -51,7 +51,7 @@ func newEntry(item Item, file string) *entry {
 }
 
 // findStored notes the work of each entry's stored record, if it has one, and whether that says the same.
-func findStored(ctx context.Context, db postgres.DB, d Delivery, entries []*entry) error {
+func findStored(ctx context.Context, db postgres.DB, d Batch, entries []*entry) error {
 	keys := make([]string, 0, len(entries))
 	byKey := make(map[string]*entry, len(entries))
 	for _, e := range entries {
@@ -92,7 +92,7 @@ func keepChanged(entries []*entry) []*entry {
 }
 
 // entriesOf returns the entry of each item, or nil with the reason in its outcome. Items with one key share an entry.
-func entriesOf(d Delivery, outcomes []Outcome) []*entry {
+func entriesOf(d Batch, outcomes []Outcome) []*entry {
 	entries := make([]*entry, len(d.Items))
 	byKey := map[string]*entry{}
 	for i, item := range d.Items {

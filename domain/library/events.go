@@ -101,8 +101,8 @@ func addArrivals(ctx context.Context, tx pgx.Tx, audience account.UserID, works 
 	return nil
 }
 
-// Arrive makes works news for one user, whose own poll has found them. It takes the identity lock, so it is for jobs only.
-func Arrive(ctx context.Context, tx pgx.Tx, user account.UserID, works []WorkID) error {
+// MakeNews makes works news for one user, whose own poll has found them. It takes the identity lock, so it is for jobs only.
+func MakeNews(ctx context.Context, tx pgx.Tx, user account.UserID, works []WorkID) error {
 	if len(works) == 0 {
 		return nil
 	}

@@ -26,7 +26,7 @@ func TestOneUsersRequestDoesNotHaveOldNewsSuggestedAgain(t *testing.T) {
 	old, recent := outcomes[0].Work, outcomes[1].Work
 	l.check(postgres.Exec(t.Context(), l.db, `UPDATE arrivals SET arrived_at = now() - interval '100 days' WHERE work_id = $1`, old))
 
-	lookedUp := library.Delivery{Origin: "look-up", OnRequest: true}
+	lookedUp := library.Batch{Origin: "look-up", OnRequest: true}
 	for _, r := range []paper.Record{mossArticle, pollenArticle} {
 		r.Abstract = "We sampled forty sites along three rivers, and weighed whatever grew there in spring, summer and autumn."
 		lookedUp.Items = append(lookedUp.Items, library.Item{Record: r})

@@ -43,7 +43,7 @@ func (l *testLibrary) user(email string) account.UserID {
 
 func (l *testLibrary) store(owner account.UserID, r paper.Record) library.WorkID {
 	l.Helper()
-	outcomes, err := library.Store(l.Context(), l.db, library.Delivery{Origin: "test", Owner: owner, Items: []library.Item{{Record: r}}}, nil)
+	outcomes, err := library.Store(l.Context(), l.db, library.Batch{Origin: "test", Owner: owner, Items: []library.Item{{Record: r}}}, nil)
 	l.check(err)
 	return outcomes[0].Work
 }
@@ -72,7 +72,7 @@ func (l *testLibrary) want(what string, got []library.WorkID, want ...library.Wo
 // deliver stores records as news in one batch.
 func (l *testLibrary) deliver(origin string, owner account.UserID, records ...paper.Record) []library.Outcome {
 	l.Helper()
-	d := library.Delivery{Origin: origin, Owner: owner}
+	d := library.Batch{Origin: origin, Owner: owner}
 	for _, r := range records {
 		d.Items = append(d.Items, library.Item{Record: r, News: true})
 	}

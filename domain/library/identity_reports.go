@@ -19,9 +19,9 @@ const (
 	MaxReportNote  = 500 // characters
 )
 
-// Report tells the admins that a public work is two papers or, if other is not 0, that the two works are one.
+// ReportIdentity tells the admins that a public work is two papers or, if other is not 0, that the two works are one.
 // Reporting the same again replaces the note. A merge or a split settles it.
-func Report(ctx context.Context, db postgres.DB, user account.UserID, work, other WorkID, note string) error {
+func ReportIdentity(ctx context.Context, db postgres.DB, user account.UserID, work, other WorkID, note string) error {
 	note = text.Tidy(note)
 	if len([]rune(note)) > MaxReportNote {
 		return invalid.Input("The note is longer than %d characters.", MaxReportNote)
@@ -50,8 +50,8 @@ func Report(ctx context.Context, db postgres.DB, user account.UserID, work, othe
 	})
 }
 
-// A Question is what one or more users have reported: that Work is two papers or, with an Other, that the two are one.
-type Question struct {
+// A IdentityQuestion is what one or more users have reported: that Work is two papers or, with an Other, that the two are one.
+type IdentityQuestion struct {
 	WorkID, OtherID WorkID
 	Work, Other     Paper `db:"-"`
 	Reporters       int
@@ -59,9 +59,9 @@ type Question struct {
 	Since           time.Time
 }
 
-// Questions returns a page of the open ones, the most reported first.
-func Questions(ctx context.Context, db postgres.DB, page Page) ([]Question, error) {
-	questions, err := postgres.All[Question](ctx, db, `
+// IdentityQuestions returns a page of the open ones, the most reported first.
+func IdentityQuestions(ctx context.Context, db postgres.DB, page Page) ([]IdentityQuestion, error) {
+	questions, err := postgres.All[IdentityQuestion](ctx, db, `
 		SELECT least(work_id, other_id) AS work_id, CASE WHEN other_id IS NULL THEN 0 ELSE greatest(work_id, other_id) END AS other_id,
 		       count(DISTINCT user_id) AS reporters, array_remove(array_agg(note ORDER BY id), '') AS notes, min(created_at) AS since
 		FROM identity_reports GROUP BY 1, 2 ORDER BY reporters DESC, since, 1, 2 LIMIT $1 OFFSET $2`, page.Size, page.Offset)
@@ -79,12 +79,12 @@ func Questions(ctx context.Context, db postgres.DB, page Page) ([]Question, erro
 	return questions, err
 }
 
-// CountQuestions returns how many are open.
-func CountQuestions(ctx context.Context, db postgres.DB) (int, error) {
+// CountIdentityQuestions returns how many are open.
+func CountIdentityQuestions(ctx context.Context, db postgres.DB) (int, error) {
 	return postgres.Value[int](ctx, db, `SELECT count(DISTINCT (least(work_id, other_id), greatest(work_id, other_id))) FROM identity_reports`)
 }
 
-// Dismiss closes a question and changes nothing.
-func Dismiss(ctx context.Context, db postgres.DB, work, other WorkID) error {
+// DismissIdentityQuestion closes a question and changes nothing.
+func DismissIdentityQuestion(ctx context.Context, db postgres.DB, work, other WorkID) error {
 	return postgres.Exec(ctx, db, `DELETE FROM identity_reports WHERE (work_id, coalesce(other_id, 0)) IN (($1, $2), ($2, $1))`, work, other)
 }

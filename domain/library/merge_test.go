@@ -47,7 +47,7 @@ func (l *testLibrary) serveAgain(records ...paper.Record) {
 
 func (l *testLibrary) interest(user account.UserID, d profile.Draft) {
 	l.Helper()
-	id, err := profile.Named(l.Context(), l.db, user, "Walls")
+	id, err := profile.FindOrCreate(l.Context(), l.db, user, "Walls")
 	l.check(err)
 	_, err = edit.Add(l.Context(), l.db, user, id, d)
 	l.check(err)
@@ -195,11 +195,11 @@ func TestAReportsNoteCanBeReplacedEvenAtTheLimit(t *testing.T) {
 	ida := l.user("ida@example.org")
 	works := l.works(`INSERT INTO works SELECT nextval('work_ids') FROM generate_series(1, 51) RETURNING id`)
 	for _, work := range works[:50] {
-		l.check(library.Report(t.Context(), l.db, ida, work, 0, "Two papers."))
+		l.check(library.ReportIdentity(t.Context(), l.db, ida, work, 0, "Two papers."))
 	}
-	if _, refused := invalid.Message(library.Report(t.Context(), l.db, ida, works[50], 0, "")); !refused {
+	if _, refused := invalid.Message(library.ReportIdentity(t.Context(), l.db, ida, works[50], 0, "")); !refused {
 		t.Error("a report beyond the limit was taken")
 	}
-	l.check(library.Report(t.Context(), l.db, ida, works[0], 0, "Three papers."))
+	l.check(library.ReportIdentity(t.Context(), l.db, ida, works[0], 0, "Three papers."))
 	l.want("the new note", l.works(`SELECT work_id FROM identity_reports WHERE note = 'Three papers.'`), works[0])
 }

@@ -77,8 +77,8 @@ func (s Span) FactChanges(ctx context.Context, db postgres.DB) ([]FactChange, er
 	return changes, nil
 }
 
-// Columns returns arrivals as the arrays that a query can unnest.
-func Columns(arrivals []Arrival) (papers []PaperID, audiences []account.UserID, times []time.Time) {
+// ArrivalColumns returns arrivals as the arrays that a query can unnest.
+func ArrivalColumns(arrivals []Arrival) (papers []PaperID, audiences []account.UserID, times []time.Time) {
 	for _, a := range arrivals {
 		papers = append(papers, a.PaperID)
 		audiences = append(audiences, a.Audience)

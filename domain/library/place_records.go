@@ -107,7 +107,7 @@ func (p *recordPlacer) place(e *entry, chosen []candidate) {
 		works = append(works, c.work)
 		servedBefore := slices.ContainsFunc(p.byWork[c.work], func(k *knownRecord) bool { return k.Origin == p.origin })
 		// A guess is no reason to keep a paper from being news.
-		isGuess := !c.named && c.likeness.Kinship == paper.Retitled
+		isGuess := !c.named && c.likeness.Relation == paper.Retitled
 		e.guessed = e.guessed || isGuess
 		e.newToOrigin = e.newToOrigin && (isGuess || !servedBefore)
 		e.newToLibrary = e.newToLibrary && c.match == nil
@@ -151,7 +151,7 @@ func (p *recordPlacer) candidates(e *entry) (candidates []candidate, privateMatc
 	}
 	add(named(p.survivor(e.work)))
 	for _, own := range ownIDs(e.Record) {
-		if c := named(p.holder(string(own))); c.likeness.Kinship >= paper.SameWork || !p.sharesIDByChance(c.work, own) {
+		if c := named(p.holder(string(own))); c.likeness.Relation >= paper.SameWork || !p.sharesIDByChance(c.work, own) {
 			add(c)
 		}
 	}
@@ -179,7 +179,7 @@ func (p *recordPlacer) candidates(e *entry) (candidates []candidate, privateMatc
 	return candidates, privateMatches
 }
 
-func (c candidate) isSamePublication() bool { return c.likeness.Kinship == paper.SamePublication }
+func (c candidate) isSamePublication() bool { return c.likeness.Relation == paper.SamePublication }
 
 // sharesIDByChance reports whether a work that is unlike an entry uses the same identifier for another paper, as chapters
 // share their book's DOI. That is believed only if all the work's records have the entry's owner, or all are public
@@ -204,7 +204,7 @@ func (p *recordPlacer) alike(e *entry) []candidate {
 			// A guess is made between public records only, where a better match can correct it.
 			l := paper.Compare(e.traits, k.traits())
 			mayGuess := k.Owner == Public && p.owner == Public
-			if l.Kinship >= paper.SameWork || l.Kinship == paper.Retitled && mayGuess {
+			if l.Relation >= paper.SameWork || l.Relation == paper.Retitled && mayGuess {
 				alike = append(alike, candidate{work: p.survivor(k.WorkID), match: k, likeness: l})
 			}
 		}

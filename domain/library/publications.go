@@ -16,14 +16,14 @@ type RecordID int64
 
 // A Publication is one version of a work, such as the preprint or the journal article.
 type Publication struct {
-	Record  paper.Record // its records put together, without body and references
-	Records []Served     // newest first
+	Record  paper.Record   // its records put together, without body and references
+	Records []StoredRecord // newest first
 	Origins []string
 	Private bool // only the viewer's own records tell of it
 }
 
-// Served is a record as its origin gave it.
-type Served struct {
+// StoredRecord is a record as its origin gave it.
+type StoredRecord struct {
 	ID      RecordID
 	Private bool
 	Origin  string
@@ -43,7 +43,7 @@ func (p Publication) PublicRecords() (ids []RecordID) {
 // Publications returns the versions of a work that the viewer may see, oldest first.
 // It is empty for a work that is only cited.
 func Publications(ctx context.Context, db postgres.DB, viewer account.UserID, work WorkID) ([]Publication, error) {
-	stored, err := postgres.All[Served](ctx, db, `
+	stored, err := postgres.All[StoredRecord](ctx, db, `
 		SELECT id, owner_id IS NOT NULL AS private, origin, head FROM records
 		WHERE work_id = coalesce((SELECT work_id FROM work_redirects WHERE old_id = $1), $1) AND (owner_id IS NULL OR owner_id = $2)
 		ORDER BY private, id DESC`, work, viewer)

@@ -18,7 +18,7 @@ type firstStored struct {
 }
 
 // writeRecords stores the entries' records, each in place of any earlier one with its key.
-func writeRecords(ctx context.Context, tx pgx.Tx, d Delivery, entries []*entry) error {
+func writeRecords(ctx context.Context, tx pgx.Tx, d Batch, entries []*entry) error {
 	var replaced []string
 	for _, e := range entries {
 		if e.stored {

@@ -74,8 +74,8 @@ func LastReindex(ctx context.Context, db postgres.DB) (Reindex, error) {
 	return postgres.One[Reindex](ctx, db, `SELECT `+reindexColumns+` FROM reindexes ORDER BY id DESC LIMIT 1`)
 }
 
-// AwaitsNewWords reports whether some papers are still indexed as they were before an upgrade.
-func AwaitsNewWords(ctx context.Context, db postgres.DB) (bool, error) {
+// AwaitsUpgradeReindex reports whether some papers are still indexed as they were before an upgrade.
+func AwaitsUpgradeReindex(ctx context.Context, db postgres.DB) (bool, error) {
 	return postgres.Value[bool](ctx, db, `SELECT EXISTS (SELECT FROM reindexes WHERE after_upgrade AND finished_at IS NULL)`)
 }
 

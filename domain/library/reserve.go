@@ -57,8 +57,8 @@ func (w *writer) joinReserved(ctx context.Context) error {
 	return w.index(ctx, grown)
 }
 
-// Join merges the work that a user has reserved under an identifier into the work that it turned out to be.
-func Join(ctx context.Context, db postgres.DB, user account.UserID, id paper.ID, work WorkID) error {
+// MergeReserved merges the work that a user has reserved under an identifier into the work that it turned out to be.
+func MergeReserved(ctx context.Context, db postgres.DB, user account.UserID, id paper.ID, work WorkID) error {
 	return write(ctx, db, newAnalyses(), func(w *writer) error {
 		current, err := CurrentIDs(ctx, w, []WorkID{work})
 		if err != nil {

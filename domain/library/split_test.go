@@ -190,7 +190,7 @@ func (l *testLibrary) furnish(r *rand.Rand) (works []library.WorkID) {
 	for i, subject := range subjects {
 		record := paper.Record{ID: subject, Title: subject + " of the far north", Authors: []string{"Al " + subject + "son"}, DOI: fmt.Sprint("10.5555/n.", i),
 			Date: "2031", Type: []string{paper.Preprint, ""}[i%2], Venue: subject + " Weekly"}
-		outcomes, err := library.Store(l.Context(), l.db, library.Delivery{Origin: "test", Items: []library.Item{{Record: record, News: r.IntN(4) > 0}}}, nil)
+		outcomes, err := library.Store(l.Context(), l.db, library.Batch{Origin: "test", Items: []library.Item{{Record: record, News: r.IntN(4) > 0}}}, nil)
 		l.check(err)
 		works = append(works, outcomes[0].Work)
 		references = append(references, paper.Reference{DOI: record.DOI}, paper.Reference{Title: record.Title, Authors: record.Authors, Year: 2031})
@@ -201,7 +201,7 @@ func (l *testLibrary) furnish(r *rand.Rand) (works []library.WorkID) {
 
 	for range 14 {
 		user, work := users[r.IntN(len(users))], works[r.IntN(len(works))]
-		id, err := profile.Named(l.Context(), l.db, user, "Walls")
+		id, err := profile.FindOrCreate(l.Context(), l.db, user, "Walls")
 		l.check(err)
 		switch r.IntN(7) {
 		case 0:

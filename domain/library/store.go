@@ -11,8 +11,8 @@ import (
 	"citewatch/domain/postgres"
 )
 
-// A Delivery is a batch of records from one origin.
-type Delivery struct {
+// A Batch is a batch of records from one origin.
+type Batch struct {
 	// Origin names who said so. A work is news only the first time that an origin serves it.
 	Origin string
 	Owner  account.UserID
@@ -57,7 +57,7 @@ type AfterStep func(tx pgx.Tx, first int, outcomes []Outcome) error
 
 // Store adds records to the library, indexes them, and logs their news. It returns an outcome for each item, in order.
 // It commits in short steps, so an error may leave some stored, but storing them again changes nothing. after may be nil.
-func Store(ctx context.Context, db postgres.DB, d Delivery, after AfterStep) ([]Outcome, error) {
+func Store(ctx context.Context, db postgres.DB, d Batch, after AfterStep) ([]Outcome, error) {
 	outcomes := make([]Outcome, len(d.Items))
 	entries := entriesOf(d, outcomes)
 	if err := findStored(ctx, db, d, entries); err != nil {
@@ -132,7 +132,7 @@ func prepareSteps(ctx context.Context, entries []*entry) <-chan step {
 }
 
 // store stores the entries that say something new, and sets the outcomes of all that are not refused.
-func (w *writer) store(ctx context.Context, d Delivery, entries []*entry, outcomes []Outcome) error {
+func (w *writer) store(ctx context.Context, d Batch, entries []*entry, outcomes []Outcome) error {
 	if err := findStored(ctx, w, d, entries); err != nil {
 		return err
 	}
@@ -157,7 +157,7 @@ func (w *writer) store(ctx context.Context, d Delivery, entries []*entry, outcom
 
 // storeEntries stores entries in as few rounds as it can. A round ends early, which is
 // rare, when an entry is a better match for a work than some records that are in it.
-func (w *writer) storeEntries(ctx context.Context, d Delivery, entries []*entry) error {
+func (w *writer) storeEntries(ctx context.Context, d Batch, entries []*entry) error {
 	for _, e := range entries {
 		e.readTraits()
 	}
@@ -181,7 +181,7 @@ func (w *writer) storeEntries(ctx context.Context, d Delivery, entries []*entry)
 	return nil
 }
 
-func (w *writer) storePlaced(ctx context.Context, d Delivery, r *registry, entries []*entry) error {
+func (w *writer) storePlaced(ctx context.Context, d Batch, r *registry, entries []*entry) error {
 	touched, err := r.save(ctx, w)
 	if err != nil {
 		return err

@@ -56,7 +56,7 @@ func (s share) match(ctx context.Context, db postgres.DB, encoder *meaning.Encod
 
 // updateWhileIdle brings the background and the readers' models up to date. It is what a matcher does when there is no news.
 func updateWhileIdle(ctx context.Context, db postgres.DB, encoder *meaning.Encoder, readers []account.UserID) error {
-	if err := relevance.Prepare(ctx, db); err != nil {
+	if err := relevance.RenewBackground(ctx, db); err != nil {
 		return err
 	}
 	return refreshModels(ctx, db, encoder, readers)

@@ -19,7 +19,7 @@ import (
 
 func storePrivately(t *testing.T, w *jobstest.World, owner account.User, r paper.Record) {
 	t.Helper()
-	_, err := library.Store(t.Context(), w.Pool, library.Delivery{Origin: "upload", Owner: owner.ID, Items: []library.Item{{Record: r}}}, nil)
+	_, err := library.Store(t.Context(), w.Pool, library.Batch{Origin: "upload", Owner: owner.ID, Items: []library.Item{{Record: r}}}, nil)
 	w.Must(err)
 }
 
@@ -53,7 +53,7 @@ func TestPrivateNewsIsSuggestedToItsOwnerAlone(t *testing.T) {
 		Abstract: "Sea otters came back to a bay of urchin barrens. Their predation drove the urchins into crevices, and kelp covered the reef."}
 	storePrivately(t, w, owner, draft)
 	work := w.WorkOf(owner.ID, draft.DOI)
-	w.Must(postgres.InTx(t.Context(), w.Pool, func(tx pgx.Tx) error { return library.Arrive(t.Context(), tx, owner.ID, []library.WorkID{work}) }))
+	w.Must(postgres.InTx(t.Context(), w.Pool, func(tx pgx.Tx) error { return library.MakeNews(t.Context(), tx, owner.ID, []library.WorkID{work}) }))
 	// Public news in the same batch has the other reader matched too.
 	w.News(paper.Record{Title: "Why buses bunch", DOI: "10.5555/bus"})
 	onlyTheOwnerGetsAnAlert(t, w, owner, other)

@@ -56,14 +56,14 @@ const behind = `last_event_id < (SELECT max(id) FROM events) OR ` + catchingUp
 
 func shareTask(id int64) task.Task { return task.MatchShare{ShareID: id} }
 
-// Start enqueues the shares that have events to follow.
-func Start(ctx context.Context, db postgres.DB) error {
+// EnqueueBehind enqueues the shares that have events to follow.
+func EnqueueBehind(ctx context.Context, db postgres.DB) error {
 	return postgres.InTx(ctx, db, func(tx pgx.Tx) error {
 		return task.EnqueueEach(ctx, tx, shareTask, `SELECT id FROM shares WHERE `+behind)
 	})
 }
 
-// EnqueueDue is Start for the scheduler. It enqueues every share if some profile's model is out of date, even without news.
+// EnqueueDue is EnqueueBehind for the scheduler. It enqueues every share if some profile's model is out of date, even without news.
 func EnqueueDue(ctx context.Context, tx pgx.Tx, urgent bool) error {
 	learning, err := relevance.NeedsRefresh(ctx, tx)
 	if err != nil {
@@ -158,8 +158,8 @@ func CatchUpProfile(ctx context.Context, tx pgx.Tx, id profile.ID, after library
 // lastMatchedEvent is the last event that has been matched for all interests of user $1.
 const lastMatchedEvent = `SELECT min(last_event_id) FROM shares s, users u WHERE u.id = $1 AND ` + inShare
 
-// Followed returns the last event that has been matched for all of a user's interests.
-func Followed(ctx context.Context, db postgres.DB, user account.UserID) (library.EventID, error) {
+// LastMatchedEvent returns the last event that has been matched for all of a user's interests.
+func LastMatchedEvent(ctx context.Context, db postgres.DB, user account.UserID) (library.EventID, error) {
 	return postgres.Value[library.EventID](ctx, db, lastMatchedEvent, user)
 }
 

@@ -125,7 +125,7 @@ func TestAVectorThatIsCommittedAsAnotherModelTakesOverIsMadeAgain(t *testing.T) 
 		"kept": func(w world, tx pgx.Tx) error {
 			w.encodeAll()
 			item := library.Item{Record: paper.Record{DOI: "10.5555/wren.0", Title: "Wrens of island 0", Venue: "Bird Notes"}}
-			_, err := library.Store(w.t.Context(), tx, library.Delivery{Origin: "journal", Items: []library.Item{item}}, nil)
+			_, err := library.Store(w.t.Context(), tx, library.Batch{Origin: "journal", Items: []library.Item{item}}, nil)
 			return err
 		},
 	} {

@@ -12,8 +12,8 @@ import (
 //go:embed passages.sql
 var passagesSQL string
 
-// Threshold is the repetition from which one short passage counts as a rewording of another.
-const Threshold = 0.6
+// PassageThreshold is the repetition from which one short passage counts as a rewording of another.
+const PassageThreshold = 0.6
 
 // Between returns, for each two different passages, how much one repeats the other, from 0 to 1.
 func Between(ctx context.Context, db postgres.DB, passages []string) ([][]float64, error) {

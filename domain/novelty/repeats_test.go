@@ -103,7 +103,7 @@ func TestAPrivateAbstractCountsOnlyForItsOwner(t *testing.T) {
 	c := newClinic(t)
 	c.History(record("bare", ""), record("unrelated", unrelated))
 	owner, other := c.withReader("owner@example.org", "bare"), c.withReader("other@example.org", "bare")
-	_, err := library.Store(t.Context(), c.Pool, library.Delivery{Origin: "upload", Owner: owner.user.ID, Items: []library.Item{{Record: record("bare", unrelated)}}}, nil)
+	_, err := library.Store(t.Context(), c.Pool, library.Batch{Origin: "upload", Owner: owner.user.ID, Items: []library.Item{{Record: record("bare", unrelated)}}}, nil)
 	c.Must(err)
 	c.findFor(owner.intake(owner.suggestion("unrelated")), other.intake(other.suggestion("unrelated")))
 	owner.expect("unrelated", inbox.Held, "bare")

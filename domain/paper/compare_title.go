@@ -24,8 +24,8 @@ func TitleKey(title string) string {
 	return strings.ToValidUTF8(key[:min(len(key), maxTitleKeyBytes)], "")
 }
 
-// HasTellingTitle reports whether a title is long enough to tell its paper from others.
-func HasTellingTitle(title string) bool { return len(text.Words(title)) >= distinctiveTitleWords }
+// HasDistinctiveTitle reports whether a title is long enough to tell its paper from others.
+func HasDistinctiveTitle(title string) bool { return len(text.Words(title)) >= distinctiveTitleWords }
 
 // A title is a paper's title, ready for comparing.
 type title struct {

@@ -8,13 +8,13 @@ import (
 
 // A wrong merge hides a paper, and a missed one only shows it twice, so these rules lean to "different".
 
-// Kinship says what two records are to each other.
-type Kinship int
+// Relation says what two records are to each other.
+type Relation int
 
 // The degrees of kinship, in rising order.
 const (
-	// Rivals are different papers, even if some third record resembles both.
-	Rivals Kinship = iota
+	// Different are different papers, even if some third record resembles both.
+	Different Relation = iota
 	// Unrelated records give no reason to join them, and none against it.
 	Unrelated
 	// Retitled records are probably a preprint and its article, unless either has a better match.
@@ -25,15 +25,15 @@ const (
 	SamePublication
 )
 
-// A Likeness is a Kinship, and a score that ranks the records that have it.
+// A Likeness is a Relation, and a score that ranks the records that have it.
 type Likeness struct {
-	Kinship
+	Relation
 	Score float64
 }
 
 // Compare returns a positive number if l is the better match, and a negative one if other is.
 func (l Likeness) Compare(other Likeness) int {
-	return cmp.Or(cmp.Compare(l.Kinship, other.Kinship), cmp.Compare(l.Score, other.Score))
+	return cmp.Or(cmp.Compare(l.Relation, other.Relation), cmp.Compare(l.Score, other.Score))
 }
 
 // A pair is two records, compared field by field.
@@ -59,7 +59,7 @@ func Compare(a, b *Traits) Likeness {
 	return Likeness{p.kinship(), p.title.cosine + p.team.share()}
 }
 
-func (p pair) kinship() Kinship {
+func (p pair) kinship() Relation {
 	sharesID := p.shareIdentifier()
 	switch {
 	case sharesID && p.sameStage():
@@ -67,7 +67,7 @@ func (p pair) kinship() Kinship {
 	case sharesID, p.a.namesAsVersion(p.b), p.b.namesAsVersion(p.a), p.areNumberedVersions():
 		return SameWork
 	case p.areSurelyDifferent():
-		return Rivals
+		return Different
 	case p.sameStage():
 		return p.judgeSameStage()
 	}
@@ -121,7 +121,7 @@ func (t *Traits) namesAsVersion(other *Traits) bool {
 }
 
 // judgeSameStage judges two preprints, or two published records.
-func (p pair) judgeSameStage() Kinship {
+func (p pair) judgeSameStage() Relation {
 	switch {
 	case p.isCopyOnSamePage():
 		return SamePublication
@@ -130,11 +130,11 @@ func (p pair) judgeSameStage() Kinship {
 		if !p.inOneVenue() && p.title.match >= misspeltTitle && p.authors == agrees && p.mayBeVersions() {
 			return SameWork
 		}
-		return Rivals
+		return Different
 	case p.isCopy():
 		return SamePublication
 	case p.authors == conflicts:
-		return Rivals
+		return Different
 	}
 	return Unrelated
 }

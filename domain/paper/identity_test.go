@@ -57,7 +57,7 @@ var (
 var comparisons = []struct {
 	name string
 	a, b paper.Record
-	want paper.Kinship
+	want paper.Relation
 }{
 	{"a catalogue's notes", article, with(article, title("<p>"+article.Title+"</p>. [Review] [33 refs]")), paper.SamePublication},
 	{"a slip", article, with(article, title("Shade and saltspray govren moss cover on coastal stone walls"), pages("")), paper.SamePublication},
@@ -107,35 +107,35 @@ var comparisons = []struct {
 	{"a column within a year", with(article, title("Editor's Notes"), in("Walls", ""), dated("2031")),
 		with(article, title("Editor's Notes"), in("Walls", ""), dated("2031")), paper.Unrelated},
 
-	{"two countries", with(zambia, abstract(mossAbstract)), with(gambia, abstract(pollenAbstract)), paper.Rivals},
-	{"two countries without abstracts", zambia, gambia, paper.Rivals},
-	{"two countries, one in a preprint", with(preprint, title(zambia.Title)), gambia, paper.Rivals},
-	{"two countries in short titles", with(zambia, title("Hookworm in Zambia")), with(gambia, title("Hookworm in Gambia")), paper.Rivals},
-	{"two countries and a space", zambia, with(gambia, title("Prevalence of hookworm among school children in The Gambia")), paper.Rivals},
+	{"two countries", with(zambia, abstract(mossAbstract)), with(gambia, abstract(pollenAbstract)), paper.Different},
+	{"two countries without abstracts", zambia, gambia, paper.Different},
+	{"two countries, one in a preprint", with(preprint, title(zambia.Title)), gambia, paper.Different},
+	{"two countries in short titles", with(zambia, title("Hookworm in Zambia")), with(gambia, title("Hookworm in Gambia")), paper.Different},
+	{"two countries and a space", zambia, with(gambia, title("Prevalence of hookworm among school children in The Gambia")), paper.Different},
 	{"two stories a small word apart", with(zambia, title("Migration of nurses to rural Zambia"), abstract(mossAbstract)),
-		with(gambia, title("Migration of nurses from rural Zambia"), abstract(pollenAbstract)), paper.Rivals},
-	{"two mirror images", with(zambia, title("Total synthesis of (+)-mossine")), with(gambia, title("Total synthesis of (–)-mossine")), paper.Rivals},
-	{"two languages", with(zambia, title("Teaching students to program in C++")), with(gambia, title("Teaching students to program in C#")), paper.Rivals},
-	{"two issues of a year", with(article, doi("10.5555/jx.2031.1"), pages("")), with(article, doi("10.5555/jx.2031.2"), pages("")), paper.Rivals},
-	{"a protocol after a question", with(protocol, title("Do moss dressings heal? Protocol for a trial")), with(trial, title("Do moss dressings heal? A trial")), paper.Rivals},
-	{"two signs", with(zambia, title("Survival after surgery in HER2+ breast cancer")), with(gambia, title("Survival after surgery in HER2- breast cancer")), paper.Rivals},
-	{"a protocol and its trial", protocol, trial, paper.Rivals},
-	{"a protocol and its trial with abstracts", with(protocol, abstract(mossAbstract)), with(trial, abstract(pollenAbstract)), paper.Rivals},
-	{"a yearly report", article, with(article, in(article.Venue, "13"), dated("2032")), paper.Rivals},
-	{"a correction", article, with(article, title("Correction to: "+article.Title)), paper.Rivals},
-	{"a reply", article, with(article, title(article.Title+" - Reply")), paper.Rivals},
-	{"two letters on one page", with(article, pages("7")), with(article, pages("7"), by("Per Other")), paper.Rivals},
-	{"one title by two teams", article, with(article, in("", ""), by("Per Other", "Ola Annen")), paper.Rivals},
-	{"two arXiv ids", with(preprint, doi(""), arxiv("3101.00042")), with(preprint, doi(""), arxiv("3101.00043")), paper.Rivals},
-	{"two preprints on one server", preprint, with(preprint, doi("10.1101/31.2")), paper.Rivals},
+		with(gambia, title("Migration of nurses from rural Zambia"), abstract(pollenAbstract)), paper.Different},
+	{"two mirror images", with(zambia, title("Total synthesis of (+)-mossine")), with(gambia, title("Total synthesis of (–)-mossine")), paper.Different},
+	{"two languages", with(zambia, title("Teaching students to program in C++")), with(gambia, title("Teaching students to program in C#")), paper.Different},
+	{"two issues of a year", with(article, doi("10.5555/jx.2031.1"), pages("")), with(article, doi("10.5555/jx.2031.2"), pages("")), paper.Different},
+	{"a protocol after a question", with(protocol, title("Do moss dressings heal? Protocol for a trial")), with(trial, title("Do moss dressings heal? A trial")), paper.Different},
+	{"two signs", with(zambia, title("Survival after surgery in HER2+ breast cancer")), with(gambia, title("Survival after surgery in HER2- breast cancer")), paper.Different},
+	{"a protocol and its trial", protocol, trial, paper.Different},
+	{"a protocol and its trial with abstracts", with(protocol, abstract(mossAbstract)), with(trial, abstract(pollenAbstract)), paper.Different},
+	{"a yearly report", article, with(article, in(article.Venue, "13"), dated("2032")), paper.Different},
+	{"a correction", article, with(article, title("Correction to: "+article.Title)), paper.Different},
+	{"a reply", article, with(article, title(article.Title+" - Reply")), paper.Different},
+	{"two letters on one page", with(article, pages("7")), with(article, pages("7"), by("Per Other")), paper.Different},
+	{"one title by two teams", article, with(article, in("", ""), by("Per Other", "Ola Annen")), paper.Different},
+	{"two arXiv ids", with(preprint, doi(""), arxiv("3101.00042")), with(preprint, doi(""), arxiv("3101.00043")), paper.Different},
+	{"two preprints on one server", preprint, with(preprint, doi("10.1101/31.2")), paper.Different},
 	{"two chapters with their book's DOI", with(article, title("Soil Cores"), doi("10.5555/book")),
-		with(article, title("Pollen Counts"), doi("10.5555/book"), pages("120-140")), paper.Rivals},
+		with(article, title("Pollen Counts"), doi("10.5555/book"), pages("120-140")), paper.Different},
 }
 
 func TestCompare(t *testing.T) {
 	for _, c := range comparisons {
 		a, b := paper.TraitsOf(c.a), paper.TraitsOf(c.b)
-		if got := paper.Compare(a, b).Kinship; got != c.want {
+		if got := paper.Compare(a, b).Relation; got != c.want {
 			t.Errorf("%s: got kinship %d, want %d", c.name, got, c.want)
 		}
 		filed, _ := a.Blocks()
@@ -166,7 +166,7 @@ func TestTitlesThatDifferInOneTellingWordAreNoCopies(t *testing.T) {
 		vague := func(word string) *paper.Traits {
 			return paper.TraitsOf(with(article, in("", ""), title("A long study of salt and "+word+" in coastal towns")))
 		}
-		if got := paper.Compare(vague(words[0]), vague(words[1])).Kinship; got > paper.Unrelated {
+		if got := paper.Compare(vague(words[0]), vague(words[1])).Relation; got > paper.Unrelated {
 			t.Errorf("%q: got kinship %d", words, got)
 		}
 	}

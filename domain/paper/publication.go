@@ -25,10 +25,10 @@ func GroupPublications(shared, own []Record) [][]int {
 		for g, group := range groups {
 			votes := 0
 			for _, j := range group {
-				switch Compare(traits[i], traits[j]).Kinship {
+				switch Compare(traits[i], traits[j]).Relation {
 				case SamePublication:
 					votes++
-				case SameWork, Rivals:
+				case SameWork, Different:
 					votes--
 				}
 			}

@@ -16,7 +16,7 @@ func (p pair) mayBeVersions() bool {
 	return p.haveDistinctiveTitles() && closeInTime || p.abstract >= revisedAbstract
 }
 
-func (p pair) judgePreprintAndArticle() Kinship {
+func (p pair) judgePreprintAndArticle() Relation {
 	switch {
 	case p.isArticleUnderSameTitle():
 		return SameWork

@@ -2,12 +2,12 @@ package person
 
 import "slices"
 
-// A Standing says whether a paper is by the person who is meant.
-type Standing int
+// A Authorship says whether a paper is by the person who is meant.
+type Authorship int
 
 const (
 	// Theirs is a paper by the person who is meant.
-	Theirs Standing = iota
+	Theirs Authorship = iota
 	// Doubtful is one that may be by the person or by a namesake.
 	Doubtful
 	// Namesakes is one by somebody else of that name.
@@ -16,7 +16,7 @@ const (
 
 // Judge weighs a paper against those that the user has said are the person's, and are not. It is a namesake's
 // only if it is firmly tied to one of theirs and not at all to the person's, since a wrong guess would hide it.
-func Judge(t Trace, theirs, notTheirs []Trace) Standing {
+func Judge(t Trace, theirs, notTheirs []Trace) Authorship {
 	toPerson, toNamesake := t.closestTie(theirs), t.closestTie(notTheirs)
 	switch {
 	case toNamesake == firm && toPerson == none && !t.fitsTwoAuthors:

@@ -25,7 +25,7 @@ func TestJudge(t *testing.T) {
 	for _, c := range []struct {
 		name string
 		person.Trace
-		want person.Standing
+		want person.Authorship
 	}{
 		{"the person's team", trace("Otter diets", "Wei Fen, Ida Mörk, Rhea Vale"), person.Theirs},
 		{"the person's subject", trace("Urchin outbreaks in kelp", "W Fen, Al New"), person.Theirs},

@@ -79,7 +79,7 @@ func CitingMine(ctx context.Context, db postgres.DB, user account.UserID, profil
 		ORDER BY date DESC, id`, user, profile, from, before)
 }
 
-// Followers counts the users who track a work's citations or have it as a seed.
-func Followers(ctx context.Context, db postgres.DB, work library.WorkID) (int, error) {
+// CountTrackers counts the users who track a work's citations or have it as a seed.
+func CountTrackers(ctx context.Context, db postgres.DB, work library.WorkID) (int, error) {
 	return postgres.Value[int](ctx, db, `SELECT count(DISTINCT user_id) FROM active_interests WHERE work_id = $1`, work)
 }

@@ -33,8 +33,8 @@ func (d Draft) FollowsName() bool { return d.Kind.AboutPerson() && d.AuthorID() 
 type Attribution struct {
 	WorkID library.WorkID
 	person.Trace
-	Verdict  Verdict
-	Standing person.Standing
+	Verdict    Verdict
+	Authorship person.Authorship
 }
 
 // Verdicts returns what the user has said of the works under a name.
@@ -67,11 +67,11 @@ func Attribute(ctx context.Context, db postgres.DB, user account.UserID, name st
 		a := Attribution{WorkID: work, Trace: traces[work], Verdict: verdicts[work]}
 		switch a.Verdict {
 		case Theirs:
-			a.Standing = person.Theirs
+			a.Authorship = person.Theirs
 		case NotTheirs:
-			a.Standing = person.Namesakes
+			a.Authorship = person.Namesakes
 		case Undecided:
-			a.Standing = person.Judge(a.Trace, said[Theirs], said[NotTheirs])
+			a.Authorship = person.Judge(a.Trace, said[Theirs], said[NotTheirs])
 		}
 		attributions[i] = a
 	}
@@ -150,8 +150,8 @@ func withoutNamesakes(ctx context.Context, db postgres.DB, nameHits []nameHit) (
 		attributions[f] = attributions[f][1:]
 		c.Explanation.Author = cmp.Or(a.Printed, f.name)
 		c.Explanation.Name = f.name
-		c.Explanation.Doubtful = a.Standing == person.Doubtful
-		switch a.Standing {
+		c.Explanation.Doubtful = a.Authorship == person.Doubtful
+		switch a.Authorship {
 		case person.Theirs:
 			hits = append(hits, c.Hit)
 		case person.Doubtful:

@@ -93,8 +93,8 @@ func Create(ctx context.Context, db postgres.DB, user account.UserID, name strin
 	return id, explainTaken(err, name)
 }
 
-// Named returns the user's profile with this name, creating it if there is none.
-func Named(ctx context.Context, db postgres.DB, user account.UserID, name string) (ID, error) {
+// FindOrCreate returns the user's profile with this name, creating it if there is none.
+func FindOrCreate(ctx context.Context, db postgres.DB, user account.UserID, name string) (ID, error) {
 	id, err := postgres.Value[ID](ctx, db, `
 		SELECT id FROM profiles WHERE user_id = $1 AND lower(name) = lower($2) AND follows_id IS NULL`, user, text.Tidy(name))
 	if errors.Is(err, postgres.ErrNotFound) {

@@ -41,7 +41,7 @@ func suggestClassic(ctx context.Context, db postgres.DB, among []profile.ID, arr
 	if err != nil {
 		return nil, err
 	}
-	papers, audiences, times := library.Columns(arrivals)
+	papers, audiences, times := library.ArrivalColumns(arrivals)
 	var verdicts []Verdict
 	for some := range slices.Chunk(profiles, classicsAtOnce) {
 		found, err := postgres.All[Verdict](ctx, db, classicSuggestSQL, some, papers, audiences, times)

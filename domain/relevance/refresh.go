@@ -24,8 +24,8 @@ func NeedsRefresh(ctx context.Context, db postgres.DB) (bool, error) {
 		SELECT EXISTS (SELECT FROM background WHERE `+drifted+`) OR EXISTS (SELECT FROM training_sets t WHERE `+outdated+`)`)
 }
 
-// Prepare renews the background if it is out of date, whether or not a profile needs it yet. A user's first model is then quick to make.
-func Prepare(ctx context.Context, db postgres.DB) error {
+// RenewBackground renews the background if it is out of date, whether or not a profile needs it yet. A user's first model is then quick to make.
+func RenewBackground(ctx context.Context, db postgres.DB) error {
 	renewed, err := renewBackground(ctx, db)
 	if err != nil || !renewed {
 		return err
@@ -47,7 +47,7 @@ func Refresh(ctx context.Context, db postgres.DB, profiles []profile.ID) error {
 	if err != nil || !learning {
 		return err
 	}
-	if err := Prepare(ctx, db); err != nil {
+	if err := RenewBackground(ctx, db); err != nil {
 		return err
 	}
 	changed, err := postgres.Column[profile.ID](ctx, db, `

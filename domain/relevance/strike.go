@@ -34,8 +34,8 @@ func Strike(ctx context.Context, db postgres.DB, user account.UserID, id profile
 	return postgres.Exec(ctx, db, `INSERT INTO strikes VALUES ($1, $2, $3) ON CONFLICT DO NOTHING`, id, t.Feature, text.Shorten(t.Label, maxLabelLength))
 }
 
-// Restore lets one of a user's profiles learn a feature again.
-func Restore(ctx context.Context, db postgres.DB, user account.UserID, id profile.ID, feature string) error {
+// Unstrike lets one of a user's profiles learn a feature again.
+func Unstrike(ctx context.Context, db postgres.DB, user account.UserID, id profile.ID, feature string) error {
 	return postgres.Change(ctx, db, `
 		WITH own AS (SELECT id FROM profiles WHERE user_id = $1 AND id = $2 AND follows_id IS NULL),
 		     restored AS (DELETE FROM strikes WHERE profile_id = (TABLE own) AND feature = $3)

@@ -156,7 +156,7 @@ func TestScoresIgnorePrivatePapersAndSurviveAReindex(t *testing.T) {
 	f.match()
 	fresh := f.judge(id, 24)
 
-	private := library.Delivery{Origin: "upload", Owner: f.User("other@example.org").ID}
+	private := library.Batch{Origin: "upload", Owner: f.User("other@example.org").ID}
 	for range 20 {
 		private.Items = append(private.Items, library.Item{Record: f.write(4)})
 	}
@@ -217,7 +217,7 @@ func TestAClickDoesNotPrepareABackgroundThatHasJustBeenRenewed(t *testing.T) {
 	defer func() { _ = tx.Rollback(t.Context()) }() // it has been committed unless the test fails
 	f.Must(postgres.Exec(t.Context(), tx, `SELECT FROM papers FOR NO KEY UPDATE`))
 	prepared := make(chan error, 1)
-	go func() { prepared <- relevance.Prepare(t.Context(), f.Pool) }()
+	go func() { prepared <- relevance.RenewBackground(t.Context(), f.Pool) }()
 	jobstest.Eventually(t, "the background is renewed", func() bool { return f.Count(`background WHERE edition = 2`) > 0 })
 	if v, kept := f.judge(id, 24), f.Count(`paper_vectors`); v.TFIDF <= 0 || v.Neighbours != 0 || kept != f.written {
 		t.Errorf("meanwhile %d vectors are stored, and a click gets %+v", kept, v.Score)

@@ -109,7 +109,7 @@ func TestSearchAlertsAndBruteForceAgree(t *testing.T) {
 				t.Fatal(err)
 			}
 		}
-		var delivery library.Delivery
+		var delivery library.Batch
 		for number := range 4 {
 			delivery.Items = append(delivery.Items, library.Item{Record: drawPaper(t, number)})
 		}

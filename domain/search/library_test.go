@@ -43,7 +43,7 @@ func (s shelf) user(email string) account.UserID {
 
 func (s shelf) store(origin string, owner account.UserID, records ...paper.Record) []library.Outcome {
 	s.Helper()
-	delivery := library.Delivery{Origin: origin, Owner: owner}
+	delivery := library.Batch{Origin: origin, Owner: owner}
 	for _, r := range records {
 		delivery.Items = append(delivery.Items, library.Item{Record: r})
 	}

@@ -22,8 +22,8 @@ const (
 	FailedAgain   = `failing_since = coalesce(failing_since, now()), failures = failures + 1`
 )
 
-// Patience is how long something may fail before the digests of those who depend on it say so.
-const Patience = 3 * 24 * time.Hour
+// ReportFailingAfter is how long something may fail before the digests of those who depend on it say so.
+const ReportFailingAfter = 3 * 24 * time.Hour
 
 // Failing reports whether the last attempt failed.
 func (h Health) Failing() bool { return h.FailingSince != nil }

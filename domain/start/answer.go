@@ -38,9 +38,9 @@ const (
 	maxPastedKept = 64 << 10
 )
 
-// Say makes a profile of a sentence and a few identifiers, and imports any other papers. Said again, it changes that profile.
+// SaveAnswer makes a profile of a sentence and a few identifiers, and imports any other papers. Said again, it changes that profile.
 // The start goes on from next, unless a new import has yet to be looked over.
-func Say(ctx context.Context, db postgres.DB, encoder *meaning.Encoder, user account.UserID, a Answer, next Step) (Start, error) {
+func SaveAnswer(ctx context.Context, db postgres.DB, encoder *meaning.Encoder, user account.UserID, a Answer, next Step) (Start, error) {
 	a, err := a.tidied()
 	if err != nil {
 		return Start{}, err

@@ -27,8 +27,8 @@ const (
 
 func firstDay() paper.Date { return paper.DateOf(source.Today().AddDate(0, 0, -Days)) }
 
-// A Wish says which papers to pick.
-type Wish struct {
+// A PickOptions says which papers to pick.
+type PickOptions struct {
 	// Shown are on the user's page already. They stay, in their order.
 	Shown []library.WorkID
 	// Best is how many to pick. Those that are not among the Shown follow them, newest first.
@@ -45,7 +45,7 @@ func (p Progress) BestSoFar() int {
 
 // Pick returns papers of the last Days for the start's profiles, which take turns.
 // Each looks like an alert, with one reason and the user's rating, but none is stored: history is never emailed.
-func (s Start) Pick(ctx context.Context, db postgres.DB, wish Wish) ([]inbox.Alert, error) {
+func (s Start) Pick(ctx context.Context, db postgres.DB, wish PickOptions) ([]inbox.Alert, error) {
 	profiles, err := s.Profiles(ctx, db)
 	if err != nil {
 		return nil, err
@@ -114,7 +114,7 @@ func alertOf(c relevance.Candidate, profiles []profile.Profile) inbox.Alert {
 // Sample returns what a digest would hold if the best few papers were news. It stores nothing.
 func (s Start) Sample(ctx context.Context, db postgres.DB) (delivery.Contents, error) {
 	const sampled = 5
-	alerts, err := s.Pick(ctx, db, Wish{Best: sampled, Settled: true})
+	alerts, err := s.Pick(ctx, db, PickOptions{Best: sampled, Settled: true})
 	var contents delivery.Contents
 	for _, a := range alerts {
 		reason := a.Reasons[0]

@@ -87,8 +87,8 @@ func (s Start) UnreadField(ctx context.Context, db postgres.DB, catalogue *subje
 	return slices.DeleteFunc(offers, func(o subject.Offer) bool { return !o.Advised || o.IsSearch() }), nil
 }
 
-// Accept starts to read those of the offers whose keys were chosen, all or none. One that is read already stays as it is.
-func Accept(ctx context.Context, db postgres.DB, user account.UserID, offers []subject.Offer, chosen []string) error {
+// AddSources starts to read those of the offers whose keys were chosen, all or none. One that is read already stays as it is.
+func AddSources(ctx context.Context, db postgres.DB, user account.UserID, offers []subject.Offer, chosen []string) error {
 	return account.WithLock(ctx, db, user, func(tx pgx.Tx) error {
 		sources, err := source.List(ctx, tx)
 		if err != nil {

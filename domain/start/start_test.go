@@ -28,7 +28,7 @@ func TestAFileIsStoredOnceAndWithoutTheUsersLock(t *testing.T) {
 	for range 2 {
 		presses.Go(func() error {
 			file := start.File{Name: "thesis.bib", Content: strings.NewReader("@article{k, title={Moss on stone}}")}
-			_, err := start.Say(t.Context(), w.Pool, nil, user.ID, start.Answer{Sentence: "Mosses", Files: []start.File{file}}, start.Papers)
+			_, err := start.SaveAnswer(t.Context(), w.Pool, nil, user.ID, start.Answer{Sentence: "Mosses", Files: []start.File{file}}, start.Papers)
 			return err
 		})
 	}
@@ -57,7 +57,7 @@ func TestThePlannerKnowsOfALargeImportsSeedsWhenItsJobEnds(t *testing.T) {
 	for number := range papers {
 		fmt.Fprintf(&pasted, "@article{k, title={Limpet census %d}, doi={10.5555/limpet.%[1]d}}\n", number)
 	}
-	s, err := start.Say(t.Context(), w.Pool, nil, w.User("reader@example.org").ID, start.Answer{Pasted: pasted.String()}, start.Papers)
+	s, err := start.SaveAnswer(t.Context(), w.Pool, nil, w.User("reader@example.org").ID, start.Answer{Pasted: pasted.String()}, start.Papers)
 	w.Must(err)
 	w.Must(index.Upload(t.Context(), w.Pool, s.UploadID))
 	w.Exec(`UPDATE lookups SET attempts = 1`)
@@ -74,7 +74,7 @@ func TestPickingPapersBeforeTheMatcherHasRunStoresTheirVectors(t *testing.T) {
 	w.Background()
 	recent := paper.Record{Title: "Sea otters and the kelp forest", DOI: "10.5555/recent", Date: paper.DateOf(time.Now())}
 	w.History(recent)
-	s, err := start.Say(t.Context(), w.Pool, nil, w.User("reader@example.org").ID, start.Answer{Sentence: "Sea otters in a kelp forest"}, start.Papers)
+	s, err := start.SaveAnswer(t.Context(), w.Pool, nil, w.User("reader@example.org").ID, start.Answer{Sentence: "Sea otters in a kelp forest"}, start.Papers)
 	w.Must(err)
 
 	// One paper is being written by someone else, and is not waited for.
@@ -82,7 +82,7 @@ func TestPickingPapersBeforeTheMatcherHasRunStoresTheirVectors(t *testing.T) {
 	w.Must(err)
 	defer func() { w.Must(tx.Rollback(t.Context())) }()
 	w.Must(postgres.Exec(t.Context(), tx, `SELECT FROM papers WHERE doi = $1 FOR NO KEY UPDATE`, recent.DOI))
-	picked, err := s.Pick(t.Context(), w.Pool, start.Wish{Best: 1, Settled: true})
+	picked, err := s.Pick(t.Context(), w.Pool, start.PickOptions{Best: 1, Settled: true})
 	if w.Must(err); len(picked) != 1 || picked[0].Title != recent.Title {
 		t.Errorf("it picks %+v", picked)
 	}

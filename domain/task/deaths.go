@@ -22,8 +22,8 @@ import (
 // even then, since that holds up nobody else and its own user can try it again.
 const deathsAllowed = 2
 
-// An Aside is a job that is not run until someone asks for it again.
-type Aside struct {
+// An SetAsideJob is a job that is not run until someone asks for it again.
+type SetAsideJob struct {
 	ID         int64
 	Kind       string
 	Arguments  string
@@ -40,7 +40,7 @@ func NoteStop(ctx context.Context, db postgres.DB, worker string) error {
 }
 
 // countDeath notes that a process has gone while it ran some jobs, and returns those that are now set aside.
-func countDeath(ctx context.Context, tx pgx.Tx, worker string, jobs []request) ([]Aside, error) {
+func countDeath(ctx context.Context, tx pgx.Tx, worker string, jobs []request) ([]SetAsideJob, error) {
 	jobs, err := distinct(jobs)
 	if err != nil {
 		return nil, err
@@ -54,7 +54,7 @@ func countDeath(ctx context.Context, tx pgx.Tx, worker string, jobs []request) (
 			return nil, fmt.Errorf("count a death against %s: %w", r.kind, err)
 		}
 	}
-	return postgres.All[Aside](ctx, tx, `
+	return postgres.All[SetAsideJob](ctx, tx, `
 		WITH suspects AS (SELECT id FROM job_deaths WHERE died_in = $1 AND deaths >= $2 AND set_aside_at IS NULL)
 		UPDATE job_deaths SET set_aside_at = now()
 		WHERE id IN (TABLE suspects) AND (queue = $3 OR turn_in = $1 OR (SELECT count(*) FROM suspects) = 1)
@@ -104,9 +104,9 @@ func (d Deaths) Clear(ctx context.Context, db postgres.DB, job *rivertype.JobRow
 	})
 }
 
-// ListAside returns the jobs that are set aside, the oldest first.
-func ListAside(ctx context.Context, db postgres.DB) ([]Aside, error) {
-	return postgres.All[Aside](ctx, db, `SELECT `+asideColumns+` FROM job_deaths WHERE set_aside_at IS NOT NULL ORDER BY id`)
+// ListSetAside returns the jobs that are set aside, the oldest first.
+func ListSetAside(ctx context.Context, db postgres.DB) ([]SetAsideJob, error) {
+	return postgres.All[SetAsideJob](ctx, db, `SELECT `+asideColumns+` FROM job_deaths WHERE set_aside_at IS NOT NULL ORDER BY id`)
 }
 
 // IsSetAside reports whether a task has been set aside.
@@ -123,8 +123,8 @@ func EnqueueAfresh(ctx context.Context, tx pgx.Tx, t Task) error {
 	return Enqueue(ctx, tx, t)
 }
 
-// RetryAside is EnqueueAfresh for the Aside with an id, if it is still there.
-func RetryAside(ctx context.Context, tx pgx.Tx, id int64) error {
+// RetrySetAside is EnqueueAfresh for the SetAsideJob with an id, if it is still there.
+func RetrySetAside(ctx context.Context, tx pgx.Tx, id int64) error {
 	var r request
 	var arguments []byte
 	err := tx.QueryRow(ctx, `DELETE FROM job_deaths WHERE id = $1 RETURNING kind, queue, arguments`, id).Scan(&r.kind, &r.queue, &arguments)

@@ -37,7 +37,7 @@ func listJobs(ctx context.Context, tx pgx.Tx, params *river.JobListParams) ([]*r
 
 // RescueOrphans cancels the jobs of processes that have died, and enqueues them anew. River by itself would wait for hours.
 // It returns those that it sets aside, for having died too often.
-func RescueOrphans(ctx context.Context, tx pgx.Tx) (asides []Aside, err error) {
+func RescueOrphans(ctx context.Context, tx pgx.Tx) (asides []SetAsideJob, err error) {
 	running := river.NewJobListParams().States(rivertype.JobStateRunning).First(jobsAtOnce)
 	orphans, err := listJobs(ctx, tx, running.Where(workerIsGone+` AND `+notCancelled))
 	if err != nil {

@@ -29,7 +29,7 @@ func TakeSeeds(ctx context.Context, db postgres.DB, user account.UserID, key zot
 		}
 		into := id
 		if id == 0 {
-			if into, err = profile.Named(ctx, tx, user, text.Shorten(collection.Name, maxProfileName)); err != nil {
+			if into, err = profile.FindOrCreate(ctx, tx, user, text.Shorten(collection.Name, maxProfileName)); err != nil {
 				return err
 			}
 		}

@@ -64,10 +64,10 @@ func reportAuthorsWorks(ctx context.Context, tx pgx.Tx, u upload.Upload, records
 	} else if err != nil {
 		return err
 	}
-	if err := u.Expect(ctx, tx, 0, len(entries)); err != nil {
+	if err := u.SetExpectedEntries(ctx, tx, 0, len(entries)); err != nil {
 		return err
 	}
-	if err := u.Account(ctx, tx, 0, 0, entries); err != nil {
+	if err := u.AddEntries(ctx, tx, 0, 0, entries); err != nil {
 		return err
 	}
 	return u.AwaitLookups(ctx, tx)

@@ -221,9 +221,9 @@ func (c *Crawler) recordCitingWorks(ctx context.Context, w *citationWatch) error
 		}
 	}
 	return postgres.InTx(ctx, c.pool, func(tx pgx.Tx) error {
-		if err := poll.Sight(ctx, tx, w.Interest, history, false); err != nil {
+		if err := poll.AddSightings(ctx, tx, w.Interest, history, false); err != nil {
 			return err
 		}
-		return poll.Sight(ctx, tx, w.Interest, news, true)
+		return poll.AddSightings(ctx, tx, w.Interest, news, true)
 	})
 }

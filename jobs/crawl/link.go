@@ -96,7 +96,7 @@ func (r resolver) followIdentifier(ctx context.Context, interest profile.Interes
 	id := paper.ID(link.Key)
 	standIn := id.Record(cmp.Or(link.Title, id.Label()))
 	if work != 0 {
-		err = postgres.InTx(ctx, r.pool, func(tx pgx.Tx) error { return poll.Sight(ctx, tx, interest, []library.WorkID{work}, link.News) })
+		err = postgres.InTx(ctx, r.pool, func(tx pgx.Tx) error { return poll.AddSightings(ctx, tx, interest, []library.WorkID{work}, link.News) })
 	} else {
 		err = r.storeSightings(ctx, interest, poll.PageOrigin, []paper.Record{standIn}, link.News)
 	}
@@ -119,10 +119,10 @@ func (r resolver) followAddress(ctx context.Context, interest profile.Interest, 
 		return err
 	}
 	if seen {
-		return poll.Settle(ctx, r.pool, link)
+		return poll.MarkFollowed(ctx, r.pool, link)
 	}
 	// A PDF whose link has a title goes by that title if it is history, and so not worth fetching, or if it cannot be read.
-	isTitledPDF := link.PDF && paper.HasTellingTitle(link.Title)
+	isTitledPDF := link.PDF && paper.HasDistinctiveTitle(link.Title)
 	byTitle := paper.Record{Title: link.Title, URL: link.URL, FullTextURL: link.URL}
 	if isTitledPDF && !link.News {
 		return r.storeLinkedPaper(ctx, interest, link, byTitle)
@@ -140,14 +140,14 @@ func (r resolver) followAddress(ctx context.Context, interest profile.Interest, 
 	case wasRead && record.Title != "":
 		return r.storeLinkedPaper(ctx, interest, link, record)
 	case errors.Is(failure, errNotAPaper):
-		return poll.Settle(ctx, r.pool, link)
+		return poll.MarkFollowed(ctx, r.pool, link)
 	case isTitledPDF:
 		if isFaultyPDF {
 			byTitle.FullTextURL = "" // reading it again would not help
 		}
 		return r.storeLinkedPaper(ctx, interest, link, byTitle)
 	case failure == nil, isDeadHistory:
-		return poll.Settle(ctx, r.pool, link)
+		return poll.MarkFollowed(ctx, r.pool, link)
 	}
 	return poll.FailLink(ctx, r.pool, link, failure)
 }
@@ -169,7 +169,7 @@ func (r resolver) storeLinkedPaper(ctx context.Context, interest profile.Interes
 // settleLink notes that a link has been followed. If it is news, it asks for more of its paper in the same transaction.
 func (c *Crawler) settleLink(ctx context.Context, link poll.Link, requestMissing func(pgx.Tx) error) error {
 	return postgres.InTx(ctx, c.pool, func(tx pgx.Tx) error {
-		if err := poll.Settle(ctx, tx, link); err != nil || !link.News {
+		if err := poll.MarkFollowed(ctx, tx, link); err != nil || !link.News {
 			return err
 		}
 		return requestMissing(tx)

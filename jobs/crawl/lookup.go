@@ -168,7 +168,7 @@ func (r resolver) lookUpPage(ctx context.Context, l lookup.Lookup) error {
 	if works[0] == 0 {
 		return lookup.AskAgainLater(ctx, r.pool, l, errNotAPaper)
 	}
-	if err := library.Join(ctx, r.pool, l.User, l.Key, works[0]); err != nil {
+	if err := library.MergeReserved(ctx, r.pool, l.User, l.Key, works[0]); err != nil {
 		return err
 	}
 	return postgres.InTx(ctx, r.pool, func(tx pgx.Tx) error {

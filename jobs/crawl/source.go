@@ -81,7 +81,7 @@ func (c *Crawler) readWindow(ctx context.Context, s source.Source, run source.Ru
 
 // storePage stores a page's papers, and then moves the source's cursor past it.
 func (c *Crawler) storePage(ctx context.Context, s source.Source, run source.Run, page harvest.Page) error {
-	delivery := library.Delivery{Origin: s.Origin()}
+	delivery := library.Batch{Origin: s.Origin()}
 	for _, item := range page.Items {
 		delivery.Items = append(delivery.Items, library.Item{Record: item.Record, News: comesAsNews(s, run, page, item)})
 	}

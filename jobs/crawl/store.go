@@ -27,9 +27,9 @@ func (c *Crawler) storeHistory(ctx context.Context, origin string, owner account
 	return worksOf(outcomes), err
 }
 
-func historyFrom(origin string, owner account.UserID, records []paper.Record) library.Delivery {
+func historyFrom(origin string, owner account.UserID, records []paper.Record) library.Batch {
 	// Open copies are read for everyone. All else is fetched because of some user's interest or upload.
-	delivery := library.Delivery{Origin: origin, Owner: owner, OnRequest: origin != fullTextOrigin}
+	delivery := library.Batch{Origin: origin, Owner: owner, OnRequest: origin != fullTextOrigin}
 	for _, record := range records {
 		delivery.Items = append(delivery.Items, library.Item{Record: record})
 	}
@@ -51,7 +51,7 @@ func (c *Crawler) storeSightings(ctx context.Context, interest profile.Interest,
 		owner = interest.UserID
 	}
 	_, err := library.Store(ctx, c.pool, historyFrom(origin, owner, records), func(tx pgx.Tx, _ int, outcomes []library.Outcome) error {
-		return poll.Sight(ctx, tx, interest, worksOf(outcomes), news)
+		return poll.AddSightings(ctx, tx, interest, worksOf(outcomes), news)
 	})
 	return err
 }

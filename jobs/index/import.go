@@ -74,7 +74,7 @@ func quoted(r paper.Record) string {
 
 // Records imports the records of the file with the given fingerprint.
 func (im *Import) Records(ctx context.Context, fingerprint string, records iter.Seq2[paper.Record, error]) error {
-	delivery := library.Delivery{Origin: library.ImportOrigin, File: fingerprint}
+	delivery := library.Batch{Origin: library.ImportOrigin, File: fingerprint}
 	var batch format.Batch
 	for record, err := range records {
 		if problem, ok := errors.AsType[*paper.Problem](err); ok {
@@ -108,7 +108,7 @@ func (im *Import) Records(ctx context.Context, fingerprint string, records iter.
 	return im.store(ctx, delivery)
 }
 
-func (im *Import) store(ctx context.Context, d library.Delivery) error {
+func (im *Import) store(ctx context.Context, d library.Batch) error {
 	outcomes, err := library.Store(ctx, im.DB, d, nil)
 	if err != nil {
 		return fmt.Errorf("%w: %w", ErrNotStored, err)

@@ -18,7 +18,7 @@ func StoreSynced(
 	ctx context.Context, db postgres.DB, u upload.Upload, records []paper.Record,
 	after func(tx pgx.Tx, first int, entries []upload.Entry) error,
 ) error {
-	delivery := library.Delivery{Origin: upload.Origin, Owner: u.UserID, Items: make([]library.Item, len(records))}
+	delivery := library.Batch{Origin: upload.Origin, Owner: u.UserID, Items: make([]library.Item, len(records))}
 	lines := make([]line, len(records))
 	for i, r := range records {
 		delivery.Items[i].Record, lines[i].record = r, r

@@ -114,7 +114,7 @@ func readFile(ctx context.Context, db postgres.DB, u upload.Upload, file upload.
 	var lines []line
 	var batch format.Batch
 	store := func() error {
-		if err := u.Expect(ctx, db, file.ID, min(content.Expected(position+len(lines)), maxUploadEntries+1)); err != nil {
+		if err := u.SetExpectedEntries(ctx, db, file.ID, min(content.Expected(position+len(lines)), maxUploadEntries+1)); err != nil {
 			return err
 		}
 		err := storeLines(ctx, db, u, file, position, lines)
@@ -150,7 +150,7 @@ func readFile(ctx context.Context, db postgres.DB, u upload.Upload, file upload.
 
 // storeLines stores the lines from a position in a file on, and reports on them.
 func storeLines(ctx context.Context, db postgres.DB, u upload.Upload, file upload.StoredFile, position int, lines []line) error {
-	delivery := library.Delivery{Origin: upload.Origin, Owner: u.UserID, File: file.Fingerprint, Items: make([]library.Item, len(lines))}
+	delivery := library.Batch{Origin: upload.Origin, Owner: u.UserID, File: file.Fingerprint, Items: make([]library.Item, len(lines))}
 	for i, l := range lines {
 		delivery.Items[i].Record = l.record
 	}
@@ -162,7 +162,7 @@ func storeLines(ctx context.Context, db postgres.DB, u upload.Upload, file uploa
 		if err := u.KeepReading(ctx, tx); err != nil {
 			return err
 		}
-		if err := u.Account(ctx, tx, file.ID, position+first, entries); err != nil {
+		if err := u.AddEntries(ctx, tx, file.ID, position+first, entries); err != nil {
 			return err
 		}
 		return lookup.Ask(ctx, tx, u.UserID, wanted)

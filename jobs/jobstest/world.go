@@ -141,7 +141,7 @@ func (w *World) Profile(user account.User, d profile.Document) profile.ID {
 	if at := slices.IndexFunc(remarks, func(r edit.Remark) bool { return r.Refused }); at >= 0 {
 		w.t.Fatal(remarks[at].Message)
 	}
-	id, err := profile.Named(w.t.Context(), w.Pool, user.ID, d.Name)
+	id, err := profile.FindOrCreate(w.t.Context(), w.Pool, user.ID, d.Name)
 	w.Must(err)
 	return id
 }

@@ -88,7 +88,7 @@ func (w *world) work(title string) library.WorkID {
 // seedFrom has the profile with a name take seeds from a collection.
 func (w *world) seedFrom(collection, name string) profile.ID {
 	w.t.Helper()
-	id, err := profile.Named(w.t.Context(), w.Pool, w.user.ID, name)
+	id, err := profile.FindOrCreate(w.t.Context(), w.Pool, w.user.ID, name)
 	w.Must(err)
 	w.Must(zotero.TakeSeeds(w.t.Context(), w.Pool, w.user.ID, zoteroapi.Key(collection), id))
 	w.sync()

@@ -18,9 +18,9 @@ func ModelState(s meaning.Status) (word, detail string) {
 		}
 		return "Downloading", Megabytes(s.Download.Done) + " of " + Megabytes(s.Download.Total) + " have come."
 	case meaning.DownloadFailed:
-		return "Download failed", Capital(s.Download.Problem)
+		return "Download failed", AsSentence(s.Download.Problem)
 	case meaning.Damaged:
-		return "Not working", Capital(s.Problem)
+		return "Not working", AsSentence(s.Problem)
 	case meaning.Elsewhere:
 		return "Not on this machine", "The library was read with " + s.Model + ", which this process does not find. " +
 			"Search by meaning is off here, and new papers are read only by workers that have it."

@@ -101,7 +101,7 @@ func suggested(r inbox.Reason) Why {
 	why.Sentence, why.Shared = slices.Concat(Sentence{plain(closeness(r.Likeness))}, seed), slices.Concat(Sentence{plain("Close to")}, seed)
 	why.Short = why.Sentence.brief()
 	if common := inCommon(r.Likeness); common != "" {
-		why.Sentence, why.Own = append(why.Sentence, plain(": "+common)), Sentence{plain(strings.TrimSuffix(Capital(common), "."))}
+		why.Sentence, why.Own = append(why.Sentence, plain(": "+common)), Sentence{plain(strings.TrimSuffix(AsSentence(common), "."))}
 	}
 	return why
 }

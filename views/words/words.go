@@ -158,8 +158,8 @@ func Cadence(s account.Schedule) string {
 	return "never"
 }
 
-// Capital starts a message, such as an error's, with a capital letter and ends it with a full stop.
-func Capital(message string) string {
+// AsSentence starts a message, such as an error's, with a capital letter and ends it with a full stop.
+func AsSentence(message string) string {
 	if message == "" {
 		return ""
 	}
@@ -176,4 +176,4 @@ func Capital(message string) string {
 }
 
 // Purpose names a purpose as a choice.
-func Purpose(p discourse.Purpose) string { return strings.TrimSuffix(Capital(p.Label()), ".") }
+func Purpose(p discourse.Purpose) string { return strings.TrimSuffix(AsSentence(p.Label()), ".") }

@@ -17,10 +17,10 @@ import (
 const childFlag = "--pdf-reader-child"
 
 // The child's work starts here and not in main, so that no program or test that reads a PDF can forget to serve it.
-func init() { ServeIfChild() }
+func init() { serveIfChild() }
 
-// ServeIfChild reads one PDF and exits, if Read started this process. Otherwise it returns at once.
-func ServeIfChild() {
+// serveIfChild reads one PDF and exits, if Read started this process. Otherwise it returns at once.
+func serveIfChild() {
 	if len(os.Args) != 5 || os.Args[1] != childFlag {
 		return
 	}

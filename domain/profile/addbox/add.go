@@ -27,7 +27,7 @@ func Add(ctx context.Context, db postgres.DB, user account.UserID, id profile.ID
 	err := account.WithLock(ctx, db, user, func(tx pgx.Tx) (err error) {
 		a = Addition{Profile: id} // the transaction may run again
 		if name != "" || id == 0 {
-			if a.Profile, err = profile.Named(ctx, tx, user, name); err != nil {
+			if a.Profile, err = profile.FindOrCreate(ctx, tx, user, name); err != nil {
 				return err
 			}
 		}

@@ -22,7 +22,7 @@ type Remark struct {
 // Import adds a document's interests to the user's profile of that name, which it
 // creates if need be. An entry that is refused does not keep the others out.
 func Import(ctx context.Context, db postgres.DB, user account.UserID, d profile.Document) (accepted int, remarks []Remark, err error) {
-	id, err := profile.Named(ctx, db, user, d.Name)
+	id, err := profile.FindOrCreate(ctx, db, user, d.Name)
 	if err != nil {
 		return 0, nil, err
 	}

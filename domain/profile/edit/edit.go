@@ -140,7 +140,7 @@ func Remove(ctx context.Context, db postgres.DB, user account.UserID, interests 
 		if err != nil {
 			return err
 		}
-		followed, err := match.Followed(ctx, tx, user)
+		followed, err := match.LastMatchedEvent(ctx, tx, user)
 		if err != nil {
 			return err
 		}

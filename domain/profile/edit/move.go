@@ -22,7 +22,7 @@ import (
 func Move(ctx context.Context, db postgres.DB, user account.UserID, from, into profile.ID, name string, ids []profile.InterestID) (profile.ID, error) {
 	err := account.WithLock(ctx, db, user, func(tx pgx.Tx) (err error) {
 		if name != "" {
-			if into, err = profile.Named(ctx, tx, user, name); err != nil {
+			if into, err = profile.FindOrCreate(ctx, tx, user, name); err != nil {
 				return err
 			}
 		}
@@ -130,7 +130,7 @@ func move(ctx context.Context, tx pgx.Tx, m inbox.Move) error {
 
 // removeSpares removes one of each pair of twins, and does not delete it, so that news which came while only it was there is still matched.
 func removeSpares(ctx context.Context, tx pgx.Tx, m inbox.Move) error {
-	followed, err := match.Followed(ctx, tx, m.UserID)
+	followed, err := match.LastMatchedEvent(ctx, tx, m.UserID)
 	if err != nil {
 		return err
 	}

@@ -109,8 +109,8 @@ func (u Upload) Position(ctx context.Context, db postgres.DB, file int64) (int, 
 	return postgres.Value[int](ctx, db, `SELECT count(*) FROM upload_entries WHERE upload_id = $1 AND file_id = $2`, u.ID, file)
 }
 
-// Expect counts a file's entries into the total.
-func (u Upload) Expect(ctx context.Context, db postgres.DB, file int64, entries int) error {
+// SetExpectedEntries counts a file's entries into the total.
+func (u Upload) SetExpectedEntries(ctx context.Context, db postgres.DB, file int64, entries int) error {
 	return postgres.Exec(ctx, db, `
 		UPDATE uploads SET total = $3 + (SELECT count(*) FROM upload_entries WHERE upload_id = $1 AND file_id <> $2) WHERE id = $1`, u.ID, file, entries)
 }

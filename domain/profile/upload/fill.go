@@ -63,7 +63,7 @@ func (u Upload) fillAndFinish(ctx context.Context, tx pgx.Tx, topics []topic.Top
 		}
 	}
 	const noFile = -1
-	if err := u.Account(ctx, tx, noFile, 0, warnings); err != nil {
+	if err := u.AddEntries(ctx, tx, noFile, 0, warnings); err != nil {
 		return err
 	}
 	return postgres.Exec(ctx, tx, `UPDATE uploads SET stage = $2, finished_at = clock_timestamp() WHERE id = $1`, u.ID, Done)
@@ -89,7 +89,7 @@ func refreshStatistics(ctx context.Context, db postgres.DB, topics []topic.Topic
 func (u Upload) fill(ctx context.Context, tx pgx.Tx, t topic.Topic) error {
 	_, err := profile.Get(ctx, tx, u.UserID, t.Home)
 	if errors.Is(err, postgres.ErrNotFound) { // it has none, or that was deleted while the papers were sorted
-		t.Home, err = profile.Named(ctx, tx, u.UserID, t.Name)
+		t.Home, err = profile.FindOrCreate(ctx, tx, u.UserID, t.Name)
 	}
 	if err != nil {
 		return err

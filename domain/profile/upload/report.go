@@ -35,9 +35,9 @@ type Entry struct {
 	RecordKey string
 }
 
-// Account adds entries to the report from a position in a file on, and marks their works as the user's.
+// AddEntries adds entries to the report from a position in a file on, and marks their works as the user's.
 // An entry with a work gets its outcome here. The caller holds the identity lock or has pinned the works.
-func (u Upload) Account(ctx context.Context, tx pgx.Tx, file int64, position int, entries []Entry) error {
+func (u Upload) AddEntries(ctx context.Context, tx pgx.Tx, file int64, position int, entries []Entry) error {
 	works, err := postgres.Column[library.WorkID](ctx, tx, `
 		WITH stepped AS (UPDATE uploads SET stepped_at = now() WHERE id = @upload),
 		entry AS (

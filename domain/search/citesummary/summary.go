@@ -98,7 +98,7 @@ func choose(remarks []Remark, repetitions [][]float64) []Remark {
 	takeBest := func(wanted func(Remark) bool) {
 		if at := slices.IndexFunc(order, func(i int) bool {
 			return wanted(remarks[i]) && !slices.ContainsFunc(chosen, func(had int) bool {
-				return remarks[had].WorkID == remarks[i].WorkID || repetitions[had][i] >= novelty.Threshold
+				return remarks[had].WorkID == remarks[i].WorkID || repetitions[had][i] >= novelty.PassageThreshold
 			})
 		}); at >= 0 {
 			chosen = append(chosen, order[at])

@@ -22,7 +22,7 @@ func TestOf(t *testing.T) {
 		}
 	}
 	store := func(owner account.UserID, r paper.Record) library.WorkID {
-		outcomes, err := library.Store(t.Context(), db, library.Delivery{Origin: "test", Owner: owner, Items: []library.Item{{Record: r}}}, nil)
+		outcomes, err := library.Store(t.Context(), db, library.Batch{Origin: "test", Owner: owner, Items: []library.Item{{Record: r}}}, nil)
 		must(err)
 		return outcomes[0].Work
 	}

@@ -59,8 +59,8 @@ func Unsettled(ctx context.Context, db postgres.DB, id profile.InterestID) ([]Li
 	return postgres.All[Link](ctx, db, `SELECT `+linkColumns+` FROM poll_links WHERE interest_id = $1 AND NOT settled ORDER BY news DESC, id`, id)
 }
 
-// Settle marks a link as followed, whether or not it led to a paper.
-func Settle(ctx context.Context, db postgres.DB, l Link) error {
+// MarkFollowed marks a link as followed, whether or not it led to a paper.
+func MarkFollowed(ctx context.Context, db postgres.DB, l Link) error {
 	return postgres.Exec(ctx, db, `UPDATE poll_links SET settled = true, error = '' WHERE id = $1`, l.ID)
 }
 

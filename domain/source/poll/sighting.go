@@ -15,9 +15,9 @@ import (
 // PageOrigin is the origin of what a page says of a paper. Such a record is always private.
 const PageOrigin = "page"
 
-// Sight adds works to what an interest has seen. If news is set, those that it had not seen become hits.
+// AddSightings adds works to what an interest has seen. If news is set, those that it had not seen become hits.
 // It takes the identity lock, so it comes before anything else that tx writes.
-func Sight(ctx context.Context, tx pgx.Tx, interest profile.Interest, works []library.WorkID, news bool) error {
+func AddSightings(ctx context.Context, tx pgx.Tx, interest profile.Interest, works []library.WorkID, news bool) error {
 	if err := library.LockIdentity(ctx, tx); err != nil {
 		return err
 	}
@@ -32,12 +32,12 @@ func Sight(ctx context.Context, tx pgx.Tx, interest profile.Interest, works []li
 	if !news {
 		return nil
 	}
-	return library.Arrive(ctx, tx, interest.UserID, unseen)
+	return library.MakeNews(ctx, tx, interest.UserID, unseen)
 }
 
 // SeenTitle reports whether an interest has already found a paper with this title.
 func SeenTitle(ctx context.Context, db postgres.DB, interest profile.Interest, title string) (bool, error) {
-	if !paper.HasTellingTitle(title) {
+	if !paper.HasDistinctiveTitle(title) {
 		return false, nil
 	}
 	return postgres.Value[bool](ctx, db, `

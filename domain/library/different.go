@@ -41,7 +41,7 @@ func (p *recordPlacer) choose(e *entry, candidates []candidate) (chosen []candid
 // It leaves aside the records in without.
 func (p *recordPlacer) holdsRival(e *entry, chosen []candidate, c candidate, without []*knownRecord) bool {
 	areRivals := func(a *paper.Traits, b *knownRecord) bool {
-		return !slices.Contains(without, b) && paper.Compare(a, b.traits()).Kinship == paper.Rivals
+		return !slices.Contains(without, b) && paper.Compare(a, b.traits()).Relation == paper.Different
 	}
 	for _, theirs := range p.byWork[c.work] {
 		if slices.Contains(without, theirs) {
@@ -66,7 +66,7 @@ func (c candidate) outweighsRival(e *entry, rival *knownRecord) bool {
 		return false
 	}
 	samePages := e.Record.Pages != "" && e.Record.Pages == c.match.Head.Pages
-	return samePages || paper.Compare(c.match.traits(), rival.traits()).Kinship != paper.SamePublication
+	return samePages || paper.Compare(c.match.traits(), rival.traits()).Relation != paper.SamePublication
 }
 
 // guessed returns the records of the candidate's work that are with its match only on a guess, and how good that guess is.
@@ -76,10 +76,10 @@ func (p *recordPlacer) guessed(c candidate) ([]*knownRecord, paper.Likeness) {
 		return nil, tie
 	}
 	others := slices.DeleteFunc(slices.Clone(p.byWork[c.work]), func(k *knownRecord) bool { return k == c.match })
-	areSameWork := func(a, b *knownRecord) bool { return paper.Compare(a.traits(), b.traits()).Kinship >= paper.SameWork }
+	areSameWork := func(a, b *knownRecord) bool { return paper.Compare(a.traits(), b.traits()).Relation >= paper.SameWork }
 	firm, loose := tiedTo(c.match, others, areSameWork)
 	tie = bestLikeness(firm, loose)
-	if tie.Kinship != paper.Retitled {
+	if tie.Relation != paper.Retitled {
 		return nil, tie
 	}
 	return loose, tie
@@ -139,7 +139,7 @@ func familiesOf(records []*knownRecord) (families [][]*knownRecord) {
 	areTied := func(a, b *knownRecord) bool {
 		theirs := recordKeys(b.Head)
 		return slices.ContainsFunc(recordKeys(a.Head), func(key string) bool { return slices.Contains(theirs, key) }) ||
-			paper.Compare(a.traits(), b.traits()).Kinship >= paper.Retitled
+			paper.Compare(a.traits(), b.traits()).Relation >= paper.Retitled
 	}
 	for loose := slices.Clone(records); len(loose) > 0; {
 		var family []*knownRecord
@@ -166,6 +166,6 @@ func tiedTo(first *knownRecord, others []*knownRecord, areTied func(a, b *knownR
 
 func holdRivals(these, those []*knownRecord) bool {
 	return slices.ContainsFunc(these, func(a *knownRecord) bool {
-		return slices.ContainsFunc(those, func(b *knownRecord) bool { return paper.Compare(a.traits(), b.traits()).Kinship == paper.Rivals })
+		return slices.ContainsFunc(those, func(b *knownRecord) bool { return paper.Compare(a.traits(), b.traits()).Relation == paper.Different })
 	})
 }

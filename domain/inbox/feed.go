@@ -15,8 +15,8 @@ import (
 	"citewatch/domain/relevance"
 )
 
-// A SharedAlert is an alert as its user's feed gives it. A feed passes through other programs, so nothing in it comes from a private record.
-type SharedAlert struct {
+// A FeedAlert is an alert as its user's feed gives it. A feed passes through other programs, so nothing in it comes from a private record.
+type FeedAlert struct {
 	// Paper is the public one. If there is none it has only its WorkID, and there are no reasons.
 	library.Paper
 	FoundAt time.Time
@@ -25,9 +25,9 @@ type SharedAlert struct {
 	Withheld []profile.Kind
 }
 
-// Share returns a user's alerts for the feed of one profile: with only its reasons, and without what the user's own records say.
+// ForFeed returns a user's alerts for the feed of one profile: with only its reasons, and without what the user's own records say.
 // The feed is the user's own, so it has every alert. What other people are told goes through Publish.
-func Share(ctx context.Context, db postgres.DB, alerts []Alert, user account.UserID, of profile.ID) ([]SharedAlert, error) {
+func ForFeed(ctx context.Context, db postgres.DB, alerts []Alert, user account.UserID, of profile.ID) ([]FeedAlert, error) {
 	var works []library.WorkID
 	for _, a := range alerts {
 		works = append(works, a.WorkID)
@@ -39,7 +39,7 @@ func Share(ctx context.Context, db postgres.DB, alerts []Alert, user account.Use
 	if err != nil {
 		return nil, err
 	}
-	shared := make([]SharedAlert, len(alerts))
+	shared := make([]FeedAlert, len(alerts))
 	for i, a := range alerts {
 		s := &shared[i]
 		s.WorkID, s.FoundAt = a.WorkID, a.FoundAt
