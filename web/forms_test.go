@@ -103,7 +103,7 @@ func TestAFormThatIsSubmittedTwiceIsSentOnce(t *testing.T) {
 	// This form has a field named "method".
 	b.PressIn("Settings", "Overview")
 	b.Fill("About this many a week", "15")
-	if sent := b.SubmitTwice("Save", "Up to this many"); sent != 1 {
+	if sent := b.SubmitTwice("Save", "About this many"); sent != 1 {
 		t.Errorf("the amount is sent %d times", sent)
 	}
 	jobstest.Eventually(t, "the amount is saved", func() bool { return site.Count(`profiles WHERE amount = 15`) == 1 })

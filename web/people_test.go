@@ -91,7 +91,7 @@ func TestAStudentImportsALibraryAndTeachesItsProfile(t *testing.T) {
 		t.Error("the largest of three topics has not got 6 of the 16 suggestions a week")
 	}
 	browser.Fill("About this many a week", "15")
-	browser.PressIn("Save", "Up to this many")
+	browser.PressIn("Save", "About this many")
 	browser.Audit("profile-settings")
 
 	// Papers on farming kelp are close enough to be sent, until she says on her phone that they are not for her.
