@@ -22,13 +22,13 @@ import (
 // whoever works them, but not for their retries. Some process must have started the workers.
 func (w Workers) Cycle(ctx context.Context) error {
 	c := cycle{Workers: w, started: time.Now(), queues: []string{task.UploadQueue, task.MatchQueue, task.MailQueue, task.AccountMailQueue}}
-	phases := []func(context.Context) error{c.phase(importing), c.match}
+	phases := []func(context.Context) error{c.phase(importing), c.EncodeForScoring, c.match}
 	if w.Crawler != nil {
 		c.queues = append(c.queues,
 			task.HarvestQueue, task.PollQueue, task.CitationQueue, task.LookupQueue, task.FullTextQueue, task.ZoteroQueue, task.ChatQueue)
 		// Matching comes before reading full texts too, because those of the likely matches are read first.
 		phases = []func(context.Context) error{
-			c.phase(crawling), c.phase(lookingUp), c.phase(importing), c.match, c.phase(reading), c.match,
+			c.phase(crawling), c.phase(lookingUp), c.phase(importing), c.EncodeForScoring, c.match, c.phase(reading), c.match,
 		}
 	}
 	for _, phase := range append(phases, c.phase(relaying), c.log, c.phase(mailing), c.encodeBacklog, c.finishUpgrade) {
@@ -64,18 +64,34 @@ func (c *cycle) match(ctx context.Context) error {
 	return match.All(ctx, c.Pool, c.Encoder)
 }
 
+// backlogOfACycle is how many older papers the text model reads in one cycle.
+const backlogOfACycle = 2000
+
+// EncodeForScoring has the text model read what scores depend on, since news is scored only once: new seeds, or the whole of
+// a library that is small enough to be ready at once. The matcher encodes the news itself.
+// Call it before the workers of a single cycle start, because they begin with the news that is waiting.
+func (w Workers) EncodeForScoring(ctx context.Context) error {
+	switch status, err := w.Encoder.Status(ctx, w.Pool); {
+	case err != nil:
+		return err
+	case status.Ready:
+		return w.Encoder.Examples(ctx, w.Pool)
+	case status.Waiting <= backlogOfACycle:
+		return w.Encoder.Backlog(ctx, w.Pool, backlogOfACycle)
+	}
+	return nil
+}
+
 // encodeBacklog is for an installation that only ever runs cycles. It comes after the mail, which would otherwise wait for it.
-// The matcher encodes the news itself.
 func (c *cycle) encodeBacklog(ctx context.Context) error {
-	const papers = 2000
 	status, err := c.Encoder.Status(ctx, c.Pool)
 	if err != nil {
 		return err
 	}
 	if status.State() == meaning.Encoding {
-		c.Log.Info("the mail is done, and the text model is reading older papers, which can take some minutes", "at_most", papers)
+		c.Log.Info("the mail is done, and the text model is reading older papers, which can take some minutes", "at_most", backlogOfACycle)
 	}
-	if err := c.Encoder.Backlog(ctx, c.Pool, papers); err != nil || status.State() != meaning.Encoding {
+	if err := c.Encoder.Backlog(ctx, c.Pool, backlogOfACycle); err != nil || status.State() != meaning.Encoding {
 		return err
 	}
 	return c.match(ctx) // so that the profiles' models take up the new vectors

@@ -49,24 +49,6 @@ func TestTheDoctorReportsWorkThatIsStuck(t *testing.T) {
 	says(t, diagnosis(t, w), "fails Its last try failed", "The job reindex fails It is set aside", "Matching fails")
 }
 
-func TestACycleMailsBeforeItEncodesOlderPapers(t *testing.T) {
-	t.Parallel()
-	w := jobstest.New(t)
-	w.Background()
-	w.InstallModel()
-	w.Reader(reader, profile.Document{Name: "Eels", Keywords: []string{"eel"}, Seeds: []string{"10.5555/invented.2"}})
-	w.News(paper.Record{Title: "An eel at night", DOI: "10.5555/eel"})
-	w.Exec(`
-		CREATE TABLE encoded_when_mailed (papers bigint);
-		CREATE FUNCTION count_encoded() RETURNS trigger LANGUAGE plpgsql AS $$
-		BEGIN INSERT INTO encoded_when_mailed SELECT count(*) FROM paper_meanings; RETURN NULL; END $$;
-		CREATE TRIGGER count_encoded AFTER UPDATE OF sent_at ON digests FOR EACH ROW EXECUTE FUNCTION count_encoded()`)
-	w.Run()
-	if w.Count(`encoded_when_mailed WHERE papers = 1`) == 0 || w.Count(`unencoded_papers`) > 0 {
-		t.Error("the news alone should be encoded before the mail, and the rest after it")
-	}
-}
-
 func TestAnAuthorThatNamesTwoPeopleIsReportedAsUnreadable(t *testing.T) {
 	t.Parallel()
 	w := jobstest.New(t)

@@ -130,7 +130,7 @@ func (w Why) Page() templ.Component {
 					}
 				}
 				if w.unlisted() && w.FollowsLab && !w.Nearest.Wants() {
-					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 6, "<p>The profiles that you follow in a lab have not found it.</p>")
+					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 6, "<p>The profiles that you follow in a lab have not found it, or had already suggested enough that week.</p>")
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}

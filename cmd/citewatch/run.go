@@ -18,6 +18,9 @@ func (cmd runCommand) Run(ctx context.Context, s settings) error {
 			a.Crawler = nil
 		}
 		started := time.Now()
+		if err := a.EncodeForScoring(ctx); err != nil {
+			return err
+		}
 		if err := a.withWorkers(ctx, func() error { return a.Cycle(ctx) }); err != nil {
 			return err
 		}

@@ -50,7 +50,7 @@ func (e *Encoder) Backlog(ctx context.Context, db postgres.DB, limit int) error 
 			return err
 		}
 		papers, err := postgres.Column[library.PaperID](ctx, db, `
-			(SELECT paper_id FROM unencoded_papers WHERE paper_id IN (SELECT paper_id FROM examples) LIMIT $1)
+			(`+unencodedExamples+`)
 			UNION ALL (SELECT paper_id FROM unencoded_papers ORDER BY date DESC, paper_id DESC LIMIT $1) LIMIT $1`, roundPapers)
 		if err != nil || len(papers) == 0 {
 			return err
@@ -61,6 +61,24 @@ func (e *Encoder) Backlog(ctx context.Context, db postgres.DB, limit int) error 
 			return err
 		}
 	}
+}
+
+const unencodedExamples = `SELECT paper_id FROM unencoded_papers WHERE paper_id IN (SELECT paper_id FROM examples) LIMIT $1`
+
+// Examples is one round of Backlog, for only the papers that profiles learn from.
+func (e *Encoder) Examples(ctx context.Context, db postgres.DB) error {
+	model, err := e.inUse(ctx, db)
+	if err != nil || model == nil {
+		return err
+	}
+	papers, err := postgres.Column[library.PaperID](ctx, db, unencodedExamples, roundPapers)
+	if err != nil {
+		return fmt.Errorf("find the examples to encode: %w", err)
+	}
+	if err := encodePapers(ctx, db, model, papers); !errors.Is(err, errModelFailed) {
+		return err
+	}
+	return nil
 }
 
 // NoteReadiness records whether enough of the newest papers have vectors for profiles to learn from them.

@@ -4,6 +4,7 @@ import (
 	"context"
 	_ "embed" // for the long query
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 
@@ -20,7 +21,8 @@ const OverAmount = "over amount"
 
 const (
 	// A threshold is set on the library's past, so it lets too much through when a journal's issue on the profile's subject arrives.
-	// A week therefore ends at fullWeek times the amount. Up to fullestWeek there is still room for papers that beat half of the week's.
+	// A week therefore ends at fullWeek times the amount. Up to fullestWeek there is still room for papers that beat half of the week's,
+	// and beyond it for one that beats them all.
 	fullWeek, fullestWeek = 2, 2.5
 	// smallestAmount stands in for any amount below it, which chance alone would often double.
 	smallestAmount = 3
@@ -32,21 +34,19 @@ type weekSoFar struct {
 	Amount    float64
 	// Weeks is more than 1 if this week has to take in the news of several, as after downtime.
 	Weeks  float64
-	Works  []library.WorkID
 	Scores []float32
 }
 
 // take counts a verdict into the week, and reports whether there was room for it.
 func (w *weekSoFar) take(v Verdict) bool {
-	if slices.Contains(w.Works, v.WorkID) {
-		return true // it is being matched again
-	}
-	amount, count := max(w.Amount, smallestAmount)*w.Weeks, float64(len(w.Works))
-	isFull := count >= math.Ceil(fullWeek*amount)
-	if count >= fullestWeek*amount || isFull && v.Relevance <= median(w.Scores) {
+	amount, count := max(w.Amount, smallestAmount)*w.Weeks, float64(len(w.Scores))
+	switch {
+	case count >= fullestWeek*amount && float32(v.Relevance) <= slices.Max(w.Scores):
+		return false
+	case count >= math.Ceil(fullWeek*amount) && v.Relevance <= median(w.Scores):
 		return false
 	}
-	w.Works, w.Scores = append(w.Works, v.WorkID), append(w.Scores, float32(v.Relevance))
+	w.Scores = append(w.Scores, float32(v.Relevance))
 	return true
 }
 
@@ -55,10 +55,15 @@ func WithinAmounts(ctx context.Context, db postgres.DB, verdicts []Verdict) (kep
 	if len(verdicts) == 0 {
 		return nil, nil, nil
 	}
+	suggested, err := alreadySuggested(ctx, db, verdicts)
+	if err != nil {
+		return nil, nil, err
+	}
 	byProfile := map[profile.ID][]Verdict{}
 	var profiles []profile.ID
 	for _, v := range verdicts {
-		if v.Method == Classic {
+		// A suggestion that is only being scored again needs no room.
+		if v.Method == Classic || suggested[suggestion{v.ProfileID, v.WorkID}] {
 			kept = append(kept, v)
 			continue
 		}
@@ -83,4 +88,28 @@ func WithinAmounts(ctx context.Context, db postgres.DB, verdicts []Verdict) (kep
 		}
 	}
 	return kept, over, nil
+}
+
+type suggestion struct {
+	ProfileID profile.ID
+	WorkID    library.WorkID
+}
+
+// alreadySuggested returns the suggestions that have been made of the verdicts' works, in any week.
+func alreadySuggested(ctx context.Context, db postgres.DB, verdicts []Verdict) (map[suggestion]bool, error) {
+	works := map[library.WorkID]bool{}
+	for _, v := range verdicts {
+		works[v.WorkID] = true
+	}
+	made, err := postgres.All[suggestion](ctx, db, `
+		SELECT profile_id, work_id FROM reasons WHERE work_id = ANY ($1) AND kind = 'seed' AND profile_id IS NOT NULL`,
+		slices.Collect(maps.Keys(works)))
+	if err != nil {
+		return nil, fmt.Errorf("find what has been suggested before: %w", err)
+	}
+	suggested := map[suggestion]bool{}
+	for _, s := range made {
+		suggested[s] = true
+	}
+	return suggested, nil
 }

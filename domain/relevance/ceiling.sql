@@ -4,9 +4,10 @@ WITH week AS MATERIALIZED (
     SELECT taken_at AS began, least(greatest(round(extract(epoch FROM now() - (
         SELECT max(arrived_at) FROM arrivals WHERE owner_id IS NULL AND arrived_at < taken_at - interval '12 hours'
     )) / extract(epoch FROM interval '7 days')), 1), $2::int)::float8 AS weeks
-    FROM background)
-SELECT p.id AS profile_id, p.amount, weeks, works, scores
+    -- A reindex that has just ended leaves no date, and the next match begins a new week.
+    FROM (SELECT CASE WHEN isfinite(taken_at) THEN taken_at ELSE now() END AS taken_at FROM background) b)
+SELECT p.id AS profile_id, p.amount, weeks, scores
 FROM week, profiles p, LATERAL (
-    SELECT array_agg(work_id) AS works, array_agg(coalesce((detail->>'score')::real, 0)) AS scores
+    SELECT array_agg(coalesce((detail->>'score')::real, 0)) AS scores
     FROM reasons WHERE profile_id = p.id AND kind = 'seed' AND created_at >= began) suggested
 WHERE p.id = ANY ($1) ORDER BY p.id

@@ -6,6 +6,7 @@ import (
 
 	"citewatch/domain/inbox"
 	"citewatch/domain/inbox/why"
+	"citewatch/domain/library"
 	"citewatch/domain/paper"
 	"citewatch/domain/postgres"
 	"citewatch/domain/profile"
@@ -82,4 +83,39 @@ func TestTheNewsOfThreeWeeksHasTheRoomOfThree(t *testing.T) {
 	if f.match(f.proceedings()...); f.suggested(id)["Subject 0"] != 24 {
 		t.Errorf("four a week gives %v", f.suggested(id))
 	}
+}
+
+func TestAFullWeekStillHasRoomForSome(t *testing.T) {
+	f := newField(t)
+	id := f.seeded("Swamped", 4, 0, 10, 20)
+	f.match(f.proceedings()...)
+	earlier, err := postgres.All[relevance.Verdict](t.Context(), f.Pool, `SELECT profile_id, work_id FROM reasons WHERE profile_id = $1`, id)
+	f.Must(err)
+	fresh := func(scores ...float64) (verdicts []relevance.Verdict) {
+		for i, score := range scores {
+			v := relevance.Verdict{ProfileID: id, WorkID: library.WorkID(-1 - i)}
+			v.Relevance = score
+			verdicts = append(verdicts, v)
+		}
+		return verdicts
+	}
+	keeps := func(what string, want int, verdicts []relevance.Verdict) {
+		t.Helper()
+		if kept, _, err := relevance.WithinAmounts(t.Context(), f.Pool, verdicts); err != nil || len(kept) != want {
+			t.Errorf("%s: %d are kept, not %d (%v)", what, len(kept), want, err)
+		}
+	}
+	keeps("a weak paper", 0, fresh(0.01))
+
+	f.Exec(`UPDATE profiles SET amount = 3`) // for which eight is beyond the fullest week
+	keeps("two papers, of which one beats all the others", 1, fresh(9, 8))
+
+	f.Exec(`UPDATE reasons SET created_at = created_at - interval '8 days'`)
+	for i := range earlier {
+		earlier[i].Relevance = 1
+	}
+	keeps("a weak paper beside last week's, which are scored again", len(earlier)+1, append(fresh(0.01), earlier...))
+
+	f.Exec(`UPDATE background SET taken_at = '-infinity'`)
+	keeps("a weak paper just after a reindex", 1, fresh(0.01))
 }

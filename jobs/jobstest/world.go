@@ -108,6 +108,7 @@ func (w *World) WorkElsewhere() {
 // Run does what "citewatch run" does.
 func (w *World) Run() {
 	w.t.Helper()
+	w.Must(w.EncodeForScoring(w.t.Context()))
 	w.Work()
 	w.Must(w.Cycle(w.t.Context()))
 }
