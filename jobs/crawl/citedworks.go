@@ -60,7 +60,9 @@ func (r resolver) openAlexIDs(ctx context.Context, w watch, gone map[paper.ID]bo
 			found = append(found, id)
 			continue
 		}
-		if slices.ContainsFunc(versions, covers) {
+		if at := slices.IndexFunc(versions, covers); at >= 0 {
+			// ids may lack it, if a look-up has stored that version since they were read.
+			found = append(found, openAlexID(versions[at]))
 			continue
 		}
 		record, _, err := r.ask(ctx, lookupService{openAlexOrigin, r.openalex.Lookup}, id)
@@ -73,7 +75,8 @@ func (r resolver) openAlexIDs(ctx context.Context, w watch, gone map[paper.ID]bo
 		versions = append(versions, record)
 		found = append(found, openAlexID(record))
 	}
-	return found, nil
+	slices.Sort(found)
+	return slices.Compact(found), nil
 }
 
 func openAlexID(r paper.Record) paper.ID { return paper.ParseAs(paper.OpenAlex, r.OpenAlex) }
