@@ -371,6 +371,7 @@ func TestWhatWasPolledButNotMatchedReachesALabWhoseOwnerLeaves(t *testing.T) {
 	g.Profile(g.ida.User, profile.Document{Name: "Coast", URLs: []string{page, g.feedOf()}})
 	g.History(sankeyWidths)
 	g.mail()
+	g.StopWork()
 
 	const draft, item = "Herons wade through tidal creeks at dusk and dawn", "Curlews probe"
 	g.Internet.List("/lab", g.Internet.Landing("/draft", paper.Record{Title: draft}), "Draft", "https://doi.org/"+sankeyWidths.DOI, "Widths")

@@ -42,7 +42,9 @@ type World struct {
 	ModelDir string
 
 	t       testing.TB
-	started sync.Once
+	working sync.Mutex
+	// stop is set while the workers run.
+	stop func() error
 }
 
 // New returns an empty installation whose workers have not started.
@@ -86,11 +88,24 @@ func (w *World) Must(err error) {
 
 // Work starts the workers, if they have not been started. They stop with the test.
 func (w *World) Work() {
-	w.started.Do(func() {
-		stop, err := w.Start(w.t.Context())
+	w.working.Lock()
+	defer w.working.Unlock()
+	if w.stop == nil {
+		var err error
+		w.stop, err = w.Start(w.t.Context())
 		w.Must(err)
-		w.t.Cleanup(func() { w.Must(stop()) })
-	})
+		w.t.Cleanup(w.StopWork)
+	}
+}
+
+// StopWork stops the workers until the next Work or Run, so that a test can act while jobs wait.
+func (w *World) StopWork() {
+	w.working.Lock()
+	defer w.working.Unlock()
+	if stop := w.stop; stop != nil {
+		w.stop = nil
+		w.Must(stop())
+	}
 }
 
 // WorkElsewhere starts workers with connections of their own, as another process would.
