@@ -47,7 +47,8 @@ const ownKeys = { j: () => move(1), k: () => move(-1), u: undo, "?": () => docum
 
 document.addEventListener("keydown", (event) => {
   const { key, target } = event;
-  const isTyping = target.matches("input:not([type=checkbox]), select, textarea") || target.closest("dialog");
+  // A dialog that has just closed keeps the focus until the next frame.
+  const isTyping = target.matches("input:not([type=checkbox]), select, textarea") || target.closest("dialog[open]");
   if (event.ctrlKey || event.metaKey || event.altKey || isTyping) return;
   if (key === "Escape") document.querySelector(".more[open]")?.removeAttribute("open");
   if (!ownKeys[key] && !document.querySelector(`[data-key="${CSS.escape(key)}"]`)) return;
