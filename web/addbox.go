@@ -33,6 +33,9 @@ func (s *server) addTyped(c echo.Context) error {
 		return err
 	}
 	page, err := s.readAddBox(c, views.OwnTarget(sized.Profile), sized, me(c).ID)
+	if _, isMistake := invalid.Message(err); err != nil && !isMistake {
+		return err
+	}
 	if len(page.Items) == 1 && page.Items[0].IsStrategy() {
 		// The form for keywords shows how each line was read, and lets another syntax be chosen.
 		typed := page.Items[0].Text
@@ -41,9 +44,6 @@ func (s *server) addTyped(c echo.Context) error {
 	}
 	if mistake, ok := refusedAt(c, views.AddField, err); ok {
 		return s.showProfile(c, views.AddBox{Typed: page.Box.Typed, Mistake: mistake})
-	}
-	if err != nil {
-		return err
 	}
 	return s.addOrAsk(c, page, func(drafts []profile.Draft) (string, error) {
 		added, err := addbox.Add(ctx(c), s.Pool, me(c).ID, sized.ID, "", drafts)
