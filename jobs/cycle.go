@@ -67,16 +67,19 @@ func (c *cycle) match(ctx context.Context) error {
 // backlogOfACycle is how many older papers the text model reads in one cycle.
 const backlogOfACycle = 2000
 
-// EncodeForScoring has the text model read what scores depend on, since news is scored only once: new seeds, or the whole of
-// a library that is small enough to be ready at once. The matcher encodes the news itself.
+// EncodeForScoring has the text model read what scores depend on, since news is scored only once: new seeds, or the rest of
+// a library that can be ready at once. The matcher encodes the news itself.
 // Call it before the workers of a single cycle start, because they begin with the news that is waiting.
 func (w Workers) EncodeForScoring(ctx context.Context) error {
 	switch status, err := w.Encoder.Status(ctx, w.Pool); {
 	case err != nil:
 		return err
 	case status.Ready:
-		return w.Encoder.Examples(ctx, w.Pool)
+		return w.Encoder.Examples(ctx, w.Pool, backlogOfACycle)
 	case status.Waiting <= backlogOfACycle:
+		if status.State() == meaning.Encoding {
+			w.Log.Info("the text model reads the library before the news is scored, which can take some minutes", "papers", status.Waiting)
+		}
 		return w.Encoder.Backlog(ctx, w.Pool, backlogOfACycle)
 	}
 	return nil

@@ -11,6 +11,7 @@ import (
 	"citewatch/domain/postgres"
 	"citewatch/domain/profile"
 	"citewatch/domain/task"
+	"citewatch/domain/textmodel"
 )
 
 const (
@@ -49,36 +50,44 @@ func (e *Encoder) Backlog(ctx context.Context, db postgres.DB, limit int) error 
 		if err := errors.Join(e.Descriptions(ctx, db, described...), NoteReadiness(ctx, db)); err != nil || done >= limit {
 			return err
 		}
-		papers, err := postgres.Column[library.PaperID](ctx, db, `
-			(`+unencodedExamples+`)
-			UNION ALL (SELECT paper_id FROM unencoded_papers ORDER BY date DESC, paper_id DESC LIMIT $1) LIMIT $1`, roundPapers)
-		if err != nil || len(papers) == 0 {
-			return err
-		}
-		if err := encodePapers(ctx, db, model, papers); errors.Is(err, errModelFailed) {
-			return nil
-		} else if err != nil {
+		if more, err := encodeRound(ctx, db, model, examplesThenNewest); err != nil || !more {
 			return err
 		}
 	}
 }
 
-const unencodedExamples = `SELECT paper_id FROM unencoded_papers WHERE paper_id IN (SELECT paper_id FROM examples) LIMIT $1`
-
-// Examples is one round of Backlog, for only the papers that profiles learn from.
-func (e *Encoder) Examples(ctx context.Context, db postgres.DB) error {
+// Examples is Backlog for only the papers that profiles learn from.
+func (e *Encoder) Examples(ctx context.Context, db postgres.DB, limit int) error {
 	model, err := e.inUse(ctx, db)
 	if err != nil || model == nil {
 		return err
 	}
-	papers, err := postgres.Column[library.PaperID](ctx, db, unencodedExamples, roundPapers)
-	if err != nil {
-		return fmt.Errorf("find the examples to encode: %w", err)
-	}
-	if err := encodePapers(ctx, db, model, papers); !errors.Is(err, errModelFailed) {
-		return err
+	for done := 0; done < limit; done += roundPapers {
+		if more, err := encodeRound(ctx, db, model, unencodedExamples); err != nil || !more {
+			return err
+		}
 	}
 	return nil
+}
+
+const (
+	unencodedExamples  = `SELECT paper_id FROM unencoded_papers WHERE paper_id IN (SELECT paper_id FROM examples) LIMIT $1`
+	examplesThenNewest = `(` + unencodedExamples + `) UNION ALL (SELECT paper_id FROM unencoded_papers ORDER BY date DESC, paper_id DESC LIMIT $1) LIMIT $1`
+)
+
+// encodeRound encodes the papers that a query selects, and reports whether to go on. A model that has failed ends the work without an error.
+func encodeRound(ctx context.Context, db postgres.DB, model *textmodel.Model, selection string) (more bool, err error) {
+	papers, err := postgres.Column[library.PaperID](ctx, db, selection, roundPapers)
+	if err != nil {
+		return false, fmt.Errorf("find the papers to encode: %w", err)
+	}
+	if len(papers) == 0 {
+		return false, nil
+	}
+	if err = encodePapers(ctx, db, model, papers); errors.Is(err, errModelFailed) {
+		return false, nil
+	}
+	return err == nil, err
 }
 
 // NoteReadiness records whether enough of the newest papers have vectors for profiles to learn from them.
