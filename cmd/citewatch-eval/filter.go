@@ -35,7 +35,7 @@ func (t filterTask) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	topics, err := readJSONLines[topic](filepath.Join(t.Path, "topics.jsonl"))
+	topics, err := readTopics(t.Path)
 	if err != nil {
 		return err
 	}

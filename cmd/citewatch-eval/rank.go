@@ -68,7 +68,7 @@ func (t rankTask) scoreFile() error {
 	if err != nil {
 		return err
 	}
-	topics, err := readJSONLines[topic](filepath.Join(t.Path, "topics.jsonl"))
+	topics, err := readTopics(t.Path)
 	if err != nil {
 		return err
 	}

@@ -14,6 +14,7 @@ import (
 	"citewatch/domain/paper"
 	"citewatch/domain/postgres"
 	"citewatch/domain/profile"
+	"citewatch/domain/relevance"
 )
 
 const (
@@ -179,7 +180,8 @@ func (b matchBench) timeWithModel(ctx context.Context, encoder *meaning.Encoder)
 
 type joinResult struct {
 	rate float64 // papers a second
-	// pairs of a paper and a profile pass their thresholds in the join, and the matcher has found so many of them.
+	// pairs of a paper and a profile pass their thresholds in the join, and the matcher has found so many of them,
+	// whether or not the profile's week had room.
 	pairs, found int
 }
 
@@ -221,7 +223,10 @@ func (b matchBench) plainJoin(ctx context.Context, terms *int) (result joinResul
 	}
 	result.rate, result.pairs = float64(len(sample))/seconds, len(profiles)
 	result.found, err = postgres.Value[int](ctx, b.pool, `
-		SELECT count(*) FROM unnest($1::bigint[], $2::bigint[]) pair (profile_id, work_id) JOIN reasons USING (profile_id, work_id)`, profiles, works)
+		SELECT count(*) FROM unnest($1::bigint[], $2::bigint[]) pair (profile_id, work_id) JOIN profiles p ON p.id = profile_id
+		WHERE EXISTS (SELECT FROM reasons r WHERE (r.profile_id, r.work_id) = (pair.profile_id, pair.work_id))
+		   OR EXISTS (SELECT FROM alerts a WHERE (a.user_id, a.work_id) = (p.user_id, pair.work_id) AND cause = $3)`,
+		profiles, works, relevance.OverAmount)
 	return result, err
 }
 

@@ -38,7 +38,7 @@ const (
 )
 
 func (o modelOptions) withRelevanceSet(ctx context.Context, folder string, from startingPoint, do func(relevanceSet) error) error {
-	topics, err := readJSONLines[topic](filepath.Join(folder, "topics.jsonl"))
+	topics, err := readTopics(folder)
 	if err != nil {
 		return err
 	}
@@ -106,4 +106,8 @@ func (s relevanceSet) papers(ids []string) (papers []library.PaperID) {
 		}
 	}
 	return papers
+}
+
+func readTopics(folder string) ([]topic, error) {
+	return readJSONLines[topic](filepath.Join(folder, "topics.jsonl"))
 }
