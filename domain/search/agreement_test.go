@@ -1,7 +1,9 @@
 package search_test
 
 import (
+	"flag"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -24,6 +26,14 @@ var (
 	anyName    = rapid.SampledFrom([]string{"Ida Mörk", "I. B. Mork", "Ivo Mörk", "Mörk", "Rhea Vale", "R Vale", "Xiao-Wei Otter", "Xiaowei Otter", "Ann van Sea", "Ann VanSea", "Ida Moerk", "Rhea Vale-Otter", "Rhea Vale Mörk", "The Sea Group"})
 	anyField   = rapid.SampledFrom([]string{"", "", "", "title:", "abstract:", "body:", "body:", "header:", "venue:", "any:"})
 )
+
+func TestMain(m *testing.M) {
+	// The same cases on every run, unless -rapid.seed asks for others.
+	if err := flag.Set("rapid.seed", "1"); err != nil {
+		panic(err)
+	}
+	os.Exit(m.Run())
+}
 
 func drawProse(t *rapid.T, most int) string {
 	prose := anyWord.Draw(t, "word")
