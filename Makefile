@@ -1,12 +1,14 @@
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo development)
 GOLANGCI_LINT ?= golangci-lint
 # Go's patterns pass over folders named testdata.
-PACKAGES = ./... ./testdata/demo ./testdata/sharedtest
+PACKAGES = ./... ./testdata/demo ./testdata/sharedtest ./testdata/slowtest
+# The tests are built as the program is, and so share its compiled packages.
+export CGO_ENABLED = 0
 
 .PHONY: build run demo test race lint generate soak bench bench-model dist
 
 build:
-	CGO_ENABLED=0 go build -ldflags "-X main.version=$(VERSION)" -o bin/citewatch ./cmd/citewatch
+	go build -ldflags "-X main.version=$(VERSION)" -o bin/citewatch ./cmd/citewatch
 
 run: build
 	@exec bin/citewatch serve
@@ -14,13 +16,13 @@ run: build
 demo: build
 	@exec bin/citewatch demo $(if $(PAPERS),"$(PAPERS)")
 
-# The slowest packages start first. -short leaves a few slow tests, the audits of wide pages and the contrast of colours to "make race".
+# The slowest packages start first. -short leaves the slowest tests and the audits of pages to "make race", and "make lint" runs vet.
 test:
-	go test -short -parallel 3 ./web ./jobs ./...
+	go test -short -vet=off -parallel 3 ./web ./jobs ./...
 
 # PDFs are left out: under the detector, compiling pdfium takes a minute.
 race:
-	go test -race -skip 'PDF|OpenCopies' $$(go list ./... | grep -v 'format/pdf$$')
+	CGO_ENABLED=1 go test -race -vet=off -skip 'PDF|OpenCopies' $$(go list ./... | grep -v 'format/pdf$$')
 
 lint:
 	@test -z "$$(gofmt -l .)" || { echo "gofmt would change:"; gofmt -l .; exit 1; }
@@ -53,6 +55,6 @@ dist:
 	rm -rf dist
 	set -e; for target in linux-amd64 linux-arm64 darwin-amd64 darwin-arm64; do \
 		name=citewatch-$(VERSION)-$$target; mkdir -p dist/$$name; cp -R README.md docs dist/$$name; \
-		CGO_ENABLED=0 GOOS=$${target%-*} GOARCH=$${target#*-} go build -trimpath -ldflags "-s -X main.version=$(VERSION)" -o dist/$$name ./cmd/citewatch; \
+		GOOS=$${target%-*} GOARCH=$${target#*-} go build -trimpath -ldflags "-s -X main.version=$(VERSION)" -o dist/$$name ./cmd/citewatch; \
 		tar -C dist -czf dist/$$name.tar.gz $$name; rm -r dist/$$name; \
 	done

@@ -12,6 +12,7 @@ import (
 	"citewatch/domain/profile"
 	"citewatch/jobs/crawl/openalex/openalextest"
 	"citewatch/jobs/jobstest"
+	"citewatch/testdata/slowtest"
 )
 
 // An inventedLab tracks works whose citations are spread as real ones are: half have fewer than 15, and a few have thousands.
@@ -86,9 +87,7 @@ func (l *inventedLab) passDay() (dois []string) {
 
 // A whole lab takes minutes, so it runs with the soak. Otherwise it is a fortieth the size, with a fortieth of the allowance.
 func TestALabStaysWithinTheKeylessAllowanceForAMonth(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it is slow, and \"make race\" runs it")
-	}
+	slowtest.Mark(t)
 	t.Parallel()
 	shrink := 40
 	if os.Getenv("CITEWATCH_WHOLE_LAB") != "" {

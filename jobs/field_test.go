@@ -7,6 +7,7 @@ import (
 
 	"citewatch/jobs/crawl/openalex/openalextest"
 	"citewatch/jobs/jobstest"
+	"citewatch/testdata/slowtest"
 )
 
 // All works in this file are invented.
@@ -18,6 +19,7 @@ func inScope(scope string, number int, title, published, created string) openAle
 }
 
 func TestAFieldsLatePapersAreNewsAndItsOldOnesAreNot(t *testing.T) {
+	slowtest.Mark(t)
 	t.Parallel()
 	for _, target := range []string{"topics/T10001", "subfields/1202", "institutions/I4001"} {
 		w := jobstest.New(t)

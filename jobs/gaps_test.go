@@ -12,6 +12,7 @@ import (
 	"citewatch/domain/paper"
 	"citewatch/domain/source"
 	"citewatch/jobs/jobstest"
+	"citewatch/testdata/slowtest"
 )
 
 // All papers here are invented.
@@ -138,9 +139,7 @@ func TestAWatchedFeedThatTurnsOverIsReportedAndReadMoreOften(t *testing.T) {
 }
 
 func TestAWatchedArXivListingIsReadWhole(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it is slow, and \"make race\" runs it")
-	}
+	slowtest.Mark(t)
 	t.Parallel()
 	w := jobstest.New(t)
 	const listed = 2030

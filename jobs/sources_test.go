@@ -18,6 +18,7 @@ import (
 	"citewatch/jobs/crawl"
 	"citewatch/jobs/jobstest"
 	"citewatch/testdata/sharedtest"
+	"citewatch/testdata/slowtest"
 )
 
 func preprint(number int, title string, categories ...string) jobstest.Preprint {
@@ -220,6 +221,7 @@ func TestALongRetryAfterPutsOneSourceOffAndNoOther(t *testing.T) {
 
 // The two crawlers share nothing but the database, as two processes would. The test can only fail by being too fast.
 func TestArXivsRateHoldsAcrossWorkers(t *testing.T) {
+	slowtest.Mark(t)
 	t.Parallel()
 	w := jobstest.New(t)
 	var mutex sync.Mutex

@@ -11,6 +11,7 @@ import (
 	"citewatch/domain/profile/upload"
 	"citewatch/domain/task"
 	"citewatch/jobs/index"
+	"citewatch/testdata/slowtest"
 	"citewatch/views/route"
 	"citewatch/web/webtest"
 )
@@ -123,6 +124,7 @@ func TestAnImportThatIsSetAsideCanBeCancelledOrUndone(t *testing.T) {
 }
 
 func TestCancellingAndRetryingImportsInABrowser(t *testing.T) {
+	slowtest.Mark(t)
 	m := newImporter(t)
 	unwanted, fatal := m.send(m.shelf(2, pottery, "Pots")), m.send(m.shelf(3, kelp, "Sea"))
 	m.setAside()

@@ -11,6 +11,7 @@ import (
 	"citewatch/domain/paper"
 	"citewatch/domain/profile"
 	"citewatch/jobs/deliver/chattest"
+	"citewatch/testdata/slowtest"
 	"citewatch/views/route"
 	"citewatch/web/webtest"
 )
@@ -86,9 +87,7 @@ func TestAChannelsFormsRefuseMistakesAndKeepSecrets(t *testing.T) {
 }
 
 func TestAChannelIsAddedBreaksAndIsMended(t *testing.T) {
-	if testing.Short() {
-		t.Skip("left to the race run")
-	}
+	slowtest.Mark(t)
 	t.Parallel()
 	site := webtest.New(t)
 	user := site.Admin("ida@example.org")
@@ -133,9 +132,7 @@ func TestAChannelIsAddedBreaksAndIsMended(t *testing.T) {
 }
 
 func TestAMessageThatIsAlwaysRefusedCanBeGivenUp(t *testing.T) {
-	if testing.Short() {
-		t.Skip("left to the race run")
-	}
+	slowtest.Mark(t)
 	t.Parallel()
 	site := webtest.New(t)
 	user := site.User("ida@example.org")
@@ -156,9 +153,7 @@ func TestAMessageThatIsAlwaysRefusedCanBeGivenUp(t *testing.T) {
 }
 
 func TestAChannelIsCalledWorkingOnlyWhileItsAddressIsKnownToWork(t *testing.T) {
-	if testing.Short() {
-		t.Skip("left to the race run")
-	}
+	slowtest.Mark(t)
 	t.Parallel()
 	site := webtest.New(t)
 	user := site.User("ida@example.org")

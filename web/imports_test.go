@@ -15,6 +15,7 @@ import (
 	"citewatch/domain/postgres"
 	"citewatch/domain/profile"
 	"citewatch/domain/profile/upload"
+	"citewatch/testdata/slowtest"
 	"citewatch/views/route"
 	"citewatch/web/webtest"
 )
@@ -263,6 +264,7 @@ func TestAnImportAsksWhichColumnIsWhich(t *testing.T) {
 }
 
 func TestLivingWithImportsInABrowser(t *testing.T) {
+	slowtest.Mark(t)
 	m := newImporter(t)
 	m.bring(upload.Seeds, m.shelf(4, kelp, "Sea")+m.shelf(3, glaciers, "Ice"))
 	report, sheet := m.bring(upload.Seeds, m.shelf(2, kelp, "Sea")+m.shelf(2, pottery, "Pots")), m.bring(upload.Read, oddSheet)

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"citewatch/jobs/jobstest"
+	"citewatch/testdata/slowtest"
 	"citewatch/web/webtest"
 )
 
@@ -104,9 +105,7 @@ func TestAnActionThatFailsSaysSoAndCanBeTriedAgain(t *testing.T) {
 }
 
 func TestTheSiteCanBeInstalled(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it starts a second, whole Chromium, and \"make race\" runs it")
-	}
+	slowtest.Mark(t)
 	t.Parallel()
 	if faults := webtest.New(t).InstallFaults(); len(faults) > 0 {
 		t.Errorf("Chromium would not install it: %q", faults)

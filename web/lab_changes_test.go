@@ -18,6 +18,7 @@ import (
 	"citewatch/domain/postgres"
 	"citewatch/domain/profile"
 	"citewatch/jobs/jobstest"
+	"citewatch/testdata/slowtest"
 	"citewatch/views/route"
 	"citewatch/web/webtest"
 )
@@ -26,9 +27,7 @@ import (
 
 // newSlowGroup is newGroup for a test that a short run leaves out.
 func newSlowGroup(t *testing.T) group {
-	if testing.Short() {
-		t.Skip("it is left to the full run")
-	}
+	slowtest.Mark(t)
 	return newGroup(t)
 }
 

@@ -14,6 +14,7 @@ import (
 	"citewatch/domain/postgres"
 	"citewatch/domain/profile"
 	"citewatch/jobs/jobstest"
+	"citewatch/testdata/slowtest"
 	"citewatch/views/route"
 	"citewatch/web/webtest"
 )
@@ -357,9 +358,7 @@ func TestAListKeepsEveryonesNotes(t *testing.T) {
 }
 
 func TestALabInTheBrowser(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it audits six pages")
-	}
+	slowtest.Mark(t)
 	g := newGroup(t)
 	g.News(returningOtters, puffinBurrows)
 	g.mail()

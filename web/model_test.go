@@ -12,6 +12,7 @@ import (
 	"citewatch/domain/meaning"
 	"citewatch/domain/textmodel/textmodeltest"
 	"citewatch/jobs/jobstest"
+	"citewatch/testdata/slowtest"
 	"citewatch/views/route"
 	"citewatch/web/webtest"
 )
@@ -169,6 +170,7 @@ func TestADamagedModelIsNamedAndCostsNoVectors(t *testing.T) {
 }
 
 func TestTheModelInABrowser(t *testing.T) {
+	slowtest.Mark(t)
 	t.Parallel()
 	site := webtest.New(t)
 	b := site.Browser()

@@ -17,6 +17,7 @@ import (
 	"citewatch/domain/paper"
 	"citewatch/domain/postgres"
 	"citewatch/domain/profile"
+	"citewatch/testdata/slowtest"
 	"citewatch/views/route"
 	"citewatch/web/webtest"
 )
@@ -178,6 +179,7 @@ func TestAPageOfNamesakesIsSavedWithoutTouchingTheOthers(t *testing.T) {
 }
 
 func TestEveryItemOfTheOtherLongListsIsReachedOnce(t *testing.T) {
+	slowtest.Mark(t)
 	t.Parallel()
 	const many = 130
 	site := webtest.New(t)
@@ -263,9 +265,7 @@ func TestEveryItemOfTheOtherLongListsIsReachedOnce(t *testing.T) {
 }
 
 func TestOversizeFieldsGiveSmallPagesAndLoseNoHit(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it is slow, and \"make race\" runs it")
-	}
+	slowtest.Mark(t)
 	t.Parallel()
 	site := webtest.New(t)
 	user := site.Admin("ida@example.org")

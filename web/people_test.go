@@ -14,6 +14,7 @@ import (
 	"citewatch/domain/paper"
 	"citewatch/domain/profile"
 	"citewatch/jobs/jobstest"
+	"citewatch/testdata/slowtest"
 	"citewatch/web/webtest"
 )
 
@@ -48,6 +49,7 @@ func (i *inventor) papers(count int, s subject, date time.Time) (papers []paper.
 }
 
 func TestAStudentImportsALibraryAndTeachesItsProfile(t *testing.T) {
+	slowtest.Mark(t)
 	t.Parallel()
 	site := webtest.New(t)
 	browser := site.Browser()
@@ -145,6 +147,7 @@ func TestAStudentImportsALibraryAndTeachesItsProfile(t *testing.T) {
 }
 
 func TestTheHeadOfALabTracksAndExportsCitations(t *testing.T) {
+	slowtest.Mark(t)
 	t.Parallel()
 	site := webtest.New(t)
 	browser := site.Browser()
@@ -232,6 +235,7 @@ func TestALibrarianTracksASearchAndExportsItsLog(t *testing.T) {
 
 // The journeys audit the pages that they pass. These are the rest.
 func TestTheOtherPagesPassTheAudit(t *testing.T) {
+	slowtest.Mark(t)
 	t.Parallel()
 	site := webtest.New(t)
 	browser := site.Browser()

@@ -8,6 +8,7 @@ import (
 
 	"citewatch/domain/account"
 	"citewatch/jobs/openid/openidtest"
+	"citewatch/testdata/slowtest"
 	"citewatch/web/webtest"
 )
 
@@ -26,6 +27,7 @@ func (s signOnSite) comeBack(b *webtest.Browser, person openidtest.Person, phras
 }
 
 func TestSignOnInABrowser(t *testing.T) {
+	slowtest.Mark(t)
 	t.Parallel()
 	const signIn = "Sign in with Vale University"
 	site := newSignOnSite(t, account.SignOn{Domains: []string{"example.org"}})
@@ -34,11 +36,7 @@ func TestSignOnInABrowser(t *testing.T) {
 	b := site.Browser()
 	b.SetTimeZone("Pacific/Auckland")
 	b.Visit("/")
-	wrongs := wrongAnswers()
-	if testing.Short() {
-		wrongs = wrongs[:4]
-	}
-	for _, wrong := range wrongs {
+	for _, wrong := range wrongAnswers() {
 		setOut(b, signIn)
 		if site.comeBack(b, wrong.person, wrong.page); site.Count("sessions") > 0 {
 			t.Fatalf("the answer that should give %q signed someone in", wrong.page+wrong.logged)
@@ -56,9 +54,6 @@ func TestSignOnInABrowser(t *testing.T) {
 		t.Errorf("a new account does not get the guided start:\n%s", b.Text())
 	}
 	site.comeBack(tab, idaAtVale, "daily at 07:00 (Pacific/Auckland)")
-	if testing.Short() {
-		return
-	}
 
 	// Going back to the provider and answering again replays the request.
 	tab.Back()
@@ -76,9 +71,7 @@ func TestSignOnInABrowser(t *testing.T) {
 }
 
 func TestTheOtherPagesOfSignOnInABrowser(t *testing.T) {
-	if testing.Short() {
-		t.Skip("a second browser test")
-	}
+	slowtest.Mark(t)
 	t.Parallel()
 	for name, only := range map[string]bool{"mixed": false, "only": true} {
 		site := newSignOnSite(t, account.SignOn{Only: only, Domains: []string{"example.org", "*.example.org"}})

@@ -8,6 +8,7 @@ import (
 
 	"citewatch/domain/paper"
 	"citewatch/domain/profile"
+	"citewatch/testdata/slowtest"
 	"citewatch/views/route"
 	"citewatch/web/webtest"
 )
@@ -22,6 +23,7 @@ var heronPapers = []paper.Record{
 const heronStrategy = "1 exp Herons/ (812)\n2 egret*.tw.\n3 or/1-2\n4 diet.tw.\n5 (fish adj2 farm*).ti.\n6 exp animals/ not humans.sh.\n7 (3 and 4) not (5 or 6)"
 
 func TestALibrarianKeepsALivingReview(t *testing.T) {
+	slowtest.Mark(t)
 	t.Parallel()
 	site := webtest.New(t)
 	site.History(heronPapers...)

@@ -10,6 +10,7 @@ import (
 	"citewatch/domain/profile"
 	"citewatch/jobs/jobstest"
 	"citewatch/jobs/zotero/zoterotest"
+	"citewatch/testdata/slowtest"
 	"citewatch/views/route"
 	"citewatch/web/webtest"
 )
@@ -82,6 +83,7 @@ func TestZoteroIsConnectedWithoutJavaScript(t *testing.T) {
 }
 
 func TestZoteroInABrowser(t *testing.T) {
+	slowtest.Mark(t)
 	t.Parallel()
 	site := webtest.New(t)
 	user, server := site.User("ida@example.org"), site.Internet.Zotero()
@@ -93,32 +95,20 @@ func TestZoteroInABrowser(t *testing.T) {
 	key := server.NewKey(zoterotest.Access{Own: zoterotest.Permissions{Library: true}, Groups: map[string]zoterotest.Permissions{"all": zoterotest.Everything}})
 	site.As(user).Post(route.Work(site.WorkOf(0, savedToZotero.DOI))+"/mark", "mark", "saved")
 	b := site.Browser()
-	// A short run looks only at the fullest page, and does not wait for pages to refresh themselves.
 	after := func(name string, phrases ...string) {
 		t.Helper()
-		if testing.Short() {
-			site.Must(site.Crawler.SyncZotero(t.Context(), user.ID))
-			b.Visit(route.Zotero)
-		}
-		if b.See(phrases...); !testing.Short() || name == "zotero-connected" {
-			b.Audit(name)
-		}
+		b.See(phrases...)
+		b.Audit(name)
 	}
-	if !testing.Short() {
-		site.Work()
-	}
+	site.Work()
 	b.SignIn(user)
 	b.Visit(route.Zotero)
 	after("zotero-new", "Make a key")
-	if !testing.Short() {
-		server.Once("keys/current", func(w http.ResponseWriter, _ *http.Request, _ http.HandlerFunc) { w.WriteHeader(http.StatusBadGateway) })
-	}
+	server.Once("keys/current", func(w http.ResponseWriter, _ *http.Request, _ http.HandlerFunc) { w.WriteHeader(http.StatusBadGateway) })
 	b.Fill("API key", key)
 	b.Press("Connect")
-	if !testing.Short() {
-		after("zotero-unreachable", "Your key is kept", "HTTP 502", "Try again now")
-		b.Press("Try again now")
-	}
+	after("zotero-unreachable", "Your key is kept", "HTTP 502", "Try again now")
+	b.Press("Try again now")
 	after("zotero-libraries", "Which library?")
 	b.Tap("The Vale lab", "")
 	b.Press("Connect this library")
@@ -130,9 +120,6 @@ func TestZoteroInABrowser(t *testing.T) {
 	after("zotero-connected", "gives seeds to Kelp forests", "Saved lately", savedToZotero.Title, "Working")
 	if site.Count(`active_interests WHERE kind = 'seed'`) != 1 || len(lab.Items("DOI", savedToZotero.DOI)) != 1 {
 		t.Error("the choices have not been carried out")
-	}
-	if testing.Short() {
-		return
 	}
 	lab.AddCollection("Journal club", "")
 	b.Press("Sync now")

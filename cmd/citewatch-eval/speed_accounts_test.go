@@ -6,13 +6,12 @@ import (
 
 	"citewatch/domain/paper"
 	"citewatch/domain/postgres/pgtest"
+	"citewatch/testdata/slowtest"
 )
 
 // The benchmark is seldom run, so this is what notices a route that it has no address for.
 func TestEveryPageOfALargeAccountIsSmall(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it is slow, and \"make race\" runs it")
-	}
+	slowtest.Mark(t)
 	const seeds = 3000
 	ctx, pool := t.Context(), pgtest.New(t)
 	must := func(err error) {

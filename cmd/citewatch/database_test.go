@@ -13,6 +13,7 @@ import (
 	"citewatch/domain/postgres"
 	"citewatch/domain/postgres/pgtest"
 	"citewatch/jobs/jobstest"
+	"citewatch/testdata/slowtest"
 )
 
 // postgresID returns the process id of the installation's own Postgres, or 0 if it has none.
@@ -32,6 +33,7 @@ func (i *installation) signalPostgres(signal syscall.Signal) (id int) {
 }
 
 func TestAPrivatePostgresThatDiesIsStartedAgain(t *testing.T) {
+	slowtest.Mark(t)
 	t.Parallel()
 	i := install(t)
 	serve, worker := i.start("serve"), i.start("worker")
@@ -52,9 +54,7 @@ func TestAPrivatePostgresThatDiesIsStartedAgain(t *testing.T) {
 }
 
 func TestProcessesExitIfTheirPostgresWillNotStartAgain(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it is slow, and \"make race\" runs it")
-	}
+	slowtest.Mark(t)
 	t.Parallel()
 	i := install(t)
 	processes := []*process{i.start("serve"), i.start("worker")}
@@ -73,6 +73,7 @@ func TestProcessesExitIfTheirPostgresWillNotStartAgain(t *testing.T) {
 }
 
 func TestASmallPoolStillReadsManySources(t *testing.T) {
+	slowtest.Mark(t)
 	t.Parallel()
 	w := jobstest.New(t)
 	i := install(t, "DATABASE_URL="+w.Pool.Config().ConnString()+"&pool_max_conns=4")

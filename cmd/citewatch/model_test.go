@@ -11,6 +11,7 @@ import (
 	"citewatch/domain/textmodel"
 	"citewatch/domain/textmodel/textmodeltest"
 	"citewatch/jobs/jobstest"
+	"citewatch/testdata/slowtest"
 )
 
 // impostor is a server that answers every request, but not with the model.
@@ -41,6 +42,7 @@ func TestModelPrintsAFolderThatHasOne(t *testing.T) {
 }
 
 func TestAnOfflineServerFetchesTheModelOnlyFromAnAllowedNetwork(t *testing.T) {
+	slowtest.Mark(t)
 	t.Parallel()
 	for allowed, want := range map[string]struct {
 		failure  string

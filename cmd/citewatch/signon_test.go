@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"citewatch/jobs/openid/openidtest"
+	"citewatch/testdata/slowtest"
 	"citewatch/views/route"
 )
 
@@ -27,9 +28,7 @@ func TestSignOnSettingsAreWholeOrRefused(t *testing.T) {
 }
 
 func TestTheServerAndAnOperatorsLinkWorkWhileTheProviderIsDown(t *testing.T) {
-	if testing.Short() {
-		t.Skip("starts a Postgres of its own")
-	}
+	slowtest.Mark(t)
 	t.Parallel()
 	provider := openidtest.New(t)
 	provider.SetDown(true)

@@ -26,6 +26,7 @@ import (
 	"citewatch/domain/task"
 	"citewatch/jobs/crawl/feed"
 	"citewatch/jobs/jobstest"
+	"citewatch/testdata/slowtest"
 )
 
 // A soak is an installation of two processes, with a feed, a watched feed and a mail server that can all misbehave.
@@ -49,6 +50,7 @@ var roles = [2][]string{{"serve", "--tick=1s"}, {"worker"}}
 
 // TestSoak adds papers and starts cycles while it breaks things and users click. "make soak" runs it with 1,000 faults.
 func TestSoak(t *testing.T) {
+	slowtest.Mark(t)
 	t.Parallel()
 	faults, err := strconv.Atoi(cmp.Or(os.Getenv("CITEWATCH_SOAK_FAULTS"), "11"))
 	if err != nil {

@@ -18,6 +18,7 @@ import (
 	"citewatch/domain/query"
 	"citewatch/domain/search"
 	"citewatch/jobs/jobstest"
+	"citewatch/testdata/slowtest"
 )
 
 // release1 is described by its README.
@@ -104,6 +105,7 @@ func TestTheFirstReleasesDataOpensWhole(t *testing.T) {
 }
 
 func TestAnUpgradedLibraryGetsTheNewWordsByItself(t *testing.T) {
+	slowtest.Mark(t)
 	t.Parallel()
 	mail := jobstest.NewMailServer(t)
 	i := install(t, "CITEWATCH_SMTP_URL="+mail.URL, "CITEWATCH_MAIL_FROM=alerts@citewatch.test")

@@ -13,6 +13,7 @@ import (
 	"citewatch/domain/postgres"
 	"citewatch/domain/profile/upload"
 	"citewatch/jobs/jobstest"
+	"citewatch/testdata/slowtest"
 )
 
 // An uploader is an installation in which an import waits. Its file is invented, and takes a process of its own and several batches.
@@ -80,6 +81,7 @@ func TestAnUploadGoesOnWhereAServerWasStoppedOrKilled(t *testing.T) {
 }
 
 func TestAnUploadThatKillsTwoServersLeavesTheThirdAlone(t *testing.T) {
+	slowtest.Mark(t)
 	u := newUploader(t)
 	for range 2 {
 		_ = u.serveUntil(syscall.SIGKILL) // it cannot end well

@@ -15,6 +15,7 @@ import (
 	"citewatch/domain/format"
 	"citewatch/domain/format/entry"
 	"citewatch/domain/paper"
+	"citewatch/testdata/slowtest"
 )
 
 // A run is a format as a start, an entry whose title has a number, and an end. The entries are invented.
@@ -138,6 +139,7 @@ func TestAFailingSourceIsNotTakenForAShortFile(t *testing.T) {
 }
 
 func TestWhatIsTooLargeForMemoryIsRefusedInWords(t *testing.T) {
+	slowtest.Mark(t)
 	page := io.MultiReader(strings.NewReader("<html><body>"), &repeated{text: strings.Repeat("<p>a</p>", 1000)})
 	if _, err := collect(confined(t.Context(), page)); !strings.Contains(fmt.Sprint(err), "MB of memory") || errors.Is(err, format.ErrInterrupted) {
 		t.Errorf("a page without end: got %v", err)

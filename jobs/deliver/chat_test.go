@@ -30,6 +30,7 @@ import (
 	"citewatch/jobs/deliver"
 	"citewatch/jobs/deliver/chattest"
 	"citewatch/jobs/jobstest"
+	"citewatch/testdata/slowtest"
 	"citewatch/views/chat"
 	"citewatch/views/route"
 )
@@ -56,9 +57,7 @@ func newCoast(t *testing.T) *coast {
 
 func slowTest(t *testing.T) {
 	t.Helper()
-	if testing.Short() {
-		t.Skip("left to the race run")
-	}
+	slowtest.Mark(t)
 	t.Parallel()
 }
 

@@ -21,6 +21,7 @@ import (
 	"citewatch/jobs/index"
 	"citewatch/jobs/jobstest"
 	"citewatch/jobs/zotero/zoterotest"
+	"citewatch/testdata/slowtest"
 )
 
 func tagged(names ...string) zoterotest.Object {
@@ -166,9 +167,7 @@ func TestALostReplyMakesNothingTwice(t *testing.T) {
 
 // Whichever requests or replies are lost, Zotero ends with one item, the tags as they are now, and no note but the present one.
 func TestSavesEndInStepWhateverIsLost(t *testing.T) {
-	if testing.Short() {
-		t.Skip("slow")
-	}
+	slowtest.Mark(t)
 	t.Parallel()
 	w, random := newWorld(t), rand.New(rand.NewPCG(7, 11))
 	w.History(recordOf(otters))
@@ -241,9 +240,7 @@ func TestSavesWaitUntilTheyCanBeWritten(t *testing.T) {
 }
 
 func TestManyPapersOfEveryKindAreTaken(t *testing.T) {
-	if testing.Short() {
-		t.Skip("slow")
-	}
+	slowtest.Mark(t)
 	t.Parallel()
 	w := newWorld(t)
 	kinds := []string{"article", "preprint", "inproceedings", "chapter", "book", "thesis", "report", "other"}
@@ -285,9 +282,7 @@ func TestManyPapersOfEveryKindAreTaken(t *testing.T) {
 }
 
 func TestSavesFollowAMergeAndItsUndoing(t *testing.T) {
-	if testing.Short() {
-		t.Skip("slow")
-	}
+	slowtest.Mark(t)
 	t.Parallel()
 	w := newWorld(t)
 	w.History(recordOf(otters), recordOf(eels))

@@ -19,6 +19,7 @@ import (
 	"citewatch/jobs/index"
 	"citewatch/jobs/jobstest"
 	"citewatch/jobs/zotero/zoterotest"
+	"citewatch/testdata/slowtest"
 )
 
 func TestSeedsFollowTheirCollection(t *testing.T) {
@@ -81,9 +82,7 @@ func TestSeedsFollowTheirCollection(t *testing.T) {
 }
 
 func TestWhatIsDoneByHandIsRespected(t *testing.T) {
-	if testing.Short() {
-		t.Skip("slow")
-	}
+	slowtest.Mark(t)
 	t.Parallel()
 	w, ctx := newWorld(t), t.Context()
 	sea, air := w.lib.AddCollection("Sea", ""), w.lib.AddCollection("Air", "")
@@ -187,9 +186,7 @@ func TestDisconnectingLeavesAnImport(t *testing.T) {
 }
 
 func TestAFileImportAndALibraryLeaveEachOtherAlone(t *testing.T) {
-	if testing.Short() {
-		t.Skip("slow")
-	}
+	slowtest.Mark(t)
 	t.Parallel()
 	w, ctx := newWorld(t), t.Context()
 	sea := w.lib.AddCollection("Sea", "")
@@ -220,9 +217,7 @@ func TestAFileImportAndALibraryLeaveEachOtherAlone(t *testing.T) {
 }
 
 func TestALibrarysPapersAreNotEmailed(t *testing.T) {
-	if testing.Short() {
-		t.Skip("slow")
-	}
+	slowtest.Mark(t)
 	t.Parallel()
 	w := newWorld(t)
 	w.Profile(w.user, profile.Document{Name: "Animals", Keywords: []string{"otters OR eels OR moths"}})
@@ -243,9 +238,7 @@ func TestALibrarysPapersAreNotEmailed(t *testing.T) {
 
 // Whatever is done in Zotero, between syncs or during them, and wherever a sync breaks off, one whole sync makes the seeds and the imports right.
 func TestSeedsEndInStepAfterAnyChanges(t *testing.T) {
-	if testing.Short() {
-		t.Skip("slow")
-	}
+	slowtest.Mark(t)
 	t.Parallel()
 	w, random := newWorld(t), rand.New(rand.NewPCG(3, 5))
 	sea, air := w.lib.AddCollection("Sea", ""), w.lib.AddCollection("Air", "")

@@ -21,6 +21,7 @@ import (
 	"citewatch/jobs/jobstest"
 	zoterojob "citewatch/jobs/zotero"
 	"citewatch/jobs/zotero/zoterotest"
+	"citewatch/testdata/slowtest"
 )
 
 func TestOnlyChangesAreRead(t *testing.T) {
@@ -250,9 +251,7 @@ func TestSavingMakesASyncDue(t *testing.T) {
 }
 
 func TestALargeLibraryIsReadInTurnsWhileItsUserClicks(t *testing.T) {
-	if testing.Short() {
-		t.Skip("slow")
-	}
+	slowtest.Mark(t)
 	t.Parallel()
 	w := newWorld(t)
 	w.History(recordOf(eels))

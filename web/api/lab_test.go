@@ -8,6 +8,7 @@ import (
 
 	"citewatch/domain/account"
 	"citewatch/domain/lab"
+	"citewatch/testdata/slowtest"
 	"citewatch/web/api"
 	"citewatch/web/api/apitest"
 )
@@ -60,9 +61,7 @@ func TestAFollowedProfileIsListedAndCanOnlyBePausedOrLeft(t *testing.T) {
 }
 
 func TestAPaperFromAColleagueIsAnAlert(t *testing.T) {
-	if testing.Short() {
-		t.Skip("left to the race run")
-	}
+	slowtest.Mark(t)
 	r := newReader(t)
 	colleague := r.follower(t)
 	bo := r.Client.As(colleague)

@@ -13,6 +13,7 @@ import (
 	"citewatch/domain/account/token"
 	"citewatch/domain/account/userdata"
 	"citewatch/jobs/jobstest"
+	"citewatch/testdata/slowtest"
 	"citewatch/views/route"
 	"citewatch/web/api/apitest"
 	"citewatch/web/webtest"
@@ -120,9 +121,7 @@ func TestTheRateLimitIsOneUsersWithAllTheirTokens(t *testing.T) {
 }
 
 func TestThePageOfTokensInABrowser(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it starts a browser, and \"make race\" runs it")
-	}
+	slowtest.Mark(t)
 	t.Parallel()
 	site := webtest.New(t)
 	user, b := site.User("reader@example.org"), site.Browser()

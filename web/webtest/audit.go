@@ -4,7 +4,6 @@ import (
 	_ "embed" // for axe-core
 	"os"
 	"path/filepath"
-	"strconv"
 	"testing"
 
 	"github.com/chromedp/cdproto/emulation"
@@ -21,31 +20,30 @@ const (
 )
 
 // Audit fails the test unless the page passes axe-core wide in light and on a phone in dark, and fits the phone's width.
-// A short run looks only at the phone, and leaves out the contrast of colours, which costs about as much as all the other rules.
+// Audits are slow, so a run with -short leaves them out.
 // If CITEWATCH_SCREENSHOTS names a folder, both views are saved there.
 func (b *Browser) Audit(name string) {
 	b.t.Helper()
+	if testing.Short() {
+		return
+	}
 	_, err := chromedp.Run(b.ctx, chromedp.Evaluate[bool](axe+";true"))
 	b.site.Must(err)
 	views := []struct {
 		width  int64
 		scheme string
 	}{{phone, "dark"}, {wide, "light"}}
-	if testing.Short() {
-		views = views[:1]
-	}
 	defer b.do(chromedp.EmulateViewport(wide, 800))
 	for _, view := range views {
 		b.do(chromedp.EmulateViewport(view.width, 800))
 		scheme := []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: view.scheme}}
 		_, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: scheme})
 		b.site.Must(err)
-		faults, err := evaluate[[]string](b, `async (short) => {
-			const rules = { "color-contrast": { enabled: short !== "true" } };
-			const { violations } = await axe.run({ resultTypes: ["violations"], preload: false, rules });
+		faults, err := evaluate[[]string](b, `async () => {
+			const { violations } = await axe.run({ resultTypes: ["violations"], preload: false });
 			const faults = violations.map((v) => v.help + ": " + v.nodes[0].html);
 			return document.documentElement.scrollWidth > innerWidth ? [...faults, "it is wider than the window"] : faults;
-		}`, strconv.FormatBool(testing.Short()))
+		}`)
 		b.site.Must(err)
 		for _, fault := range faults {
 			b.t.Errorf("%s, %d pixels wide, %s: %s", name, view.width, view.scheme, fault)

@@ -22,6 +22,7 @@ import (
 	"citewatch/domain/profile"
 	"citewatch/jobs/jobstest"
 	"citewatch/migrations"
+	"citewatch/testdata/slowtest"
 )
 
 func backupOf(t *testing.T, pool *pgxpool.Pool) *zip.Reader {
@@ -82,9 +83,7 @@ func TestARoundTrip(t *testing.T) {
 // A user is stored under each schema in turn. They must all come through
 // opening the database, and through restoring its backup.
 func TestDataOfEachEarlierSchemaKeepsOpening(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it is slow, and \"make race\" runs it")
-	}
+	slowtest.Mark(t)
 	t.Parallel()
 	old, restored := pgtest.New(t), pgtest.New(t)
 	must := func(err error) {

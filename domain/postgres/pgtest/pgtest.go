@@ -21,7 +21,7 @@ import (
 // New returns a pool on an empty, migrated database that is dropped when the test ends.
 func New(t testing.TB) *pgxpool.Pool {
 	t.Helper()
-	pool, err := postgres.Open(t.Context(), URL(t))
+	pool, err := postgres.Connect(t.Context(), URL(t))
 	if err != nil {
 		t.Fatal(err)
 	}

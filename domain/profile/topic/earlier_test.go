@@ -11,6 +11,7 @@ import (
 	"citewatch/domain/profile"
 	"citewatch/domain/profile/topic"
 	"citewatch/testdata/sharedtest"
+	"citewatch/testdata/slowtest"
 )
 
 // realSubjects returns 60 papers on each of four subjects of one field. A third have an abstract.
@@ -38,9 +39,7 @@ func realSubjects(t *testing.T) (subjects [4][]library.Gist) {
 }
 
 func TestRealPapersJoinTheirEarlierProfilesAndANewSubjectDoesNot(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it is slow, and \"make race\" runs it")
-	}
+	slowtest.Mark(t)
 	subjects := realSubjects(t)
 	var earlier []profile.Imported
 	var old, more []library.Gist
