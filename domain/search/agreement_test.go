@@ -129,7 +129,7 @@ func TestSearchAlertsAndBruteForceAgree(t *testing.T) {
 		}
 		// A query this long is settled by reading papers, and not in SQL.
 		typed = append(typed, drawQuery(t, 1)+strings.Repeat(` OR "sea seal"`, 30))
-		long := rapid.IntRange(0, 15).Draw(t, "long body") == 0
+		long := rapid.IntRange(0, 7).Draw(t, "long body") == 0
 		if long {
 			ending := "mustelid " + drawProse(t, 3)
 			delivery.Items[0].Record.Sections = []paper.Section{{Text: longFiller + ending}}
