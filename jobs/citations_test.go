@@ -11,6 +11,7 @@ import (
 	"citewatch/domain/source"
 	"citewatch/jobs/crawl/openalex/openalextest"
 	"citewatch/jobs/jobstest"
+	"citewatch/testdata/slowtest"
 )
 
 // All works in this file are invented.
@@ -83,6 +84,7 @@ func TestTrackedWorksArePolledTogetherInAllTheirVersions(t *testing.T) {
 }
 
 func TestACitationIsNewsWhateverItsDate(t *testing.T) {
+	slowtest.Mark(t)
 	t.Parallel()
 	w := jobstest.New(t)
 	catalogue := w.Internet.OpenAlex(append(oldCiters(150, 20), roots, citer(10, "Old citer of last year", newYear(1), "W1"))...)
@@ -116,6 +118,7 @@ func TestAfterAnUpgradeOnlyTheLastYearsMissedCitationsAreSent(t *testing.T) {
 }
 
 func TestALaterTrackerGetsNoneOfWhatCameBefore(t *testing.T) {
+	slowtest.Mark(t)
 	t.Parallel()
 	w := jobstest.New(t)
 	catalogue := w.Internet.OpenAlex(append(oldCiters(450, 5), roots)...)
@@ -144,6 +147,7 @@ func TestALaterTrackerGetsNoneOfWhatCameBefore(t *testing.T) {
 }
 
 func TestCitationsThatTheCountDoesNotShowAreFoundLater(t *testing.T) {
+	slowtest.Mark(t)
 	t.Parallel()
 	w := jobstest.New(t)
 	catalogue := w.Internet.OpenAlex(append(oldCiters(5, 20), roots)...)
@@ -232,6 +236,7 @@ func TestAListThatCannotBeReadHoldsUpNoOther(t *testing.T) {
 }
 
 func TestAMergedIDIsResolvedAgain(t *testing.T) {
+	slowtest.Mark(t)
 	t.Parallel()
 	for _, tracked := range []string{roots.DOI, "https://openalex.org/W1"} {
 		w := jobstest.New(t)
@@ -250,6 +255,7 @@ func TestAMergedIDIsResolvedAgain(t *testing.T) {
 }
 
 func TestAReadThatOutlastsTheAllowanceGoesOnTheNextDay(t *testing.T) {
+	slowtest.Mark(t)
 	t.Parallel()
 	w := jobstest.New(t)
 	catalogue := w.Internet.OpenAlex(roots, openAlexPaper{ID: "W3", DOI: "10.5555/spores", Title: "Spores in storms"})

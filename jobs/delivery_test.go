@@ -18,6 +18,7 @@ import (
 	"citewatch/domain/postgres/pgtest"
 	"citewatch/domain/profile"
 	"citewatch/jobs/jobstest"
+	"citewatch/testdata/slowtest"
 )
 
 func TestAMessageAcceptedAsTheDiskFillsIsSentOnce(t *testing.T) {
@@ -65,6 +66,7 @@ func TestAnAcceptedMessageIsNotedWhileAnImportRuns(t *testing.T) {
 }
 
 func TestTheMessageOfADeadProcessIsTakenOver(t *testing.T) {
+	slowtest.Mark(t)
 	t.Parallel()
 	w := jobstest.New(t)
 	w.Reader(reader, keywords("eel"))

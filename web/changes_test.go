@@ -15,6 +15,7 @@ import (
 	"citewatch/domain/profile"
 	"citewatch/domain/source/poll"
 	"citewatch/jobs/jobstest"
+	"citewatch/testdata/slowtest"
 	"citewatch/views/route"
 )
 
@@ -214,6 +215,7 @@ func TestAQueryThatCannotBeReadStopsNoOther(t *testing.T) {
 }
 
 func TestChangingInterestsInABrowser(t *testing.T) {
+	slowtest.Mark(t)
 	a := newAsker(t)
 	a.wait(puffinBurrows)
 	b := a.Browser()

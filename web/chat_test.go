@@ -21,6 +21,7 @@ func channelForm(fields ...string) []string {
 }
 
 func TestAChannelsFormsRefuseMistakesAndKeepSecrets(t *testing.T) {
+	slowtest.Mark(t)
 	t.Parallel()
 	site := webtest.New(t)
 	user, other := site.User("ida@example.org"), site.User("bo@example.org")

@@ -15,6 +15,7 @@ import (
 	"citewatch/domain/paper"
 	"citewatch/domain/postgres"
 	"citewatch/domain/profile"
+	"citewatch/testdata/slowtest"
 	"citewatch/views/route"
 	"citewatch/web/api/apitest"
 )
@@ -158,6 +159,7 @@ func (g group) targets(s secrets) apitest.Targets {
 }
 
 func TestALabShowsNothingToAFormerMemberOrAStranger(t *testing.T) {
+	slowtest.Mark(t)
 	g := newGroup(t)
 	s, _ := g.keepSecrets()
 	g.ida.Post(g.shared+"/editors", "editor", fmt.Sprint(g.bo.ID))

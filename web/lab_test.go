@@ -167,6 +167,7 @@ func TestEachPausesALabsProfileForThemselves(t *testing.T) {
 }
 
 func TestMembersRatingsTeachAProfileAndCanBeTakenBack(t *testing.T) {
+	slowtest.Mark(t)
 	g := newGroup(t)
 	g.News(puffinBurrows)
 	g.Run()

@@ -9,6 +9,7 @@ import (
 	"citewatch/domain/account"
 	"citewatch/domain/paper"
 	"citewatch/domain/profile"
+	"citewatch/testdata/slowtest"
 	"citewatch/web/webtest"
 )
 
@@ -83,6 +84,7 @@ func TestWhoeverGaveARefusedAddressIsTold(t *testing.T) {
 }
 
 func TestTheMailPageFollowsATestMessage(t *testing.T) {
+	slowtest.Mark(t)
 	t.Parallel()
 	site := webtest.New(t)
 	admin, browser := site.Admin("admin@example.org"), site.Browser()

@@ -7,12 +7,14 @@ import (
 
 	"citewatch/domain/paper"
 	"citewatch/domain/profile"
+	"citewatch/testdata/slowtest"
 	"citewatch/views/route"
 )
 
 func (m importer) papersOf(id profile.ID) string { return m.Get(route.ProfilePapers(id)).Prose() }
 
 func TestMergingProfilesLosesNothingAndSendsNothingTwice(t *testing.T) {
+	slowtest.Mark(t)
 	m := newImporter(t)
 	old := []string{m.Internet.Landing("/old", paper.Record{Title: "An old page of the lab", Authors: []string{"Bo Tarn"}}), "Old"}
 	lab := m.Internet.List("/lab", old...)

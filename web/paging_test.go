@@ -64,6 +64,7 @@ func manyPapers(subject string, count int) (records []paper.Record, dois profile
 }
 
 func TestEveryAlertOfALongListIsReachedOnce(t *testing.T) {
+	slowtest.Mark(t)
 	t.Parallel()
 	const otters, godwits = 230, 30
 	site := webtest.New(t)
@@ -119,6 +120,7 @@ func TestEveryAlertOfALongListIsReachedOnce(t *testing.T) {
 }
 
 func TestNextPageSkipsAndRepeatsNothingWhileAListChanges(t *testing.T) {
+	slowtest.Mark(t)
 	t.Parallel()
 	const otters = 70
 	for _, list := range []struct{ address, action, mark string }{{"/", "mark", "dismissed"}, {"/saved", "unmark", "saved"}} {

@@ -194,6 +194,7 @@ func TestTheHeadOfALabTracksAndExportsCitations(t *testing.T) {
 }
 
 func TestALibrarianTracksASearchAndExportsItsLog(t *testing.T) {
+	slowtest.Mark(t)
 	t.Parallel()
 	site := webtest.New(t)
 	browser := site.Browser()

@@ -12,6 +12,7 @@ import (
 	"citewatch/domain/profile"
 	"citewatch/domain/relevance"
 	"citewatch/jobs/jobstest"
+	"citewatch/testdata/slowtest"
 	"citewatch/web/webtest"
 )
 
@@ -83,6 +84,7 @@ func TestAProfileRefusesAnImpossibleAmount(t *testing.T) {
 }
 
 func TestAReaderRatesAndSeesWhatWasLearned(t *testing.T) {
+	slowtest.Mark(t)
 	site, user, id, digest := ottersAndPuffins(t)
 	b := site.Browser()
 	b.AuditEmail("digest-with-ratings", digest.HTML)
@@ -126,6 +128,7 @@ func TestARatingPromisesOnlyWhatItWillDo(t *testing.T) {
 }
 
 func TestARatingIsListedAndCanBeTakenBackWhereverItWasGiven(t *testing.T) {
+	slowtest.Mark(t)
 	site, user, id, digest := ottersAndPuffins(t)
 	visitor, unlisted, hit := site.As(user), site.WorkOf(0, "10.5555/invented.1"), site.WorkOf(0, puffinBurrows.DOI)
 	says(t, visitor.Get("/ratings").Prose(), "No ratings here")
@@ -149,6 +152,7 @@ func TestARatingIsListedAndCanBeTakenBackWhereverItWasGiven(t *testing.T) {
 }
 
 func TestAnotherAmountIsOnlyProposed(t *testing.T) {
+	slowtest.Mark(t)
 	site, user, id, _ := ottersAndPuffins(t)
 	propose := func() {
 		site.Exec(`

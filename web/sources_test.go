@@ -9,6 +9,7 @@ import (
 	"citewatch/domain/profile"
 	"citewatch/domain/source"
 	"citewatch/jobs/crawl/openalex/openalextest"
+	"citewatch/testdata/slowtest"
 	"citewatch/views/route"
 	"citewatch/web/webtest"
 )
@@ -16,6 +17,7 @@ import (
 // All papers and places in this file are invented.
 
 func TestAnAdminPicksAFieldByItsName(t *testing.T) {
+	slowtest.Mark(t)
 	t.Parallel()
 	site := webtest.New(t)
 	catalogue := site.Internet.OpenAlex(openalextest.Work{ID: "W1", Title: "Guilds of the fens", Scope: "T10001", Published: source.Today().Format("2006-01-02")})
@@ -82,6 +84,7 @@ func TestAnAddressChangedDuringARunIsReadAtOnce(t *testing.T) {
 }
 
 func TestTheDoctorSaysWhatIsWrong(t *testing.T) {
+	slowtest.Mark(t)
 	t.Parallel()
 	site := webtest.New(t)
 	site.Internet.OpenAlex()

@@ -19,6 +19,7 @@ import (
 	"citewatch/domain/postgres"
 	"citewatch/domain/profile"
 	"citewatch/jobs/jobstest"
+	"citewatch/testdata/slowtest"
 	"citewatch/views/route"
 	"citewatch/web"
 	"citewatch/web/webtest"
@@ -68,6 +69,7 @@ func rowsAre(t *testing.T, site *webtest.Site, sql string, want ...string) {
 }
 
 func TestANewAdminIsGuidedToTenPapers(t *testing.T) {
+	slowtest.Mark(t)
 	t.Parallel()
 	site := webtest.New(t)
 	site.Internet.ArXiv(recentPreprints()...)
@@ -301,6 +303,7 @@ func TestSigningInGivesAZoneOnlyToAnAccountWithoutOne(t *testing.T) {
 }
 
 func TestTheStartInABrowser(t *testing.T) {
+	slowtest.Mark(t)
 	t.Parallel()
 	site := webtest.New(t)
 	site.Internet.ArXiv(recentPreprints()...)

@@ -14,6 +14,7 @@ import (
 	"citewatch/domain/profile"
 	"citewatch/domain/profile/edit"
 	"citewatch/domain/profile/upload"
+	"citewatch/testdata/slowtest"
 	"citewatch/views/route"
 	"citewatch/web/webtest"
 )
@@ -94,6 +95,7 @@ func TestAnImportIsUndoneBeforeItIsRead(t *testing.T) {
 }
 
 func TestThePapersOfAnUndoneImportAreEmailedOnce(t *testing.T) {
+	slowtest.Mark(t)
 	m := newImporter(t)
 	m.Profile(m.user, profile.Document{Name: "Birds", Keywords: []string{"puffin"}})
 	sent, later := paper.Record{Title: "A puffin that was sent", DOI: "10.5555/sent"}, paper.Record{Title: "Puffin census of the isles", DOI: "10.5555/later"}
@@ -114,6 +116,7 @@ func TestThePapersOfAnUndoneImportAreEmailedOnce(t *testing.T) {
 }
 
 func TestUndoingAnImportDropsItsSuggestionsAndReleasesItsRepeats(t *testing.T) {
+	slowtest.Mark(t)
 	m := newImporter(t)
 	seeded := m.bring(upload.Seeds, manuscript)
 	m.wait(returningOtters)
@@ -156,6 +159,7 @@ func TestAPaperStaysWhileAnotherImportHasIt(t *testing.T) {
 }
 
 func TestUndoingAnImportKeepsWhatTheUserDidThemselves(t *testing.T) {
+	slowtest.Mark(t)
 	m := newImporter(t)
 	const file = "10.5555/invented.1\n10.5555/invented.2\n10.5555/unknown"
 	m.Post(route.Work(m.WorkOf(0, "10.5555/invented.1"))+"/mark", "mark", "read")

@@ -14,6 +14,7 @@ import (
 	"citewatch/domain/postgres"
 	"citewatch/domain/profile"
 	"citewatch/jobs/jobstest"
+	"citewatch/testdata/slowtest"
 	"citewatch/views/route"
 	"citewatch/web/webtest"
 )
@@ -62,6 +63,7 @@ func (a asker) everyClick() (clicks []func() webtest.Page) {
 }
 
 func TestNoClickWaitsForAnImport(t *testing.T) {
+	slowtest.Mark(t)
 	a := newAsker(t)
 	finish := a.StallImport(paper.Record{Title: "It was in the library after all", DOI: "10.5555/not-in-the-library"})
 	atOnce(t, a.everyClick()...)
@@ -76,6 +78,7 @@ func TestNoClickWaitsForAnImport(t *testing.T) {
 }
 
 func TestNoClickWaitsForTheMatcher(t *testing.T) {
+	slowtest.Mark(t)
 	a := newAsker(t)
 	finish := a.stallMatcher(returningOtters)
 	atOnce(t, a.everyClick()...)

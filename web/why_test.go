@@ -12,6 +12,7 @@ import (
 	"citewatch/domain/account"
 	"citewatch/domain/paper"
 	"citewatch/domain/profile"
+	"citewatch/testdata/slowtest"
 	"citewatch/views/route"
 	"citewatch/web/webtest"
 )
@@ -108,6 +109,7 @@ func TestWhyAPausedProfileSentNothing(t *testing.T) {
 }
 
 func TestWhyASuggestionWasLeftOut(t *testing.T) {
+	slowtest.Mark(t)
 	a := newAsker(t)
 	says(t, a.Post(route.Filters+"/languages", "language", "eng").Prose(), "in English only")
 	a.News(returningOtters)
@@ -167,6 +169,7 @@ func TestFiltersRefuseWhatIsNotOffered(t *testing.T) {
 }
 
 func TestTheNoveltyPagesInABrowser(t *testing.T) {
+	slowtest.Mark(t)
 	a := newAsker(t)
 	a.News(returningOtters, ottersRetold)
 	a.Run()

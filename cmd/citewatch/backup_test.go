@@ -11,6 +11,7 @@ import (
 
 	"citewatch/domain/postgres"
 	"citewatch/domain/postgres/pgtest"
+	"citewatch/testdata/slowtest"
 )
 
 func TestCommandsThatNeedAnInstallationMakeNone(t *testing.T) {
@@ -36,6 +37,7 @@ func TestCommandsThatNeedAnInstallationMakeNone(t *testing.T) {
 }
 
 func TestABackupLeavesAnOlderSchemaAsItIs(t *testing.T) {
+	slowtest.Mark(t)
 	t.Parallel()
 	old := install(t)
 	old.loadRelease1()

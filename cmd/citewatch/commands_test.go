@@ -16,6 +16,7 @@ import (
 	"citewatch/domain/postgres/pgtest"
 	"citewatch/domain/profile"
 	"citewatch/jobs/jobstest"
+	"citewatch/testdata/slowtest"
 )
 
 // All papers and people in these tests are invented.
@@ -41,6 +42,7 @@ func get(t *testing.T, address string) (status int, body string) {
 }
 
 func TestTheCommandsShareAPrivatePostgresWithServe(t *testing.T) {
+	slowtest.Mark(t)
 	t.Parallel()
 	free := httptest.NewServer(nil)
 	free.Close()

@@ -4,9 +4,11 @@ import (
 	"testing"
 
 	"citewatch/jobs/jobstest"
+	"citewatch/testdata/slowtest"
 )
 
 func TestDoctorFailsOnlyIfSomethingDoes(t *testing.T) {
+	slowtest.Mark(t)
 	t.Parallel()
 	mail := jobstest.NewMailServer(t)
 	i := install(t)

@@ -6,6 +6,7 @@ import (
 
 	"citewatch/domain/postgres/pgtest"
 	"citewatch/jobs/jobstest"
+	"citewatch/testdata/slowtest"
 )
 
 func TestImportOnAFullDiskStopsAndCanBeRunAgain(t *testing.T) {
@@ -33,6 +34,7 @@ func TestImportOnAFullDiskStopsAndCanBeRunAgain(t *testing.T) {
 }
 
 func TestRestoreSaysHowFarItIs(t *testing.T) {
+	slowtest.Mark(t)
 	t.Parallel()
 	i := install(t, "DATABASE_URL="+pgtest.URL(t))
 	i.run("import", i.file("papers.jsonl", `{"title": "Eels at dusk"}`))

@@ -1,6 +1,10 @@
 package main
 
-import "testing"
+import (
+	"testing"
+
+	"citewatch/testdata/slowtest"
+)
 
 func TestTranslate(t *testing.T) {
 	t.Parallel()
@@ -13,6 +17,7 @@ func TestTranslate(t *testing.T) {
 }
 
 func TestStrategiesGoInAndComeOutAsTheyWere(t *testing.T) {
+	slowtest.Mark(t)
 	t.Parallel()
 	i := install(t)
 	i.run("user", "add", "ida@example.org")

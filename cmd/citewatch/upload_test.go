@@ -69,6 +69,7 @@ func (u uploader) checkFinished() {
 }
 
 func TestAnUploadGoesOnWhereAServerWasStoppedOrKilled(t *testing.T) {
+	slowtest.Mark(t)
 	u := newUploader(t)
 	u.Must(u.serveUntil(syscall.SIGTERM))
 	if read := u.Count(`upload_entries`); read == 0 || read >= uploadedPapers {

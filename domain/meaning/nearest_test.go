@@ -14,6 +14,7 @@ import (
 	"citewatch/domain/postgres"
 	"citewatch/domain/textmodel/textmodeltest"
 	"citewatch/jobs/jobstest"
+	"citewatch/testdata/slowtest"
 )
 
 // inventedTitle has eight words of one subject's thirty, so that papers of a subject are alike to varying degrees.
@@ -27,6 +28,7 @@ func inventedTitle(random *rand.Rand, subject int) string {
 }
 
 func TestNearestAgreesWithBruteForce(t *testing.T) {
+	slowtest.Mark(t)
 	t.Parallel()
 	const subjects, papers, limit = 20, 1500, 10
 	w, random := jobstest.New(t), rand.New(rand.NewPCG(1, 2))

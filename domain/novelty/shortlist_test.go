@@ -13,6 +13,7 @@ import (
 	"citewatch/domain/novelty"
 	"citewatch/domain/paper"
 	"citewatch/domain/textmodel/textmodeltest"
+	"citewatch/testdata/slowtest"
 )
 
 // babble invents abstracts from a vocabulary as skewed as a language's. Every other one
@@ -74,6 +75,7 @@ func retell(count int) (records []paper.Record, synonyms [][]string) {
 }
 
 func TestTheShortcutsFindTheParaphrasesThatBruteForceWould(t *testing.T) {
+	slowtest.Mark(t)
 	c := newClinic(t)
 	records, synonyms := retell(70)
 	c.History(records...)

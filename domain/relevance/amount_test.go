@@ -7,6 +7,7 @@ import (
 	"citewatch/domain/postgres"
 	"citewatch/domain/profile"
 	"citewatch/domain/relevance"
+	"citewatch/testdata/slowtest"
 )
 
 // rateAll gives every suggestion of a profile the same rating.
@@ -30,6 +31,7 @@ func (f *field) proposed() map[profile.ID]int {
 }
 
 func TestRatingsNeverRaiseTheAmountButLeadToAProposal(t *testing.T) {
+	slowtest.Mark(t)
 	f := newField(t)
 	pleased, displeased := f.seeded("Pleased", 2, 0, 10, 20), f.seeded("Displeased", 4, 1, 11, 21)
 	const weeks = 8

@@ -18,6 +18,7 @@ import (
 	"citewatch/domain/textmodel"
 	"citewatch/domain/textmodel/textmodeltest"
 	"citewatch/jobs/jobstest"
+	"citewatch/testdata/slowtest"
 )
 
 // newFieldWithMeaning has a model to which each word of a subject means the same as one that no paper has used yet.
@@ -94,6 +95,7 @@ func TestTheMatcherPagesAndSQLAgreeWhetherOrNotAPaperIsEncoded(t *testing.T) {
 }
 
 func TestADescriptionStartsAProfileAndCanBeChanged(t *testing.T) {
+	slowtest.Mark(t)
 	f := newField(t)
 	id := f.Profile(f.user, profile.Document{Name: "Said", Description: profile.Sentences{"I am interested in papers about s6w1, s6w2 and s6w3"}})
 	f.Must(relevance.SetAmount(t.Context(), f.Pool, f.user.ID, id, 3))

@@ -125,6 +125,7 @@ func TestZoterosPausesAreKept(t *testing.T) {
 }
 
 func TestARevokedKeyIsReportedOnceAndCanBeReplaced(t *testing.T) {
+	slowtest.Mark(t)
 	t.Parallel()
 	w, ctx := newWorld(t), t.Context()
 	var log bytes.Buffer
