@@ -12,9 +12,11 @@ import (
 
 	"citewatch/domain/delivery"
 	"citewatch/domain/library"
+	"citewatch/domain/match"
 	"citewatch/domain/paper"
 	"citewatch/domain/postgres"
 	"citewatch/domain/profile"
+	"citewatch/domain/profile/edit"
 	"citewatch/testdata/slowtest"
 	"citewatch/views/route"
 	"citewatch/web/api/apitest"
@@ -219,4 +221,23 @@ func TestAChatAndAFollowerGetOnlyWhatPublicRecordsBearOut(t *testing.T) {
 	g.News(revised)
 	says(t, g.mail()[g.bo.Email].Prose(), sankeyWidths.Title)
 	says(t, channel.TakeText(), "1 new paper", sankeyWidths.Title, "!Zygote")
+}
+
+func TestAHitInAPrivateCopyBringsOthersNoPaperThatCameBeforeItsKeyword(t *testing.T) {
+	g := newGroup(t)
+	g.ida.Post("/import", "purpose", "read", "pasted", annotated)
+	g.Run()
+	channel := g.Channel(g.ida.User, g.coast, delivery.Slack)
+	widthsOfBurrows := puffinBurrows
+	widthsOfBurrows.Title += ", by their widths"
+	g.News(sankeyWidths, widthsOfBurrows)
+	g.Must(match.All(t.Context(), g.Pool, nil))
+
+	// Both papers wait for a digest, and both fit the new keyword. But nothing public about the first was wanted when it came.
+	puffin, err := postgres.Value[profile.InterestID](t.Context(), g.Pool, `SELECT id FROM active_interests WHERE value = 'puffin'`)
+	g.Must(err)
+	g.Must(edit.Update(t.Context(), g.Pool, nil, g.ida.ID, puffin, profile.Draft{Kind: profile.Keywords, Value: "widths"}))
+	says(t, g.mail()[g.bo.Email].Prose(), widthsOfBurrows.Title, "!"+sankeyWidths.Title)
+	says(t, channel.TakeText(), "1 new paper", widthsOfBurrows.Title, "!"+sankeyWidths.Title)
+	says(t, g.ida.Get(route.ProfilePapers(g.coast)).Prose(), sankeyWidths.Title)
 }

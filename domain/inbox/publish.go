@@ -56,24 +56,6 @@ func Publish(ctx context.Context, db postgres.DB, owner account.UserID, findings
 	return published, nil
 }
 
-// publicHits tries the findings' interests again, on the public papers. A public paper has the id of its work.
-func publicHits(ctx context.Context, db postgres.DB, owner account.UserID, findings []Finding) ([]profile.Hit, error) {
-	if len(findings) == 0 {
-		return nil, nil
-	}
-	ids, asked := make([]library.PaperID, len(findings)), map[profile.InterestID]bool{}
-	for i, f := range findings {
-		ids[i], asked[f.InterestID] = library.PaperID(f.WorkID), true
-	}
-	papers, err := profile.ReadPapers(ctx, db, ids)
-	if err != nil {
-		return nil, err
-	}
-	search := profile.Search{Papers: papers, Users: []account.UserID{owner}, WithHistory: true,
-		Counts: func(i profile.Interest, _ library.PaperID) bool { return asked[i.ID] }}
-	return search.Hits(ctx, db)
-}
-
 // published returns the reason without the name of any private paper. It may name the profile's description, which a lab sees anyway.
 func (r Reason) published(found, named workViews) Reason {
 	r.Relayed = true
