@@ -5,7 +5,7 @@ PACKAGES = ./... ./testdata/demo ./testdata/sharedtest ./testdata/slowtest
 # The tests are built as the program is, and so share its compiled packages.
 export CGO_ENABLED = 0
 
-.PHONY: build run demo test race lint generate soak bench bench-model dist
+.PHONY: build run demo test race lint generate soak soak-sequences soak-allowance soak-faults bench bench-model dist
 
 build:
 	go build -ldflags "-X main.version=$(VERSION)" -o bin/citewatch ./cmd/citewatch
@@ -35,9 +35,15 @@ generate:
 	go tool templ fmt views
 	go tool templ generate
 
-soak:
+soak: soak-sequences soak-allowance soak-faults
+
+soak-sequences:
 	CITEWATCH_MODEL_RUNS=100 go test -count=1 -timeout 2h -run TestRandomSequences ./jobs
+
+soak-allowance:
 	CITEWATCH_WHOLE_LAB=true go test -count=1 -timeout 2h -run KeylessAllowance -v ./jobs
+
+soak-faults:
 	CITEWATCH_SOAK_FAULTS=1000 go test -count=1 -timeout 2h -run TestSoak -v ./cmd/citewatch
 
 DATA ?= ../shared/data
