@@ -60,7 +60,7 @@ bench-model:
 dist:
 	rm -rf dist
 	set -e; for target in linux-amd64 linux-arm64 darwin-amd64 darwin-arm64; do \
-		name=citewatch-$(VERSION)-$$target; mkdir -p dist/$$name; cp -R README.md docs dist/$$name; \
+		name=citewatch-$(VERSION)-$$target; mkdir -p dist/$$name; cp -R README.md docs dist/$$name; rm dist/$$name/docs/*.go; \
 		GOOS=$${target%-*} GOARCH=$${target#*-} go build -trimpath -ldflags "-s -X main.version=$(VERSION)" -o dist/$$name ./cmd/citewatch; \
 		tar -C dist -czf dist/$$name.tar.gz $$name; rm -r dist/$$name; \
 	done
