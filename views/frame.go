@@ -35,6 +35,8 @@ type Frame struct {
 	BaseURL string
 	// Assets is the folder under which the static files are served. It changes with their content.
 	Assets string
+	// onWorkingLink hides the offer to send a link again, which is easily pressed in place of the page's own button.
+	onWorkingLink bool
 }
 
 type frameKey struct{}
@@ -76,4 +78,10 @@ func either[T ~string | ~int](condition bool, yes, no T) T {
 		return yes
 	}
 	return no
+}
+
+func onWorkingLink(ctx context.Context) context.Context {
+	f := frame(ctx)
+	f.onWorkingLink = true
+	return WithFrame(ctx, f)
 }

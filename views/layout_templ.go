@@ -404,7 +404,7 @@ func messages(f Frame) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		if f.User.ID != 0 && !f.User.Confirmed {
+		if f.User.ID != 0 && !f.User.Confirmed && !f.onWorkingLink {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 30, "<div class=\"note\">No digest is sent until ")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

@@ -205,3 +205,15 @@ func TestOpeningADigestsLinksChangesNothingAndOneClickUnsubscribes(t *testing.T)
 	site.Mail.None()
 	says(t, site.As(user).Get("/").Prose(), "Eels at noon")
 }
+
+func TestOnlyALinkThatIsSpentOffersToSendAnother(t *testing.T) {
+	t.Parallel()
+	site := webtest.New(t)
+	user := site.User("ida@example.org")
+	ida := site.As(user)
+	site.Exec(`UPDATE users SET confirmed = false`)
+	link := site.Link(account.Confirm, user)
+	says(t, ida.Get(link).Prose(), "Send my digests here", "!Email me the link again")
+	site.Exec(`UPDATE links SET expires_at = now()`)
+	says(t, ida.Get(link).Prose(), "Email me the link again")
+}
