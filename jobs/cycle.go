@@ -67,8 +67,8 @@ func (c *cycle) match(ctx context.Context) error {
 // backlogOfACycle is how many older papers the text model reads in one cycle.
 const backlogOfACycle = 2000
 
-// EncodeForScoring has the text model read what scores depend on, since news is scored only once: new seeds, or the rest of
-// a library that can be ready at once. The matcher encodes the news itself.
+// EncodeForScoring has the text model read what scores depend on, since news is scored only once: a cycle's worth of new seeds,
+// or the rest of a library that can be ready at once. The matcher encodes the news itself.
 // Call it before the workers of a single cycle start, because they begin with the news that is waiting.
 func (w Workers) EncodeForScoring(ctx context.Context) error {
 	switch status, err := w.Encoder.Status(ctx, w.Pool); {
