@@ -11,6 +11,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"citewatch/domain/delivery"
+	"citewatch/domain/inbox/why"
 	"citewatch/domain/library"
 	"citewatch/domain/match"
 	"citewatch/domain/paper"
@@ -240,4 +241,32 @@ func TestAHitInAPrivateCopyBringsOthersNoPaperThatCameBeforeItsKeyword(t *testin
 	says(t, g.mail()[g.bo.Email].Prose(), widthsOfBurrows.Title, "!"+sankeyWidths.Title)
 	says(t, channel.TakeText(), "1 new paper", widthsOfBurrows.Title, "!"+sankeyWidths.Title)
 	says(t, g.ida.Get(route.ProfilePapers(g.coast)).Prose(), sankeyWidths.Title)
+}
+
+func TestAPrivateCopyKeepsNoPublicHitFromOthers(t *testing.T) {
+	g := newGroup(t)
+	channel := g.Channel(g.ida.User, g.coast, delivery.Slack)
+	preprint := paper.Record{Title: "Flows drawn by their widths", DOI: "10.5555/flows"}
+	g.News(preprint)
+	g.Run()
+	g.Profile(g.ida.User, profile.Document{Name: "Coast", Keywords: []string{"widths"}})
+	g.StopWork()
+	g.News(sankeyWidths)
+	g.Must(match.All(t.Context(), g.Pool, nil))
+
+	// The merged work dates from the preprint, which came before the keyword.
+	_, err := library.Merge(t.Context(), g.Pool, g.WorkOf(0, sankeyWidths.DOI), g.WorkOf(0, preprint.DOI))
+	g.Must(err)
+	g.ida.Post("/import", "purpose", "read", "pasted", `@article{p, title={Sankey widths mislead}, doi={10.5555/sankey}, abstract={Zygote remarks.}}`)
+	says(t, g.mail()[g.bo.Email].Prose(), "widths", "!Zygote")
+	says(t, channel.TakeText(), "1 new paper", "widths", "!Zygote")
+}
+
+func TestWhatAnOwnerTreatsAsNewsReachesTheirFollowers(t *testing.T) {
+	g := newGroup(t)
+	g.News(sankeyWidths)
+	g.Run()
+	g.Profile(g.ida.User, profile.Document{Name: "Coast", Keywords: []string{"widths"}})
+	g.ida.Post(route.Work(g.WorkOf(0, sankeyWidths.DOI))+"/mend", "remedy", string(why.Send))
+	says(t, g.mail()[g.bo.Email].Prose(), sankeyWidths.Title)
 }

@@ -35,7 +35,7 @@ func Publish(ctx context.Context, db postgres.DB, owner account.UserID, findings
 			doubted = append(doubted, f)
 		}
 	}
-	confirmed, err := publicHits(ctx, db, owner, doubted)
+	confirmed, err := publicHits(ctx, db, owner, doubted, views)
 	if err != nil {
 		return nil, fmt.Errorf("try hits again on the public papers: %w", err)
 	}
